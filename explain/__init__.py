@@ -1,0 +1,33 @@
+"""Exact Shapley and SVERL-P explanations of Tic-Tac-Toe policies. Needs numpy only.
+
+>>> result = Explainer(policy="minimax").explain("....O.X.X", "sverl-local")
+>>> result.values.round(2).tolist()
+[0.01, 0.07, 0.01, 0.01, 0.04, 0.01, 0.28, 0.12, 0.28]
+"""
+
+from explain.agents import as_policy
+from explain.board import CELL_NAMES, parse_board
+from explain.explainer import Explainer
+from explain.mistakes import Mistake
+from explain.policy import Policy
+from explain.results import Explanation, Table
+from explain.returns import Outcomes
+from explain.settings import METHODS, Settings
+from explain.shapley import shapley_values
+from explain.views import positions
+
+__all__ = [
+    "CELL_NAMES",
+    "METHODS",
+    "Explainer",
+    "Explanation",
+    "Mistake",
+    "Outcomes",
+    "Policy",
+    "Settings",
+    "Table",
+    "as_policy",
+    "parse_board",
+    "positions",
+    "shapley_values",
+]

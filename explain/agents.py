@@ -1,0 +1,74 @@
+"""The built-in policies, and the one way from what a user passes to a `Policy`."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from explain import minimax, qlearning
+from explain.arrays import Floats, Indices
+from explain.policy import Policy, PolicyFunction, from_function
+from explain.policy_file import load_policy
+from explain.refusals import one_of, quoted
+from explain.views import POSITIONS
+
+PolicyLike = str | os.PathLike[str] | PolicyFunction | Policy
+
+Q_LEARNER = "q-learner"
+RULES: dict[str, Callable[[Indices], Floats]] = {
+    "random": lambda rows: np.ones((len(rows), 9)),
+    "minimax": minimax.best_moves,
+}
+BUILT_IN = (*RULES, Q_LEARNER)
+
+
+def as_policy(source: PolicyLike) -> Policy:
+    """The policy for a built-in name, a function or the path of a policy file."""
+    if isinstance(source, Policy):
+        return source
+    if callable(source):
+        name = getattr(source, "__name__", type(source).__name__)
+        return from_function(source, f"{getattr(source, '__module__', '')}:{name}")
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and looks_like_path(source)):
+        return load_policy(os.fspath(source))
+    return _built_in(built_in_name(source))
+
+
+def looks_like_path(text: str) -> bool:
+    """Whether a text has a folder or an extension, which no built-in name has."""
+    return re.search(r"[/\\]|\.[A-Za-z]\w*$", text) is not None
+
+
+def built_in_name(text: str) -> str:
+    """The standard spelling of a built-in policy's name, or a ValueError."""
+    kind, at, games = text.partition("@") if isinstance(text, str) else (text, "", "")
+    kind = one_of("policy", kind, BUILT_IN, ", q-learner@GAMES, a policy file or a function")
+    if not at:
+        return kind
+    count = re.sub(r"[,_ ]", "", games)
+    most = qlearning.FULLY_TRAINED
+    if kind != Q_LEARNER or not re.fullmatch(r"[0-9]{1,9}", count) or int(count) > most:
+        raise ValueError(f"Unknown policy {quoted(text)}. Use q-learner@GAMES, from 0 to {most}.")
+    return q_learner_after(int(count))
+
+
+def q_learner_after(games: int) -> str:
+    """The name of the Q-learner at a stage of its training."""
+    return Q_LEARNER if games == qlearning.FULLY_TRAINED else f"{Q_LEARNER}@{games}"
+
+
+def games_trained(name: str) -> int | None:
+    """The reverse of `q_learner_after`, and None for any other policy."""
+    found = re.fullmatch(rf"{Q_LEARNER}(?:@([0-9]+))?", name)
+    return int(found[1] or qlearning.FULLY_TRAINED) if found else None
+
+
+@lru_cache(maxsize=16)
+def _built_in(name: str) -> Policy:
+    games = games_trained(name)
+    if games is None:
+        return Policy(name, RULES[name])
+    weights = qlearning.greedy_moves(games)
+    return Policy(name, lambda rows: weights[rows] * 1.0, listed=np.ones(POSITIONS, dtype=bool))

@@ -1,0 +1,84 @@
+"""The rules of Tic-Tac-Toe, on boards written as nine of X, O and "." in reading order."""
+
+import re
+import unicodedata
+
+from explain.refusals import quoted
+
+CELL_NAMES = ("a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1")
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+EMPTY_BOARD = "." * 9
+MAX_BOARD_TEXT = 1000
+
+
+def to_move(board: str) -> str:
+    """The player whose turn it is. X moves first."""
+    return "X" if board.count("X") == board.count("O") else "O"
+
+
+def legal_moves(board: str) -> list[int]:
+    """The empty cells, in reading order."""
+    return [cell for cell, mark in enumerate(board) if mark == "."]
+
+
+def play(board: str, cell: int) -> str:
+    """The board after the player to move takes an empty cell."""
+    return board[:cell] + to_move(board) + board[cell + 1 :]
+
+
+def winning_lines(board: str) -> list[tuple[int, int, int]]:
+    """The completed lines. One move can complete two."""
+    return [(a, b, c) for a, b, c in LINES if board[a] == board[b] == board[c] != "."]
+
+
+def is_finished(board: str) -> bool:
+    """Whether the game is won or drawn."""
+    return "." not in board or bool(winning_lines(board))
+
+
+def parse_board(text: str) -> str:
+    """The unfinished position that `text` spells, or a ValueError that says what is wrong.
+
+    >>> parse_board("--- / -0- / x-x")
+    '....O.X.X'
+    """
+    board = _cells(text)
+    crosses, noughts = board.count("X"), board.count("O")
+    if crosses - noughts not in (0, 1):
+        raise ValueError(
+            f"Board {board!r} is impossible: it has {crosses} X and {noughts} O. "
+            "X moves first, so give X as many marks as O, or one more."
+        )
+    if lines := winning_lines(board):
+        raise ValueError(
+            f"Board {board!r} is finished: {board[lines[0][0]]} has three in a row. "
+            "Give a position with a move still to make."
+        )
+    if "." not in board:
+        raise ValueError(
+            f"Board {board!r} is finished: it is full. Give a position with a move still to make."
+        )
+    return board
+
+
+def _cells(text: str) -> str:
+    def refuse(problem: str) -> ValueError:
+        return ValueError(
+            f"Board {quoted(text)} {problem}. "
+            "Write nine cells as X, O or '.' for empty, such as ....O.X.X"
+        )
+
+    if not isinstance(text, str):
+        raise refuse("is not text")
+    if len(text) > MAX_BOARD_TEXT:
+        raise refuse(f"is longer than {MAX_BOARD_TEXT} characters")
+    typed = unicodedata.normalize("NFKC", text)  # Undoes a word processor's "…" for "...".
+    if stray := re.search(r"[^XxOo0._\-/|,\s]", typed):
+        raise refuse(f"holds {stray[0]!r}")
+    if "|" in typed and len(re.findall(r"(?m)^\s*(?:-{3,}|_{3,})\s*$", typed)) > 1:
+        raise refuse("has lines of dashes that could be rulings or empty cells")
+    typed = re.sub(r"([|,])[ \t]*(?=\1)", ".", typed)  # A blank between two bars or two commas.
+    cells = re.sub(r"[/|,\s]", "", typed).upper().translate(str.maketrans("0-_", "O.."))
+    if len(cells) != 9:
+        raise refuse(f"has {len(cells)} cells")
+    return cells

@@ -1,0 +1,68 @@
+"""An explanation as text for a terminal and as HTML for a notebook."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from explain import words
+from explain.board import CELL_NAMES
+from explain.colours import Colour, colour_of, scale_of
+from explain.figures import signed
+
+if TYPE_CHECKING:
+    from explain.results import Explanation
+
+TEXT_WIDTH = 79
+
+
+def as_text(result: Explanation, notes: Sequence[str] | None = None, colour: bool = False) -> str:
+    """The grid and its sentence. `colour` adds ANSI escapes."""
+    lines = [words.question(result), ""]
+    for number, row in zip("321", _rows(result), strict=True):
+        cells = []
+        for _, mark, value, (red, green, blue) in row:
+            text = f" {mark} {value:>5} "
+            cells.append(f"\x1b[97;48;2;{red};{green};{blue}m{text}\x1b[0m" if colour else text)
+        lines.append(f"{number} {' '.join(cells)}".rstrip())
+    lines += ["   " + "         ".join("abc"), ""]
+    lines += [textwrap.fill(text, TEXT_WIDTH) for text in _prose(result, notes)]
+    return "\n".join(lines)
+
+
+def as_html(result: Explanation) -> str:
+    """The same, as a coloured board. Names that users chose stay text."""
+    from html import escape  # Only notebooks pay for this import.
+
+    style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
+    rows = "".join(
+        "<tr>"
+        + "".join(
+            f'<td style="{style};background:rgb{colour}"><small>{name}</small><br>'
+            f'<b style="font-size:1.8em">{mark.replace(".", "&nbsp;")}</b><br>{value}</td>'
+            for name, mark, value, colour in row
+        )
+        + "</tr>"
+        for row in _rows(result)
+    )
+    prose = "".join(f"<p>{escape(text)}</p>" for text in _prose(result, None))
+    return f"<div><b>{escape(words.question(result))}</b><table>{rows}</table>{prose}</div>"
+
+
+def _rows(result: Explanation) -> list[list[tuple[str, str, str, Colour]]]:
+    scale = scale_of(result.values)
+    cells = [
+        (name, mark, signed(value), colour_of(value / scale))
+        for name, mark, value in zip(CELL_NAMES, result.board or " " * 9, result.values, strict=True)
+    ]
+    return [cells[:3], cells[3:6], cells[6:]]
+
+
+def _prose(result: Explanation, notes: Sequence[str] | None) -> list[str]:
+    return [
+        words.sentence(result),
+        *(words.never_met(result) if notes is None else notes),
+        words.units(result),
+        words.setup(result.method, result.settings),
+    ]

@@ -1,0 +1,82 @@
+"""Where a policy gives away return, compared with best play against the same opponent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explain.board import CELL_NAMES, to_move
+from explain.games import Games
+from explain.minimax import evaluation, move_scores
+from explain.figures import percent, settled, signed
+from explain.views import all_views
+
+NEGLIGIBLE = 1e-12
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What goes wrong in one position. Returns are the agent's, with best play from then on."""
+
+    board: str
+    cost: float
+    """p(s) · (V*(s) − Σ_a π(a | s) Q*(s, a))"""
+    played: int
+    """The move that does the most harm."""
+    chance: float
+    """How often the policy plays it here."""
+    played_return: float
+    better: int
+    better_return: float
+    blunder: bool
+    """Whether `played` gives up a win or a draw that no opponent could have denied."""
+
+    def __str__(self) -> str:
+        played, better = CELL_NAMES[self.played], CELL_NAMES[self.better]
+        verdict = "A missed chance: it is as safe as any move, but scores less against this opponent"
+        if self.blunder:
+            outcome = "lose" if evaluation(self.board, self.played) == "loss" else "only draw"
+            verdict = f"A blunder: against perfect play it would {outcome}"
+        return (
+            f"{to_move(self.board)} plays {played} {percent(self.chance)} of the time, worth "
+            f"{signed(self.played_return)}; {better} is worth {signed(self.better_return)}. "
+            f"{verdict}."
+        )
+
+
+class Review:
+    """Every position's cost, and the story behind each."""
+
+    def __init__(self, games: Games) -> None:
+        self._policy = games.policy
+        best_play = games.environment.action_values(games.rows, None)
+        legal = all_views().legal
+        self._q = np.where(legal, best_play, -np.inf)
+        self._harm = games.policy * legal * (self._q.max(axis=1, keepdims=True) - best_play)
+        self._costs = games.visits * self._harm.sum(axis=1)
+
+    def ranking(self) -> list[tuple[str, float]]:
+        """(board, cost), costliest first. Equal costs keep the order of `positions`."""
+        rows = np.flatnonzero(self._costs >= NEGLIGIBLE)
+        rows = rows[np.argsort(-self._costs[rows].round(15), kind="stable")]
+        return [(all_views().boards[row], float(self._costs[row])) for row in rows]
+
+    def mistake(self, row: int) -> Mistake | None:
+        """None where the position costs nothing."""
+        if self._costs[row] < NEGLIGIBLE:
+            return None
+        harm, q = self._harm[row], self._q[row]
+        outcome = np.sign(move_scores()[row])
+        blunders = (harm >= NEGLIGIBLE) & (outcome < outcome.max())
+        suspects = np.where(blunders, harm, 0.0) if blunders.any() else harm
+        played = int(settled(suspects / suspects.max()).argmax())
+        better = max(range(9), key=lambda move: (round(q[move], 13), outcome[move]))
+        return Mistake(
+            board=all_views().boards[row],
+            cost=float(self._costs[row]),
+            played=played,
+            chance=float(self._policy[row, played]),
+            played_return=float(q[played]),
+            better=better,
+            better_return=float(q[better]),
+            blunder=bool(blunders.any()),
+        )

@@ -1,0 +1,110 @@
+"""A policy: move probabilities for each view, asked for once and remembered."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from explain.arrays import Flags, Floats, Indices
+from explain.board import CELL_NAMES
+from explain.progress import with_progress
+from explain.refusals import quoted
+from explain.views import POSITIONS, VIEWS, all_views, number_of
+
+PolicyFunction = Callable[[NDArray[np.int64]], ArrayLike]
+"""From a view of shape (9,), +1 mine, −1 theirs, 0 empty, to nine non-negative weights."""
+
+
+class Policy:
+    """Made by `as_policy`. Explainers that share one never ask about a view twice."""
+
+    def __init__(
+        self, name: str, weigh: Callable[[Indices], Floats], listed: Flags | None = None
+    ) -> None:
+        """`weigh` gives (n, 9) weights for n rows of `all_views`.
+
+        A policy that is a table of real positions says in `listed`, (4520,), which it holds.
+        """
+        self.name = name
+        self.listed = listed
+        self._weigh = weigh
+        self._known = np.zeros(VIEWS, dtype=bool)
+        self._table = np.zeros((VIEWS, 9))
+
+    def __repr__(self) -> str:
+        return f"<Policy {self.name}>"
+
+    def table(self, rows: Indices) -> Floats:
+        """(11093, 9), read-only: π(move | view), filled in for `rows` at least."""
+        new = rows[~self._known[rows]]
+        if len(new):
+            self._table[new] = normalised(self._weigh(new), new)
+            self._known[new] = True
+        table = self._table.view()
+        table.flags.writeable = False
+        return table
+
+    def probabilities(self, board: str) -> Floats:
+        """(9,): the chance of each move for the player whose turn it is."""
+        row = number_of(board)
+        return np.array(self.table(np.array([row], dtype=np.intp))[row])
+
+
+def normalised(weights: Floats, rows: Indices) -> Floats:
+    """(n, 9) probabilities: weights on taken cells are dropped, and the rest sum to one."""
+    weights = np.where(all_views().legal[rows], weights, 0.0)
+    for faulty, remedy in (
+        (~np.isfinite(weights), "Give every legal move a finite weight"),
+        (weights < 0, "Give weights of 0 or more"),
+    ):
+        if faulty.any():
+            index, cell = np.argwhere(faulty)[0]
+            raise ValueError(
+                f"The policy gives {CELL_NAMES[cell]} the weight {weights[index, cell]:g} on "
+                f"{_described(rows[index])}. {remedy}; to turn Q-values into a policy, give 1 to "
+                "the best legal moves and 0 to the rest, or take a softmax."
+            )
+    largest = weights.max(axis=1, keepdims=True)
+    if not largest.all():
+        raise ValueError(
+            f"The policy gives every legal move the weight 0 on "
+            f"{_described(rows[largest.argmin()])}. Mask taken cells before the argmax."
+        )
+    weights /= largest  # So that huge weights cannot overflow the sum.
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def from_function(function: PolicyFunction, name: str) -> Policy:
+    """The policy that a user's function describes."""
+
+    def ask(row: int) -> Floats:
+        try:
+            answer = function(all_views().cells[row].astype(np.int64))
+        except Exception as error:
+            raise ValueError(
+                f"The policy {name} raised {quoted(error, 200)} on {_described(row)}."
+            ) from error
+        try:
+            return np.array(answer, dtype=np.float64).reshape(9)
+        except (TypeError, ValueError, OverflowError, RuntimeError):
+            shown = " ".join(quoted(answer).split())
+            raise ValueError(
+                f"The policy {name} returned {shown} on {_described(row)}. "
+                "Return nine numbers, a weight for each cell."
+            ) from None
+
+    def weigh(rows: Indices) -> Floats:
+        with with_progress(rows.tolist(), f"Asking {name}") as each_row:
+            return np.array([ask(row) for row in each_row])
+
+    return Policy(name, weigh)
+
+
+def _described(row: int) -> str:
+    board = all_views().boards[row]
+    if row < POSITIONS:
+        return f"board {board!r}"
+    return (
+        f"board {board!r} (playing X; no game reaches it, but hidden='uniform' averages over "
+        "impossible boards too, which hidden='on-policy' does not)"
+    )

@@ -1,0 +1,90 @@
+"""Policy files: JSON from boards to weights, or a .npy array. Neither can run code."""
+
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+
+from explain.arrays import Floats, Indices
+from explain.policy import Policy, normalised
+from explain.refusals import quoted
+from explain.settings import SEATS
+from explain.views import POSITIONS, all_views, number_of, seat_rows
+
+MAX_BYTES = 20_000_000
+MAX_ENTRIES = 50_000
+EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
+
+
+def load_policy(path: str) -> Policy:
+    """The policy in a file. Any fault is a ValueError that names the file."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None
+    return parse_policy(data, path)
+
+
+def parse_policy(data: bytes, name: str) -> Policy:
+    """The policy in a file's contents. Boards that it leaves out are played uniformly."""
+    table = np.ones((POSITIONS, 9))
+    listed = np.zeros(POSITIONS, dtype=bool)
+    try:
+        rows, weights = _entries(data, name)
+        table[rows] = probabilities = normalised(weights, rows)
+        if (clash := abs(table[rows] - probabilities).max(axis=1) > 1e-9).any():
+            board = all_views().boards[rows[clash.argmax()]]
+            raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
+    except ValueError as error:
+        raise ValueError(f"Policy file {quoted(Path(name).name)}: {error}") from None
+    listed[rows] = True
+    # A bare name could be taken for a built-in policy's.
+    return Policy(name if "." in name else f"./{name}", table.__getitem__, listed)
+
+
+def _entries(data: bytes, name: str) -> tuple[Indices, Floats]:
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once.")
+    if data.startswith(b"\x80") or name.lower().endswith((".pkl", ".pickle", ".pt", ".pth")):
+        raise ValueError("It is a pickle, which could run code. Save the policy as JSON or .npy.")
+    return _npy_entries(data) if data.startswith(b"\x93NUMPY") else _json_entries(data)
+
+
+def _npy_entries(data: bytes) -> tuple[Indices, Floats]:
+    try:
+        weights = np.load(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # A damaged header raises half a dozen kinds.
+        raise ValueError(
+            f"It is damaged or holds a pickle: {quoted(error, 120)}. Save a plain array of numbers."
+        ) from None
+    for rows in map(seat_rows, SEATS):
+        if weights.shape == (len(rows), 9) and weights.dtype.kind in "biuf":
+            return rows, weights.astype(np.float64)
+    raise ValueError(
+        f"It holds {weights.dtype.name} of shape {weights.shape}. Save numbers of shape "
+        f"({POSITIONS}, 9), a row for each board of explain.positions()."
+    )
+
+
+def _json_entries(data: bytes) -> tuple[Indices, Floats]:
+    try:  # Objects become tuples of pairs, so that a repeated key is not lost.
+        entries = json.loads(data, object_pairs_hook=tuple, parse_int=float)
+    except RecursionError:
+        raise ValueError(f"It is nested too deeply. Write it like {EXAMPLE}") from None
+    except ValueError as error:
+        raise ValueError(f"It is not JSON ({error}). Write it like {EXAMPLE}") from None
+    if not isinstance(entries, tuple) or not entries:
+        raise ValueError(f"It is not an object that lists boards. Write it like {EXAMPLE}")
+    if len(entries) > MAX_ENTRIES:
+        raise ValueError(f"It has over {MAX_ENTRIES:,} keys. List each board once.")
+    rows = [number_of(board) for board, _ in entries]
+    numbers = {float, bool, type(None)}  # null is read as NaN, which a taken cell may hold.
+    for board, weights in entries:
+        if type(weights) is not list or len(weights) != 9 or set(map(type, weights)) - numbers:
+            raise ValueError(
+                f"Board {quoted(board)} needs a flat list of nine numbers, as in {EXAMPLE}"
+            )
+    return np.array(rows, dtype=np.intp), np.array([row for _, row in entries], dtype=np.float64)

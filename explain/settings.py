@@ -1,0 +1,40 @@
+"""The settings that define an explanation, and their checks."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+from explain.refusals import one_of, quoted
+
+METHODS = ("shapley", "sverl-local", "sverl-global", "value")
+DEFAULT_METHOD = "sverl-local"
+HIDDEN = ("on-policy", "uniform")
+SEATS = ("either", "x", "o")
+MAX_LOSS = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Plain values only, with each policy given by its name. See `Explainer` for the meanings."""
+
+    policy: str = "minimax"
+    opponent: str = "minimax"
+    hidden: str = "on-policy"
+    gamma: float = 1.0
+    loss: float = -1.0
+    seat: str = "either"
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.gamma, Real) and 0 < self.gamma <= 1):
+            raise ValueError(f"gamma is {quoted(self.gamma)}. Use a number above 0 and at most 1.")
+        if not (isinstance(self.loss, Real) and abs(self.loss) <= MAX_LOSS):
+            raise ValueError(
+                f"loss is {quoted(self.loss)}. Use a number within ±{MAX_LOSS}, such as -1 or 0."
+            )
+        object.__setattr__(self, "hidden", one_of("hidden", self.hidden, HIDDEN))
+        object.__setattr__(self, "seat", one_of("seat", self.seat, SEATS))
+        object.__setattr__(self, "gamma", float(self.gamma))
+        object.__setattr__(self, "loss", float(self.loss) + 0.0)  # Adding zero turns −0.0 to 0.0.
+
+    def plays(self, mark: str) -> bool:
+        """Whether the agent ever has the turns of "X" or "O"."""
+        return self.seat in ("either", mark.lower())
