@@ -70,5 +70,5 @@ def _built_in(name: str) -> Policy:
     games = games_trained(name)
     if games is None:
         return Policy(name, RULES[name])
-    weights = qlearning.greedy_moves(games)
-    return Policy(name, lambda rows: weights[rows] * 1.0, listed=np.ones(POSITIONS, dtype=bool))
+    weights = qlearning.greedy_moves(games).astype(np.float64)
+    return Policy(name, weights.__getitem__, listed=np.ones(POSITIONS, dtype=bool))

@@ -1,7 +1,6 @@
 """The rules of Tic-Tac-Toe, on boards written as nine of X, O and "." in reading order."""
 
 import re
-import unicodedata
 
 from explain.refusals import quoted
 
@@ -72,7 +71,7 @@ def _cells(text: str) -> str:
         raise refuse("is not text")
     if len(text) > MAX_BOARD_TEXT:
         raise refuse(f"is longer than {MAX_BOARD_TEXT} characters")
-    typed = unicodedata.normalize("NFKC", text)  # Undoes a word processor's "…" for "...".
+    typed = text.replace("…", "...")  # As phones and word processors type three dots.
     if stray := re.search(r"[^XxOo0._\-/|,\s]", typed):
         raise refuse(f"holds {stray[0]!r}")
     if "|" in typed and len(re.findall(r"(?m)^\s*(?:-{3,}|_{3,})\s*$", typed)) > 1:

@@ -54,7 +54,9 @@ def _rows(result: Explanation) -> list[list[tuple[str, str, str, Colour]]]:
     scale = scale_of(result.values)
     cells = [
         (name, mark, signed(value), colour_of(value / scale))
-        for name, mark, value in zip(CELL_NAMES, result.board or " " * 9, result.values, strict=True)
+        for name, mark, value in zip(
+            CELL_NAMES, result.board or " " * 9, result.values, strict=True
+        )
     ]
     return [cells[:3], cells[3:6], cells[6:]]
 

@@ -108,7 +108,7 @@ class Explainer:
         return notes
 
     def prepare(self, method: str) -> Iterator[None]:
-        """Optional: does a method's one-off work in short steps, for a caller with frames to draw."""
+        """Optional: does a method's one-off work in short steps, to fit between frames."""
         return self._games.prepare(one_of("method", method, METHODS))
 
     @cached_property

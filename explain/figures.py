@@ -43,8 +43,7 @@ def percent(chance: float, decimals: int = 0) -> str:
 
 def largest_first(values: Floats) -> list[int]:
     """The indices by size, whatever the sign. Ties keep their order."""
-    order: list[int] = np.argsort(-abs(settled(values)), kind="stable").tolist()
-    return order
+    return np.argsort(-abs(settled(values)), kind="stable").tolist()
 
 
 def _decimals(value: float) -> int:

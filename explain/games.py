@@ -38,8 +38,7 @@ class Games:
 
     def of(self, method: str) -> Callable[[Batch], Floats]:
         """The game that a method's name stands for."""
-        game: Callable[[Batch], Floats] = getattr(self, method.replace("-", "_"))
-        return game
+        return getattr(self, method.replace("-", "_"))
 
     def shapley(self, batch: Batch) -> Floats:
         """(n, k, 512): v(C) = π_C(a | s), one game for each legal move a."""

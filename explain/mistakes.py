@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explain.board import CELL_NAMES, to_move
+from explain.figures import percent, settled, signed
 from explain.games import Games
 from explain.minimax import evaluation, move_scores
-from explain.figures import percent, settled, signed
 from explain.views import all_views
 
 NEGLIGIBLE = 1e-12
@@ -32,13 +32,15 @@ class Mistake:
 
     def __str__(self) -> str:
         played, better = CELL_NAMES[self.played], CELL_NAMES[self.better]
-        verdict = "A missed chance: it is as safe as any move, but scores less against this opponent"
+        verdict = (
+            "A missed chance: it is as safe as any move, but scores less against this opponent"
+        )
         if self.blunder:
             outcome = "lose" if evaluation(self.board, self.played) == "loss" else "only draw"
             verdict = f"A blunder: against perfect play it would {outcome}"
         return (
             f"{to_move(self.board)} plays {played} {percent(self.chance)} of the time, worth "
-            f"{signed(self.played_return)}; {better} is worth {signed(self.better_return)}. "
+            f"{signed(self.played_return)} at best; {better} is worth {signed(self.better_return)}. "
             f"{verdict}."
         )
 

@@ -22,7 +22,7 @@ def load_policy(path: str) -> Policy:
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(MAX_BYTES + 1)
-    except (OSError, RuntimeError) as error:
+    except (OSError, RuntimeError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None
     return parse_policy(data, path)

@@ -1,4 +1,4 @@
-"""What an `Explainer` returns. Every array is the caller's own: changing it changes nothing else."""
+"""What an `Explainer` returns. Every array is the caller's own, and safe to change."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -72,5 +72,4 @@ def _coefficients(players: int, order: int) -> Floats:
     others = players - order
     weight = np.array([1 / ((others + 1) * comb(others, size)) for size in range(others + 1)])
     present = inside[:, list(combinations(range(players), order))].sum(axis=2)
-    matrix: Floats = (-1.0) ** (order - present) * weight[inside.sum(axis=1)[:, None] - present]
-    return matrix
+    return (-1.0) ** (order - present) * weight[inside.sum(axis=1)[:, None] - present]

@@ -70,8 +70,7 @@ class PartialValue:
     def values(self, batch: Batch) -> Floats:
         """(n, 512)"""
         places = self._places[batch.rows, None] & self._masks
-        means: Floats = self._total.take(places) / self._weight.take(places)
-        return means
+        return self._total.take(places) / self._weight.take(places)
 
 
 def _sum_over_hidden(table: Floats, cells: int) -> Floats:
@@ -84,16 +83,14 @@ def _sum_over_hidden(table: Floats, cells: int) -> Floats:
 
 def _place(digits: np.ndarray, base: int) -> Indices:
     """The numbers that the digits along the last axis spell."""
-    places: Indices = digits @ base ** np.arange(digits.shape[-1], dtype=np.intp)
-    return places
+    return digits @ base ** np.arange(digits.shape[-1], dtype=np.intp)
 
 
 def _place_without_each_cell(digits: np.ndarray, base: int) -> Indices:
     """(n, 9): in column a, the number that the digits spell when cell a's is left out."""
     whole = _place(digits, base)[:, None]
     unit = base ** np.arange(9, dtype=np.intp)
-    places: Indices = whole // (unit * base) * unit + whole % unit
-    return places
+    return whole // (unit * base) * unit + whole % unit
 
 
 @cache

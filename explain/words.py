@@ -167,5 +167,7 @@ def _extremes(board: str | None, values: Floats) -> str:
         names = [cell_phrase(board if len(cells) < 3 else None, cell) for cell in cells]
         if cells:
             ending, each = ("s", "") if len(cells) == 1 else ("", " each")
-            parts.append(f"{listing(names)} {verb}{ending}{rest} the most, {signed(extreme)}{each}.")
+            parts.append(
+                f"{listing(names)} {verb}{ending}{rest} the most, {signed(extreme)}{each}."
+            )
     return " ".join(map(upper_first, parts))

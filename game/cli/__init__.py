@@ -1,0 +1,31 @@
+"""The sverl-tac-toe command. It imports pygame only to open the game or to save a picture."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from game import COMMAND
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command, and returns its exit status."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        from game.cli import commands, options  # In here, so that an early Ctrl-C is caught too.
+
+        chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
+        if text := getattr(commands, chosen.command)(chosen):
+            encoding = sys.stdout.encoding or "utf-8"
+            plain = text.replace("−", "-")  # The minus that other programs read as one.
+            print(plain.encode(encoding, "replace").decode(encoding), flush=True)
+    except ValueError as error:
+        print(f"{COMMAND}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit.
+        return PIPE_CLOSED
+    return 0

@@ -1,0 +1,124 @@
+"""One function for each command. Each returns what to print."""
+
+import json
+import os
+import sys
+import textwrap
+from argparse import Namespace
+from contextlib import redirect_stdout
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+
+from explain import CELL_NAMES, METHODS, parse_board, surprises, words
+from explain.display import TEXT_WIDTH, as_text
+from explain.refusals import one_of
+from game.cli.players import find_player
+from game.cli.tables import encoder_for
+from game.files import write_whole
+from game.state import choosing
+from game.state.history import History
+from game.state.model import ROLES, State
+
+MISTAKES_SHOWN = 10
+
+
+def play(options: Namespace) -> str:
+    state = _state(options)
+    import asyncio
+
+    from game.app import App
+
+    asyncio.run(App(state).run())
+    return ""
+
+
+def explain(options: Namespace) -> str:
+    options.board = " ".join(options.board)
+    state = _state(options)
+    explainer, board = state.explainer, state.history.board
+    result = explainer.explain(board, state.method)
+    move = None if options.move is None else _legal_move(options.move, board, state.method)
+    notes = surprises.notes(explainer, result.for_move(move))
+    if options.png:
+        import pygame
+
+        from game.picture.screen import slide_png
+
+        pygame.font.init()
+        write_whole(Path(options.png), slide_png(replace(state, selected=move)))
+    if options.json:
+        numbers = {name: getattr(result, name).tolist() for name in ("values", "baseline", "full")}
+        head = {"board": board, "method": result.method, **asdict(result.settings)}
+        return json.dumps({**head, **numbers, "met": result.met, "notes": notes})
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return as_text(result.for_move(move), notes, colour and os.environ.get("TERM") != "dumb")
+
+
+def table(options: Namespace) -> str:
+    path = Path(options.out)
+    encode = encoder_for(path)
+    state = _state(options)
+    values = state.explainer.explain_all(state.method)
+    write_whole(path, encode(values))
+    written = f"Wrote {len(values.boards):,} positions to {path}."
+    for line in (written, words.setup(state.method, state.settings), *state.explainer.caveats()):
+        print(line, file=sys.stderr)
+    return ""
+
+
+def mistakes(options: Namespace) -> str:
+    if options.top is not None and options.top < 1:
+        raise ValueError(f"--top is {options.top}. Use 1 or more.")
+    state = _state(options)
+    explainer = state.explainer
+    ranked, settings = explainer.mistakes(), explainer.settings
+    top = options.top or (len(ranked) if options.json else MISTAKES_SHOWN)
+    found = [mistake for board, _ in ranked[:top] if (mistake := explainer.mistake(board))]
+    if options.json:
+        head = {**asdict(settings), **explainer.outcomes()._asdict()}
+        listed = [asdict(mistake) for mistake in found]
+        return json.dumps({**head, "mistakes": listed, "notes": explainer.caveats()})
+    opening = [words.record(settings, explainer.outcomes()), *explainer.caveats()]
+    if ranked:
+        opening.append(f"It errs in {len(ranked):,} of the positions that it meets. The costliest:")
+    else:
+        opening.append(words.no_mistakes(settings))
+    lines = [textwrap.fill(line, TEXT_WIDTH) for line in opening]
+    for place, mistake in enumerate(found, 1):
+        why = explainer.explain(mistake.board, state.method).for_move(mistake.played).sentence()
+        lines += ["", f"{place}. {mistake.board}  cost {mistake.cost:.3g}"]
+        lines += [
+            textwrap.indent(textwrap.fill(t, TEXT_WIDTH - 3), "   ") for t in (str(mistake), why)
+        ]
+    return "\n".join(lines)
+
+
+def _state(options: Namespace) -> State:
+    """The link if there is one, and then whatever the other options say."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    # The quick checks come first, since a user's module can take long to import.
+    history = History(parse_board(given["board"])) if "board" in given else None
+    method = one_of("method", given["method"], METHODS) if "method" in given else None
+    changes = {name: given[name] for name in choosing.CHOICES if name in given}
+    state = choosing.with_settings(State(), **changes)
+    with redirect_stdout(sys.stderr):  # What a user's code prints is not our result.
+        find = cache(find_player)  # One function in both roles is asked once.
+        for role in ROLES:
+            if role in given:
+                state = choosing.adopt(role, find(given[role]), state)
+                changes[role] = getattr(state.settings, role)
+        if "link" in given:
+            from game.state import link
+
+            state = choosing.with_settings(link.read(given["link"], state), **changes)
+        _ = state.explainer
+    state = choosing.choose_method(method, state) if method else state
+    return replace(state, history=history or state.history)
+
+
+def _legal_move(text: str, board: str, method: str) -> int:
+    if method != "shapley":
+        raise ValueError("--move picks one of Shapley's games. Add --method shapley.")
+    free = [name for name, mark in zip(CELL_NAMES, board, strict=True) if mark == "."]
+    return CELL_NAMES.index(one_of("move", text, free))

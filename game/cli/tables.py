@@ -1,0 +1,46 @@
+"""The files that `table` writes. docs/formats.md describes them."""
+
+import csv
+import io
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from explain import CELL_NAMES, Table
+
+
+def encoder_for(path: Path) -> Callable[[Table], bytes]:
+    encoders = {".csv": _csv, ".npz": _npz}
+    if path.suffix.lower() not in encoders:
+        raise ValueError(f"Cannot tell the format of {str(path)!r}. End it in .csv or .npz.")
+    return encoders[path.suffix.lower()]
+
+
+def _csv(table: Table) -> bytes:
+    names = [*CELL_NAMES, "baseline", "full"]
+    if table.method == "shapley":
+        names = [f"{name}_for_{move}" for name in names for move in CELL_NAMES]
+    parts = table.values, table.baseline, table.full
+    numbers = np.hstack([part.reshape(len(table.boards), -1) for part in parts]).tolist()
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["board", *names])
+    writer.writerows([board, *row] for board, row in zip(table.boards, numbers, strict=True))
+    return text.getvalue().encode()
+
+
+def _npz(table: Table) -> bytes:
+    file = io.BytesIO()
+    np.savez(
+        file,
+        boards=table.boards,
+        values=table.values,
+        baseline=table.baseline,
+        full=table.full,
+        method=table.method,
+        settings=json.dumps(asdict(table.settings)),
+    )
+    return file.getvalue()

@@ -1,0 +1,1 @@
+"""From keys, clicks and touches to actions."""

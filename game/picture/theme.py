@@ -1,0 +1,41 @@
+"""Colours and fonts. The palette is the Rust demo's, with tints added for legibility."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import pygame
+
+from explain.colours import NEGATIVE, NEUTRAL, Colour
+
+BACKGROUND = NEUTRAL
+PANEL: Colour = (0x2E, 0x22, 0x2F)
+COVER: Colour = (0x1E, 0x16, 0x1F)
+RULE: Colour = (0x5A, 0x48, 0x58)
+TEXT: Colour = (0xFF, 0xD8, 0xBA)
+MUTED: Colour = (0xC9, 0xAD, 0x9E)
+CELL_TEXT: Colour = (0xFF, 0xFF, 0xFF)  # Cream has under 4.5:1 on the full colours.
+HOVER: Colour = (0x2D, 0x4A, 0x54)
+BORDER = NEGATIVE
+ACTIVE: Colour = (0xEB, 0x8D, 0x9C)
+ALERT: Colour = (0xFF, 0xB3, 0xBF)
+# Thin bars and lines need more light than whole cells.
+BRIGHT_POSITIVE: Colour = (0x2B, 0xB3, 0xA8)
+BRIGHT_NEGATIVE: Colour = (0xE0, 0x6C, 0xBE)
+
+# A wheel carries the assets inside the package. A checkout and the web archive have them beside it.
+_PACKAGE = Path(__file__).parent.parent
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def bright(value: float) -> Colour:
+    return BRIGHT_NEGATIVE if value < 0 else BRIGHT_POSITIVE
+
+
+@lru_cache(maxsize=48)
+def font(pixels: int, bold: bool) -> pygame.font.Font:
+    return pygame.font.Font(ASSETS / f"Roboto-{'Medium' if bold else 'Regular'}.ttf", pixels)
+
+
+@lru_cache(maxsize=4096)
+def text_size(text: str, pixels: int, bold: bool) -> tuple[int, int]:
+    return font(pixels, bold).size(text)

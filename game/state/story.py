@@ -1,0 +1,202 @@
+"""What the screen says about a state: the status lines and the panel's text."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from explain import CELL_NAMES, surprises, words
+from explain.agents import games_trained
+from explain.board import EMPTY_BOARD, is_finished, legal_moves, to_move, winning_lines
+from explain.figures import largest_first, shown, signed
+from explain.minimax import evaluation
+from game.state import tour
+from game.state.model import ALL_CELLS, State
+from game.state.reading import Reading
+
+
+class Passage(NamedTuple):
+    text: str
+    tone: Literal["plain", "alert", "note", "aside"] = "plain"
+    """An aside is left out where room is short."""
+
+
+class Figure(NamedTuple):
+    """The place of a chart among the passages."""
+
+    kind: Literal["waterfall", "levels", "sizes", "pairs", "moves"]
+    optional: bool = False
+
+
+class Story(NamedTuple):
+    title: str
+    parts: Sequence[Passage | Figure]
+
+    def text(self) -> str:
+        passages = [part.text for part in self.parts if isinstance(part, Passage)]
+        return " ".join([self.title, *passages])
+
+
+def headline(state: State) -> str:
+    board = state.history.board
+    if state.lens == "overall":
+        return "The policy overall"
+    if lines := winning_lines(board):
+        return f"{board[lines[0][0]]} wins"
+    return "Draw" if is_finished(board) else f"{to_move(board)} to move"
+
+
+def hint(state: State, wide: bool) -> str:
+    """What the user can do next."""
+    history, mover = state.history, words.label(getattr(state.settings, state.mover))
+    if state.tour:
+        return f"Tour, step {state.tour.step + 1} of {len(tour.STEPS)}"
+    if state.lens == "overall":
+        return "Averaged over the positions that it meets"
+    if state.lens == "blindfold":
+        return f"{'Click' if wide else 'Tap'} a cell to hide or show it"
+    if is_finished(history.board):
+        return "The colours explain the last decision"
+    if state.reply_is_due:
+        return f"{mover} is about to move"
+    if state.auto and history.moves and history.is_latest and not state.user_moved_last:
+        return "Your turn. Step back (‹) to see why it moved"
+    if not wide:
+        return "Tap a cell. % is how often the policy plays it"
+    return f"Click a cell, or press Space to let {mover} play"
+
+
+def evaluation_line(state: State) -> str:
+    """How the cell in focus would end with perfect play, if it can be played."""
+    cell = state.focus
+    if cell is None or state.lens == "overall" or not state.history.allows(cell):
+        return ""
+    return f"Minimax evaluation of {CELL_NAMES[cell]}: {evaluation(state.history.board, cell)}"
+
+
+def chances_line(state: State, reading: Reading) -> str:
+    """What the percentages on the board are, if there are any."""
+    on_board = state.lens == "blindfold" or reading.result.board == state.history.board
+    if not on_board or reading.pairs:
+        return ""
+    return f"% is how often {words.label(state.settings.policy)} would play there"
+
+
+def story(state: State, reading: Reading | None, busy: bool) -> Story:
+    notice = [Passage(state.notice, "alert")] if state.notice else []
+    if busy:
+        return Story("Computing…", [*notice, Passage("Working out the exact values.", "note")])
+    if reading is None:
+        only = Passage(f"The agent plays {state.settings.seat.upper()} only.")
+        return Story("Nothing to explain yet", [*notice, only])
+    title, parts = _LENSES.get(state.lens, _cells)(state, reading)
+    if state.tour:
+        step = tour.STEPS[state.tour.step]
+        said = (step.tell if tour.is_done(step, state) else step.ask)(state).split("\n")
+        figure = [part for part in parts if isinstance(part, Figure)][-1]
+        passages = [Passage(said[0]), *(Passage(request, "alert") for request in said[1:])]
+        return Story(
+            step.title, [*notice, *passages, figure._replace(optional=not step.needs_chart)]
+        )
+    notes = [Passage(note, "note") for note in _notes(state, reading)]
+    reminder = Passage(surprises.STILL_KNOWS, "aside")
+    return Story(title, [*notice, *_context(state, reading), *parts, *notes, reminder])
+
+
+def _context(state: State, reading: Reading) -> list[Passage]:
+    """What the reader must know before the numbers."""
+    lines, index = [], state.decision
+    if reading.mistake:
+        ranked = [board for board, _ in state.explainer.mistakes()]
+        place = ranked.index(reading.mistake.board) + 1
+        lines.append(f"Mistake {place:,} of {len(ranked):,}. {reading.mistake}")
+    if index is not None and index != state.history.at and state.lens != "overall":
+        mark, cell = to_move(state.history.boards[index]), CELL_NAMES[state.history.moves[index]]
+        lines.append(f"Last decision, before {mark} played {cell}.")
+    if state.history.board == EMPTY_BOARD and not any(map(shown, reading.values)):
+        lines.append("Make a move, and the cells that matter light up.")
+    return [Passage(line, "alert") for line in lines]
+
+
+def _notes(state: State, reading: Reading) -> list[str]:
+    notes = surprises.notes(state.explainer, reading.result)
+    settings = state.settings
+    stages = games_trained(settings.policy), games_trained(settings.opponent)
+    if stages != (None, None) or state.player("policy") is state.own_policy:
+        notes.insert(0, words.record(settings, state.explainer.outcomes()))
+    return [*notes, words.units(reading.result)]
+
+
+def _cells(state: State, reading: Reading) -> Story:
+    return Story(
+        words.question(reading.result), [Passage(reading.result.sentence()), Figure("waterfall")]
+    )
+
+
+def _moves(state: State, reading: Reading) -> Story:
+    assert reading.source is not None and reading.result.board is not None
+    board, values = reading.result.board, reading.values
+    moves = [move for move in largest_first(values) if move in legal_moves(board)]
+    effects = [
+        f"{verb} {words.listing([CELL_NAMES[m] for m in moves if shown(values[m]) == extreme])} "
+        f"the most, {signed(extreme)}"
+        for verb, extreme in (
+            ("favours", shown(values.max())),
+            ("works against", shown(values.min())),
+        )
+        if extreme
+    ]
+    text = (
+        f"For {words.agent(reading.result)}, seeing {words.cell_phrase(board, reading.source)} "
+        f"{', and '.join(effects) or 'shifts no move by as much as 0.01'}."
+    )
+    aside = Passage("The effects add up to zero. Select another cell to see its own.", "note")
+    title = f"How does {CELL_NAMES[reading.source]} sway every move?"
+    return Story(title, [Passage(text), Figure("moves"), aside])
+
+
+def _pairs(state: State, reading: Reading) -> Story:
+    result = reading.result
+    subject = "score" if result.move is None else f"chance of {CELL_NAMES[result.move]}"
+    subject = "forecast" if result.method == "value" else subject
+    scope = "" if state.focus is None else f" with {CELL_NAMES[state.focus]}"
+    text = f"No pair{scope} adds as much as 0.01 more or less together than apart."
+    if reading.pairs:
+        first, second, value = reading.pairs[0]
+        text = (
+            f"No pair{scope} is stronger than {words.cell_phrase(result.board, first)} and "
+            f"{words.cell_phrase(result.board, second)}. Seen together they add "
+            f"{signed(abs(value)).lstrip('+')} {'more' if value > 0 else 'less'} to the {subject} "
+            f"for {words.agent(result)} than they do apart."
+        )
+    aside = Passage("Select a cell to see its own pairs.", "aside")
+    return Story("Which cells work together?", [Passage(text), Figure("pairs"), aside])
+
+
+def _blindfold(state: State, reading: Reading) -> Story:
+    result, seen, cell = reading.result, state.seen, state.focus
+    count = seen.bit_count()
+    names = [[CELL_NAMES[c] for c in range(9) if seen >> c & 1 == side] for side in (0, 1)]
+    if seen in (0, ALL_CELLS):
+        sight = "Seeing all nine cells" if seen else f"Blind{words.span(result)}"
+    elif count < 4:
+        sight = f"Seeing only {words.listing(names[1])}{words.span(result)}"
+    else:
+        sight = f"Blind to {words.listing(names[0])}{words.span(result)}"
+    text = f"{sight}, {words.claim(result, result.game[seen])}."
+    title = f"The agent sees {count} of 9 cells"
+    if cell is None:
+        invitation = Passage("Hide a cell to find out what seeing it adds.", "alert")
+        return Story(title, [Passage(text), Figure("levels"), invitation])
+    name = CELL_NAMES[cell]
+    without, including = result.game[seen & ~(1 << cell)], result.game[seen | 1 << cell]
+    gain = (
+        f"Without {name}, {words.amount(result, without)}. With it, "
+        f"{words.amount(result, including)}. Here it adds {signed(including - without)} (the dot)."
+    )
+    mean = f"The bars' mean, {signed(result.values[cell])}, is its Shapley value."
+    levels = Figure("levels", optional=True)
+    return Story(
+        title, [Passage(text), levels, Passage(gain, "alert"), Figure("sizes"), Passage(mean)]
+    )
+
+
+_LENSES = {"blindfold": _blindfold, "pairs": _pairs, "moves": _moves}

@@ -1,0 +1,197 @@
+"""The tour: short steps on live positions, each of which asks for one action."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from explain import Explanation
+from explain.board import EMPTY_BOARD
+from explain.figures import percent, signed
+from explain.shapley import gains_by_size
+from game.state import choosing, viewing
+from game.state.history import History
+from game.state.model import Action, State, Tour
+
+THREAT = State(history=History("....O.X.X"))
+A1, B1, C1 = 6, 7, 8
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    start: State
+    action: Action
+    button: str
+    """The command that makes the action, or "" where a cell does."""
+    ask: Callable[[State], str]
+    """What is said before the action, and `tell` after it. Both get the state on screen."""
+    tell: Callable[[State], str]
+    needs_chart: bool = False
+
+
+def _result(state: State) -> Explanation:
+    return state.explainer.explain(state.history.board, state.method).for_move()
+
+
+def _worth(state: State, cell: int) -> str:
+    return signed(_result(state).values[cell])
+
+
+def _score(state: State) -> str:
+    return signed(_result(state).game[state.seen])
+
+
+def _blocks(state: State) -> str:
+    return percent(state.explainer.partial_policy(state.history.board, state.seen)[B1])
+
+
+def _gap(state: State) -> str:
+    result = _result(state)
+    return signed(result.full - result.baseline)
+
+
+STEPS = (
+    Step(
+        "Hide a cell",
+        replace(THREAT, lens="blindfold"),
+        partial(viewing.toggle_seen, A1),
+        "",
+        lambda s: (
+            "Minimax, a perfect player, has O and must block on b1. A win scores +1, a draw 0 and "
+            f"a loss −1. Seeing everything, it blocks and scores {_score(s)}.\n"
+            "Hide the X on a1 from it: click or tap it, or press 7."
+        ),
+        lambda s: (
+            "Now it has to guess what is on a1, going by its past games. It blocks only "
+            f"{_blocks(s)} of the time, and its average score falls to {_score(s)}."
+        ),
+    ),
+    Step(
+        "Hide them all",
+        replace(THREAT, lens="blindfold"),
+        viewing.toggle_all_seen,
+        "hide",
+        lambda s: "How well does it do when it sees nothing at all?\nPress Hide all.",
+        lambda s: (
+            "Blind, it still knows which moves are legal, but it blocks just "
+            f"{_blocks(s)} of the time and scores {_score(s)}. So seeing the board is worth "
+            f"{_gap(s)}. How much of that does each cell earn?"
+        ),
+    ),
+    Step(
+        "A cell's fair share",
+        replace(THREAT, lens="blindfold", seen=0),
+        partial(viewing.toggle_seen, A1),
+        "",
+        lambda s: (
+            f"Blind, it scores {_score(s)}. What does one cell add?\n"
+            "Show it the X on a1: click or tap it, or press 7."
+        ),
+        lambda s: (
+            f"Alone, a1 adds just {signed(gains_by_size(_result(s).game, A1)[0])}. With other "
+            "cells in sight it adds more. The mean of these nine bars, "
+            f"{_worth(s, A1)}, is a1's fair share: its Shapley value."
+        ),
+        needs_chart=True,
+    ),
+    Step(
+        "The shares add up",
+        THREAT,
+        partial(viewing.select, C1),
+        "",
+        lambda s: (
+            "Each cell shows its share: the deeper the teal, the more seeing it helps.\n"
+            "One cell plays just the same part as a1. Click or tap it, or press its digit."
+        ),
+        lambda s: (
+            f"Cells that play the same part get the same share, here {_worth(s, C1)} (symmetry). "
+            f"And the nine shares add up to {_gap(s)}, all that seeing is worth (efficiency)."
+        ),
+    ),
+    Step(
+        "The move, or the score?",
+        State(history=History("XOO.X.OX."), method="shapley"),
+        choosing.next_method,
+        "method",
+        lambda s: (
+            "The Shapley method shares out the chance of a move. Seeing the board adds "
+            f"{_gap(s)} to the chance that X wins at once on c1. But does that matter?\n"
+            "Press Method for SVERL-P, which shares out the score."
+        ),
+        lambda s: (
+            f"Seeing adds {_gap(s)} to the score: all three moves win in the end. Shapley says "
+            "what drives a choice. SVERL-P says whether the choice matters."
+        ),
+    ),
+    Step(
+        "One move, or all of them?",
+        State(history=History(EMPTY_BOARD)),
+        choosing.toggle_global,
+        "global",
+        lambda s: (
+            "So far the cells were hidden for one move only. Any first move can still draw, so "
+            f"here seeing is worth {_gap(s)}.\nPress Global to hide them for the whole game."
+        ),
+        lambda s: (
+            f"Blind to the end, it scores {signed(_result(s).baseline)}. Now every cell has a "
+            "share, for the threats that will appear on it later."
+        ),
+    ),
+    Step(
+        "Guessing what is hidden",
+        THREAT,
+        partial(choosing.next_setting, "hidden"),
+        "hidden",
+        lambda s: (
+            "The agent guesses hidden cells from the boards that it meets in play, which makes "
+            f"a1 worth {_worth(s, A1)}.\n"
+            "Press Hidden cells to have it treat all boards as equally likely."
+        ),
+        lambda s: (
+            f"Now a1 is worth {_worth(s, A1)} and b1 {_worth(s, B1)}. Striped pink is negative: "
+            "seeing that cell misleads. An explanation always rests on how the gaps are filled."
+        ),
+    ),
+    Step(
+        "Better together",
+        THREAT,
+        partial(viewing.toggle_lens, "pairs"),
+        "pairs",
+        lambda s: "One X on the bottom row is no threat, but two are.\nPress Pairs.",
+        lambda s: (
+            f"Seen together, a1 and c1 add {signed(_result(s).interactions()[A1, C1])} more than "
+            "they do apart. That is the tour. Press Finish to go back to your own game."
+        ),
+    ),
+)
+
+
+def toggle(state: State) -> State:
+    return state.tour.saved if state.tour else start_at(0, state)
+
+
+def start_at(step: int, state: State) -> State:
+    """Past the last step, the user has their game back."""
+    saved = state.tour.saved if state.tour else replace(state, sheet="", hover=None, over="")
+    return replace(STEPS[step].start, tour=Tour(step, saved)) if step < len(STEPS) else saved
+
+
+def is_done(step: Step, state: State) -> bool:
+    goal = step.action(step.start)
+    if _essence(goal) == _essence(step.start):  # The step asks for a selection.
+        return state.selected == goal.selected
+    return _essence(state) == _essence(goal)
+
+
+def keep_on_track(before: State, after: State) -> State:
+    """Refuses a change that would make the step's words untrue of the screen."""
+    if not after.tour:
+        return after
+    step = STEPS[after.tour.step]
+    if _essence(after) in (_essence(step.start), _essence(step.action(step.start))):
+        return after
+    return viewing.tell("That is not part of this step. Leave the tour to play freely.", before)
+
+
+def _essence(state: State) -> object:
+    return state.settings, state.method, state.history, state.lens, state.seen, state.auto
