@@ -40,8 +40,8 @@ class Mistake:
             verdict = f"A blunder: against perfect play it would {outcome}"
         return (
             f"{to_move(self.board)} plays {played} {percent(self.chance)} of the time, worth "
-            f"{signed(self.played_return)} at best; {better} is worth {signed(self.better_return)}. "
-            f"{verdict}."
+            f"{signed(self.played_return)} at best; {better} is worth "
+            f"{signed(self.better_return)}. {verdict}."
         )
 
 

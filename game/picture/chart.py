@@ -105,7 +105,7 @@ def _draw_columns(canvas: Canvas, area: FRect, chart: Chart) -> None:
         for left in range(round(area.x), round(area.right) - 5, 10):
             canvas.box(FRect(left, round(y_of(chart.mean)) - 1, 5, 2), theme.TEXT)
     # Where some values would not fit, those of the cells can be read off the board instead.
-    crowded = any(canvas.width(bar.text, 12) + 2 > slots[0].w for bar in chart.bars)
+    crowded = any(canvas.width(bar.text, 12) + 4 > slots[0].w for bar in chart.bars)
     texts = [
         "" if crowded and bar.cell is not None and not bar.lit else bar.text for bar in chart.bars
     ]
