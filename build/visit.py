@@ -24,7 +24,9 @@ PHONE: dict[str, Any] = {
     "is_mobile": True,
     "has_touch": True,
 }
-FRAMES = "n => new Promise(done => (function next() { n-- ? requestAnimationFrame(next) : done(); })())"
+FRAMES = (
+    "n => new Promise(done => (function next() { n-- ? requestAnimationFrame(next) : done(); })())"
+)
 
 Tamper = Callable[[Route, bytes | None], bool]
 """Gets each request and its usual answer, and returns whether it answered instead."""

@@ -38,8 +38,9 @@ class Explainer:
         loss: float = Settings.loss,
         seat: str = Settings.seat,
     ) -> None:
+        same = opponent is policy or (callable(policy) and opponent == policy)  # Bound methods.
         self.policy = as_policy(policy)
-        self.opponent = self.policy if opponent is policy else as_policy(opponent)
+        self.opponent = self.policy if same else as_policy(opponent)
         self.settings = Settings(self.policy.name, self.opponent.name, hidden, gamma, loss, seat)
         self._games = Games(self.policy, self.opponent, self.settings)
 

@@ -1,0 +1,196 @@
+"""Boards, names, settings and functions, as people give them."""
+
+import subprocess
+import sys
+import time
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+import direct
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explain import Explainer, parse_board, positions
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "....o.x.x",
+        "----O-X-X",
+        "____0_X_X",
+        ".../.O./X.X",
+        " . . .\r\n . O .\r\n X . X\r\n",
+        "….O.X.X",
+        "| | | |\n| |O| |\n|X| |X|",
+        ".,,,,O,,X,,X",
+        "., ., ., ., O, ., X, ., X",
+        "...|.O.|X.X",
+        "---\n-O-\nX-X",
+    ],
+)
+def test_spellings(text):
+    assert Explainer().explain(text).board == "....O.X.X"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "has 0 cells"),
+        ("    O X X", "has 3 cells.*'.' for empty"),
+        ("....O.X.X.", "has 10 cells"),
+        ("0,0,0,0,1,0,-1,0,-1", "holds '1'"),
+        (" |X| \n---\n |O| \n---\n |X| ", "rulings"),
+        ("XX.......", "impossible: it has 2 X and 0 O"),
+        ("O........", "impossible"),
+        ("XXXOO....", "finished: X has three"),
+        ("XOXXOOOXX", "finished: it is full"),
+        pytest.param("." * 10**6, "longer than", id="huge"),
+        (list("....O.X.X"), "not text"),
+        (None, "not text"),
+    ],
+)
+def test_bad_boards(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        Explainer().explain(text)
+
+
+@given(st.text() | st.text("XOxo0.-_/|, \n", min_size=8, max_size=20))
+def test_any_text_is_a_position_or_a_one_line_error(text):
+    try:
+        board = parse_board(text)
+    except ValueError as error:
+        assert len(str(error).splitlines()) == 1
+    else:
+        assert board in positions()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"policy": "minmax"}, "'minmax'.*Did you mean 'minimax'"),
+        ({"opponent": "qlearner"}, "Did you mean 'q-learner'"),
+        ({"policy": "q-learner@-1"}, "from 0 to 100000"),
+        ({"policy": "q-learner@100001"}, "from 0 to 100000"),
+        ({"policy": "random@5"}, "random@5"),
+        ({"policy": "os:getcwd"}, "Unknown policy"),
+        ({"policy": 3}, "Unknown policy 3"),
+        ({"hidden": "onpolicy"}, "Did you mean 'on-policy'"),
+        ({"seat": "both"}, "either, x, o"),
+        *[({"gamma": gamma}, "gamma is") for gamma in (0, -1, 1.01, float("nan"), "1")],
+        *[({"loss": loss}, "loss is") for loss in (float("nan"), float("-inf"), None)],
+    ],
+)
+def test_bad_settings(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        Explainer(**settings)
+
+
+def test_unknown_method():
+    with pytest.raises(ValueError, match="Did you mean 'shapley'"):
+        Explainer().explain_all("shapely")
+
+
+def test_a_seat_covers_its_own_turns_only():
+    explainer = Explainer(seat="X")
+    assert explainer.explain_all().boards == positions("x")
+    with pytest.raises(ValueError, match="has O to move"):
+        explainer.explain("X........")
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [
+        (lambda view: view - 1, r"weight -1 on board '\.{9}'.*Q-values"),
+        (lambda view: [np.nan] * 9, "weight nan"),
+        (lambda view: [np.inf] * 9, "weight inf"),
+        (lambda view: np.eye(9)[4], r"'\.{4}X\.{4}'. Mask taken cells before the argmax"),
+        (lambda view: 4, "returned 4 .* nine numbers"),
+        (lambda view: None, "returned None"),
+        (lambda view: [1 / int(view[8] + 1)] * 9, r"ZeroDivisionError.*'\.{8}X'"),
+    ],
+)
+def test_bad_functions(policy, cause):
+    with pytest.raises(ValueError, match=cause):
+        Explainer(policy)
+
+
+def test_taken_cells_may_hold_anything_and_views_may_be_changed():
+    def careless(view):
+        weights = np.where(view == 0, 1e308, np.nan)
+        view[:] = 5
+        return weights
+
+    ours, expected = (Explainer(policy).explain("X...O....") for policy in (careless, "random"))
+    assert ours.values == pytest.approx(expected.values)
+
+
+@pytest.mark.parametrize(
+    ("role", "settings", "asked"),
+    [
+        (["policy"], {}, 4520),
+        (["policy", "opponent"], {}, 4520),
+        (["policy"], {"seat": "x"}, 2423),
+        (["opponent"], {"seat": "x"}, 2097),
+        (["opponent"], {"seat": "o"}, 2423),
+        (["policy"], {"hidden": "uniform"}, 11093),
+        (["policy"], {"hidden": "uniform", "opponent": "q-learner"}, 4520),
+        (["policy"], {"hidden": "uniform", "seat": "o"}, 2097),
+    ],
+)
+def test_a_function_is_asked_once_and_only_as_needed(role, settings, asked):
+    calls = Counter()
+
+    def policy(view):
+        calls[tuple(view)] += 1
+        return direct.minimax(view)
+
+    explainer = Explainer(**dict.fromkeys(role, policy), **settings)
+    explainer.explain_all("value"), explainer.overall(), explainer.mistakes()
+    assert (len(calls), max(calls.values())) == (asked, 1)
+
+
+def test_one_bound_method_in_both_roles_is_asked_once():
+    class Agent:
+        calls = 0
+
+        def act(self, view):
+            self.calls += 1
+            return np.ones(9)
+
+    agent = Agent()
+    Explainer(agent.act, agent.act)
+    assert agent.calls == 4520
+
+
+def test_failing_on_an_impossible_board_says_why_it_was_asked():
+    real = {direct.view_of(board): [1] * 9 for board in positions()}
+    with pytest.raises(ValueError, match=r"KeyError.*no game reaches it.*uniform"):
+        Explainer(lambda view: real[tuple(view)], hidden="uniform")
+
+
+def test_only_slow_functions_get_a_progress_bar(capsys, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", lambda: 0.0)
+    Explainer(direct.random)
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(time, "monotonic", count(0, 0.001).__next__)
+    Explainer(direct.random)
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert "50%" in err and err.endswith("100%\n")
+
+
+def test_importing_explain_computes_nothing_and_needs_numpy_only():
+    code = """
+import sys, numpy
+before = set(sys.modules)
+import explain
+assert explain.views.all_views.cache_info().misses == 0
+print(explain.Explainer("q-learner").overall(), file=open(__import__("os").devnull, "w", encoding="utf-8"))
+print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names - {"numpy"})
+"""
+    root = Path(__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=root).split() == [b"explain"]
