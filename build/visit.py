@@ -36,7 +36,10 @@ def launch(playwright: Playwright) -> Browser:
     """The Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own."""
     return playwright.chromium.launch(
         executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"],
+        args=[
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--disable-background-networking",
+        ],
     )
 
 
@@ -55,6 +58,7 @@ class Visit:
         page.set_default_timeout(60_000)
         page.on("dialog", self._dismiss)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("filechooser", lambda chooser: None)  # Keeps the system's dialog shut.
         page.goto(SITE + suffix)
 
     def settle(self, condition: str = "true") -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from explain.views import POSITIONS, all_views, number_of, seat_rows
 
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 50_000
+MAX_DEPTH = 20
+NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
 
 
@@ -70,12 +73,14 @@ def _npy_entries(data: bytes) -> tuple[Indices, Floats]:
 
 
 def _json_entries(data: bytes) -> tuple[Indices, Floats]:
-    try:  # Objects become tuples of pairs, so that a repeated key is not lost.
-        entries = json.loads(data, object_pairs_hook=tuple, parse_int=float)
-    except RecursionError:
-        raise ValueError(f"It is nested too deeply. Write it like {EXAMPLE}") from None
+    try:
+        text = data.decode(json.detect_encoding(data))
+        if _depth(text) > MAX_DEPTH:  # In a browser, the parser would overflow the stack.
+            raise ValueError("nested too deeply")
+        # Objects become tuples of pairs, so that a repeated key is not lost.
+        entries = json.loads(text, object_pairs_hook=tuple, parse_int=float)
     except ValueError as error:
-        raise ValueError(f"It is not JSON ({error}). Write it like {EXAMPLE}") from None
+        raise ValueError(f"It cannot be read as JSON ({error}). Write it like {EXAMPLE}") from None
     if not isinstance(entries, tuple) or not entries:
         raise ValueError(f"It is not an object that lists boards. Write it like {EXAMPLE}")
     if len(entries) > MAX_ENTRIES:
@@ -88,3 +93,11 @@ def _json_entries(data: bytes) -> tuple[Indices, Floats]:
                 f"Board {quoted(board)} needs a flat list of nine numbers, as in {EXAMPLE}"
             )
     return np.array(rows, dtype=np.intp), np.array([row for _, row in entries], dtype=np.float64)
+
+
+def _depth(text: str) -> int:
+    """How deep the brackets go, outside strings."""
+    bare = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text).encode()
+    brackets = np.frombuffer(bare.translate(None, NOT_BRACKETS), dtype=np.uint8)
+    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))

@@ -24,6 +24,7 @@ class Window:
     work_seconds = 0.1
 
     def __init__(self) -> None:
+        os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # Or Wayland's probe prints an error.
         try:
             pygame.display.init()
         except pygame.error as error:
@@ -60,12 +61,12 @@ class Window:
 
     def save(self, png: bytes) -> str:
         names = (Path(f"{COMMAND}-{number}.png") for number in count(1))
+        path = next(path for path in names if not os.path.lexists(path))
         try:
-            path = next(path for path in names if not os.path.lexists(path)).absolute()
             write_whole(path, png, overwrite=False)
-        except (OSError, ValueError) as error:
+        except ValueError as error:
             return str(error)
-        return f"Saved {path}"
+        return f"Saved {path.absolute()}"
 
     def pick_file(self, state: State) -> str:
         return f"Drop a policy file on this window to make it the {state.loading_as}."

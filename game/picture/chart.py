@@ -61,9 +61,9 @@ def _draw_bar(canvas: Canvas, rect: FRect, bar: Bar) -> None:
         canvas.hatch(rect)
 
 
-def _draw_slot(canvas: Canvas, slot: FRect, bar: Bar) -> None:
+def _draw_slot(canvas: Canvas, slot: FRect, bar: Bar, margin: float = 0) -> None:
     if bar.lit:
-        canvas.box(slot, theme.HOVER, 5)
+        canvas.box(slot.inflate(0, -2 * margin), theme.HOVER, 5)
     if bar.cell is not None:
         canvas.target(f"bar {bar.cell}", slot, None, bar=bar.cell)
 
@@ -93,7 +93,7 @@ def _draw_columns(canvas: Canvas, area: FRect, chart: Chart) -> None:
     slots = columns(area, len(chart.bars), gap=0)
     y_of = _axis(chart, area.bottom - LINE - 4, area.y + LINE + 4)
     for bar, slot in zip(chart.bars, slots, strict=True):
-        _draw_slot(canvas, slot, bar)
+        _draw_slot(canvas, slot, bar, margin=LINE)
         thickness, length = min(slot.w * 0.7, 30), y_of(bar.end) - y_of(bar.start)
         _draw_bar(
             canvas, FRect(slot.centerx - thickness / 2, y_of(bar.start), thickness, length), bar
@@ -125,4 +125,5 @@ def _draw_spaced(
         spot = FRect(slots[index].centerx - width / 2, y, width, 1)
         if texts[index] and spot.collidelist(taken) < 0:
             taken.append(spot)
-            canvas.text(texts[index], (spot.centerx, y), 12, align=CENTRE)
+            colour = theme.ALERT if bars[index].lit else theme.TEXT
+            canvas.text(texts[index], (spot.centerx, y), 12, colour, CENTRE)

@@ -18,7 +18,7 @@ class Box(NamedTuple):
 
     def paint(self, surface: pygame.Surface) -> None:
         x, y, width, height = self.area
-        r = min(self.radius, width // 2, height // 2)
+        r = max(0, min(self.radius, width // 2, height // 2))
         _fill(surface, self.colour, (x, y + r, width, height - 2 * r))
         if r:
             disc = sprites.disc(r, self.colour)

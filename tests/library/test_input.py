@@ -189,8 +189,9 @@ import sys, numpy
 before = set(sys.modules)
 import explain
 assert explain.views.all_views.cache_info().misses == 0
-print(explain.Explainer("q-learner").overall(), file=open(__import__("os").devnull, "w", encoding="utf-8"))
-print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names - {"numpy"})
+repr(explain.Explainer("q-learner").overall())
+added = {name.split(".")[0] for name in set(sys.modules) - before}
+print(*added - sys.stdlib_module_names - {"numpy"})
 """
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).split() == [b"explain"]

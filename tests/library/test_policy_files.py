@@ -59,8 +59,8 @@ def test_npy_rows_follow_positions(load, seat):
 
 
 BAD = {
-    "not JSON": "",
-    "not JSON.*line 1": "{'a': 1}",
+    "read as JSON": "",
+    "JSON.*line 1": "{'a': 1}",
     "not an object": "[1, 2]",
     "lists boards": "{}",
     "has 8 cells": json.dumps({"....O.X.": BLOCK}),
@@ -75,6 +75,7 @@ BAD = {
     "Q-values": json.dumps({"....O.X.X": [-1] * 9}),
     "Mask taken cells": json.dumps({"....O.X.X": [0, 0, 0, 0, 1, 0, 0, 0, 0]}),
     "nested too deeply": "[" * 10**6,
+    "too deeply": '["]",' * 10**4,
     "limit of 20 MB": " " * 20_000_001,
     "over 50,000 keys": "{" + ",".join(['"":0'] * 50_001) + "}",
     "is a pickle": pickle.dumps({}),

@@ -8,7 +8,8 @@ import pytest
 from explain import CELL_NAMES, METHODS, Explainer, positions, surprises
 
 NUMBER = r"[+−]?\d+(?:\.\d+)?"
-OPENING = rf"Blind[a-z ]*, \S+ as ([XO]) .*? ({NUMBER})( on average)?\. Seeing all nine cells, ({NUMBER})\. (.*)"
+BLIND = rf"Blind[a-z ]*, \S+ as ([XO]) .*? ({NUMBER})( on average)?\. "
+OPENING = rf"{BLIND}Seeing all nine cells, ({NUMBER})\. (.*)"
 CLAUSE = rf"(.+?) (add|take)(s?)(?: away)? the most, ({NUMBER})( each)?\. ?"
 HALF_A_CENT = 0.005 + 1e-9
 

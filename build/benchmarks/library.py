@@ -1,0 +1,72 @@
+"""The `explain` package, in units of one solve by shapiq."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import shapiq
+
+from benchmarks import Rows, full_policy_file, median_seconds
+from explain import METHODS, Explainer, positions, qlearning
+from explain.policy_file import parse_policy
+
+SETUPS = [
+    ("minimax", "minimax", "on-policy"),
+    ("random", "random", "uniform"),
+    ("q-learner@10000", "random", "on-policy"),
+]
+
+
+def unit_seconds() -> float:
+    game, bits = np.random.default_rng(0).random(512), 1 << np.arange(9)
+
+    def solve() -> object:
+        return shapiq.ExactComputer(n_players=9, game=lambda seen: game[seen @ bits])("SV", 1)
+
+    return median_seconds(solve, 60)
+
+
+def rows() -> Rows:
+    luck, boards, unit = random.Random(0), positions(), unit_seconds()
+
+    def fresh(setup: tuple[str, str, str]) -> Explainer:
+        return Explainer(*setup, gamma=luck.uniform(0.5, 1))
+
+    def one(explainer: Explainer, method: str) -> object:
+        return explainer.explain(luck.choice(boards), method).values.tolist()
+
+    def figure(seconds: float) -> str:
+        return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
+
+    def slowest(work: Callable[[tuple[str, str, str], str], object], repeats: int) -> str:
+        seconds, method = max(
+            (median_seconds(partial(work, setup, method), repeats), method)
+            for setup in SETUPS
+            for method in METHODS
+        )
+        return f"{figure(seconds)}, {method}"
+
+    used = {setup: fresh(setup) for setup in SETUPS}
+    yield "The unit", f"{1000 * unit:.2f} ms", ""
+    yield "`explain`, explainer already used", slowest(lambda s, m: one(used[s], m), 2000), "0.01"
+    yield "New `Explainer`, to its first answer", slowest(lambda s, m: one(fresh(s), m), 41), "3"
+    yield (
+        "New `Explainer` and `explain_all`",
+        slowest(lambda s, m: fresh(s).explain_all(m), 9),
+        "11",
+    )
+
+    data, explainer = full_policy_file().encode(), used[SETUPS[0]]
+    others: dict[str, Callable[[], object]] = {
+        "`explain` and `interactions`": lambda: explainer.explain(
+            luck.choice(boards)
+        ).interactions(),
+        "New `Explainer` and `overall`": lambda: fresh(SETUPS[1]).overall(),
+        "New `Explainer` and `mistakes`": lambda: fresh(SETUPS[1]).mistakes(),
+        "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
+        "Reading a policy file of every position": lambda: parse_policy(data, "policy.json"),
+        "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
+    }
+    for work, call in others.items():
+        yield work, figure(median_seconds(call, 9)), ""
