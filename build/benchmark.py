@@ -18,6 +18,7 @@ if __name__ == "__main__":
         parser.error(f"no such part: {', '.join(unknown)}")
     os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Commands run as installed: compiled once.
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
     print("| Work | Measured | Target |\n|---|---|---|")

@@ -11,7 +11,6 @@ import pygame
 from game import TITLE
 from game.hosts import this_host
 from game.input.events import Pointer, key_action
-from game.picture.board import strengths
 from game.picture.canvas import Canvas
 from game.picture.fade import Fade
 from game.picture.screen import Scene, compose, slide_png
@@ -119,7 +118,7 @@ class App:
         if view != self._view:
             self._view, changed = view, True
             self._repaint()
-        depths = self._fade.towards(strengths(self.state, self.scene.reading), self._now)
+        depths = self._fade.towards(self.scene.strengths, self._now)
         if changed or depths != self._depths:
             self._depths, self.canvas = depths, compose(self.scene, size, ratio, depths)
         if changed:

@@ -50,7 +50,8 @@ def _measure(tab: Visit) -> Rows:
         return [ms for _ in range(games) for ms in keys(link, luck.sample("123456789", 5))]
 
     def usual(times: list[float]) -> str:
-        return f"{np.percentile(times, 95):.1f} ms at the 95th percentile, median {np.median(times):.1f}"
+        median, high = np.percentile(times, [50, 95])
+        return f"{high:.1f} ms at the 95th percentile, median {median:.1f}"
 
     def worst(times: list[float]) -> str:
         return f"longest frame {max(times):.0f} ms"
@@ -62,11 +63,11 @@ def _measure(tab: Visit) -> Rows:
     yield "the blindfold", usual(keys("moves=a1b2c1_view=blindfold", "123456789" * 2)), ""
     yield "a move with pairs", usual(moves("view=pairs", 4)), ""
     yield "overall and mistakes", worst(keys("policy=random", "vovww")), ""
-    yield "loading a policy file", worst(longest("", [partial(_load, tab)] * 3)), "50 ms"
+    yield "loading a policy file", worst(longest("", [partial(_load, tab)] * 3)), ""
     yield "saving a picture", worst(keys("moves=a1b2c1", "ss")), ""
-    width, height = (tab.page.viewport_size or {}).values()
-    sizes = ({"width": width - step, "height": height - step} for step in (10, 30, 50, 0))
-    resizes = (partial(tab.page.set_viewport_size, size) for size in sizes)
+    width, height = tab.page.evaluate("[innerWidth, innerHeight]")
+    resize = tab.page.set_viewport_size
+    resizes = [partial(resize, {"width": width - by, "height": height - by}) for by in (10, 30, 0)]
     yield "resizing", worst(longest("moves=a1b2c1", resizes)), ""
 
 

@@ -1,6 +1,5 @@
 """The command and the window. Without SDL_VIDEODRIVER set, the window is SDL's dummy one."""
 
-import asyncio
 import contextlib
 import multiprocessing
 import random
@@ -91,8 +90,9 @@ def _idle_share(seconds: float = 4) -> float:
     app = App()
     app.frame()
     started = time.process_time()
-    with contextlib.suppress(TimeoutError):
-        asyncio.run(asyncio.wait_for(app.run(), seconds))
+    end = time.monotonic() + seconds
+    for _frame in app.run().__await__():
+        app.running = time.monotonic() < end
     return (time.process_time() - started) / seconds
 
 

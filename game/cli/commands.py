@@ -1,4 +1,4 @@
-"""One function for each command. Each returns what to print."""
+"""One function for each command. Each returns what to print, and imports what it alone needs."""
 
 import json
 import os
@@ -14,7 +14,6 @@ from explain import CELL_NAMES, METHODS, parse_board, surprises, words
 from explain.display import TEXT_WIDTH, as_text
 from explain.refusals import one_of
 from game.cli.players import find_player
-from game.cli.tables import encoder_for
 from game.files import write_whole
 from game.state import choosing
 from game.state.history import History
@@ -25,11 +24,10 @@ MISTAKES_SHOWN = 10
 
 def play(options: Namespace) -> str:
     state = _state(options)
-    import asyncio
-
     from game.app import App
 
-    asyncio.run(App(state).run())
+    for _frame in App(state).run().__await__():  # A window waits by itself, with no event loop.
+        pass
     return ""
 
 
@@ -56,6 +54,8 @@ def explain(options: Namespace) -> str:
 
 
 def table(options: Namespace) -> str:
+    from game.cli.tables import encoder_for
+
     path = Path(options.out)
     encode = encoder_for(path)
     state = _state(options)

@@ -1,7 +1,9 @@
 """The desktop: a resizable window, the clipboard and the current folder."""
 
-import asyncio
 import os
+import time
+import types
+from collections.abc import Generator
 from itertools import count
 from pathlib import Path
 
@@ -72,4 +74,11 @@ class Window:
         return f"Drop a policy file on this window to make it the {state.loading_as}."
 
     async def next_frame(self, frame_seconds: float) -> None:
-        await asyncio.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
+        time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
+        await _pause()
+
+
+@types.coroutine
+def _pause() -> Generator[None, None, None]:
+    """What asyncio.sleep(0) does. Importing asyncio would be a fifth of the time to open."""
+    yield

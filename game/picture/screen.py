@@ -36,12 +36,15 @@ class Scene:
     state: State
     reading: Reading | None
     story: story.Story
+    strengths: tuple[float, ...]
     busy: bool
 
     @classmethod
     def of(cls, state: State, busy: bool = False) -> "Scene":
         reading = None if busy else read(state)
-        return cls(state, reading, story.story(state, reading, busy), busy)
+        return cls(
+            state, reading, story.story(state, reading, busy), strengths(state, reading), busy
+        )
 
 
 def compose(scene: Scene, size: tuple[int, int], ratio: float, depths: Sequence[float]) -> Canvas:
@@ -76,7 +79,7 @@ def slide_png(state: State) -> bytes:
         legend=FRect(66, 586, 460, 72),
     )
     canvas = Canvas(SLIDE_SCALE)
-    _draw_position(canvas, layout, scene, strengths(state, scene.reading), "")
+    _draw_position(canvas, layout, scene, scene.strengths, "")
     fill_panel(Card(canvas, FRect(590, 32, 650, 626), 18), scene.story, scene.state, scene.reading)
     setup = words.setup(state.shown_method, state.settings)
     canvas.text(setup, (WIDE[0] / 2, 688), 15, theme.MUTED, CENTRE)

@@ -27,8 +27,7 @@ PLAYERS = {name.replace("@", "-"): name for name in (*BUILT_IN, *map(q_learner_a
 
 def write(state: State) -> str:
     """Only what differs from a new game."""
-    usual = _fields(State())
-    return "_".join(f"{key}={text}" for key, text in _fields(state).items() if text != usual[key])
+    return "_".join(f"{key}={text}" for key, text in _fields(state).items() if text != USUAL[key])
 
 
 def as_command(state: State) -> str:
@@ -162,6 +161,7 @@ def _with_player(role: Role, text: str, state: State) -> State:
     )
 
 
+USUAL = _fields(State())
 READERS: dict[str, Callable[[str, State], State]] = {
     "board": lambda text, s: replace(s, history=History(parse_board(text))),
     "moves": _with_moves,

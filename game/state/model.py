@@ -115,7 +115,7 @@ class State:
 Action = Callable[[State], State]
 
 
-@lru_cache(maxsize=2)  # Each can hold 30 MB of tables.
+@lru_cache(maxsize=1)  # It can hold 30 MB of tables.
 def _explainer(policy: Policy, opponent: Policy, settings: Settings) -> Explainer:
     return Explainer(
         policy, opponent, settings.hidden, settings.gamma, settings.loss, settings.seat
