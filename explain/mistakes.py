@@ -39,8 +39,8 @@ class Mistake:
             outcome = "lose" if evaluation(self.board, self.played) == "loss" else "only draw"
             verdict = f"A blunder: against perfect play it would {outcome}"
         return (
-            f"{to_move(self.board)} plays {played} {percent(self.chance)} of the time, worth "
-            f"{signed(self.played_return)} at best; {better} is worth "
+            f"{to_move(self.board)} plays {played} ({percent(self.chance)}), which scores "
+            f"{signed(self.played_return)} at best; {better} scores "
             f"{signed(self.better_return)}. {verdict}."
         )
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from explain.board import legal_moves
 from explain.explainer import Explainer
-from explain.figures import settled, signed
+from explain.figures import settled, shown, signed
 from explain.results import Explanation
 from explain.words import label, never_met
 
@@ -19,7 +19,11 @@ def notes(explainer: Explainer, result: Explanation) -> list[str]:
 def _surprise(explainer: Explainer, result: Explanation) -> list[str]:
     settings, board = result.settings, result.board
     if np.ptp(settled(result.game)):
-        if settings.policy == "random" and result.method != "value":
+        if (
+            settings.policy == "random"
+            and result.method != "value"
+            and any(map(shown, result.values))
+        ):
             return [
                 "Random has no plan, yet it favours a cell that it sees is empty. "
                 "That helps or hurts by luck."

@@ -53,11 +53,6 @@ def cell_phrase(board: str | None, cell: int) -> str:
     return f"the empty {name}" if board[cell] == "." else f"the {board[cell]} on {name}"
 
 
-def upper_first(text: str) -> str:
-    """Ready to open a sentence. A cell's name keeps its case."""
-    return text if text[:2] in CELL_NAMES else text[0].upper() + text[1:]
-
-
 def listing(items: list[str]) -> str:
     """Such as "a1, b1 and c1"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
@@ -75,10 +70,10 @@ def question(result: Explanation) -> str:
         return f"Which cells matter to {agent(result)} overall?"
     mark = to_move(result.board)
     if result.move is not None:
-        verb = "choose" if result.full else "avoid"
-        return f"Which cells make {mark} {verb} {CELL_NAMES[result.move]}?"
+        effect = f"make {mark} choose" if result.full else "sway the chance of"
+        return f"Which cells {effect} {CELL_NAMES[result.move]}?"
     return {
-        "sverl-local": f"What is each cell worth to {mark} now?",
+        "sverl-local": f"What is each cell worth to {mark} this turn?",
         "sverl-global": f"What is each cell worth to {mark} from here on?",
         "value": f"Which cells shape {mark}'s forecast?",
     }[result.method]
@@ -102,7 +97,7 @@ def claim(result: Explanation, worth: float) -> str:
 def span(result: Explanation) -> str:
     """How long the cells stay hidden, to follow the word "blind"."""
     if result.board is None:
-        return " from a typical position on"
+        return " for the rest of a game"
     spans = {"sverl-local": " for this one move", "sverl-global": " for the rest of the game"}
     return spans.get(result.method, "")
 
@@ -163,11 +158,17 @@ def _extremes(board: str | None, values: Floats) -> str:
     numbers = [shown(value) for value in values]
     parts = []
     for extreme, verb, rest in (max(*numbers, 0), "add", ""), (min(*numbers, 0), "take", " away"):
-        cells = [cell for cell in range(9) if numbers[cell] == extreme != 0]
-        names = [cell_phrase(board if len(cells) < 3 else None, cell) for cell in cells]
-        if cells:
-            ending, each = ("s", "") if len(cells) == 1 else ("", " each")
-            parts.append(
-                f"{listing(names)} {verb}{ending}{rest} the most, {signed(extreme)}{each}."
-            )
-    return " ".join(map(upper_first, parts))
+        if cells := [cell for cell in range(9) if numbers[cell] == extreme != 0]:
+            claim = f"{verb}s{rest} the most, {signed(extreme)}"
+            if len(cells) > 1:
+                claim = f"{verb}{rest} the most, {signed(extreme)} each"
+            parts.append(f"{_subject(board, cells)} {claim}.")
+    return " ".join(parts)
+
+
+def _subject(board: str | None, cells: list[int]) -> str:
+    """To open a sentence. More than two cells go by their names alone."""
+    if board and len(cells) <= 2:
+        phrases = listing([cell_phrase(board, cell) for cell in cells])
+        return phrases[0].upper() + phrases[1:]
+    return f"{'Cells' if cells[1:] else 'Cell'} {listing([CELL_NAMES[cell] for cell in cells])}"

@@ -77,7 +77,7 @@ TABLE = (
     Command("forward", "Right", "›", "Step forward", playing.forward),
     Command("auto", "A", "Auto Reply", "Play against the policy", playing.toggle_auto,
             active=lambda s: s.auto),
-    Command("select", "Tab", "Select a cell", "Select a cell (or hold it down)",
+    Command("select", "Tab", "Select a cell", "Select a cell (or long-press one)",
             partial(viewing.select_next, 1)),
     Command("next", "Enter", "Next", "Play the selected cell; next in the tour", _confirm),
     Command("policy", "P", "Policy", "Next policy", partial(choosing.next_player, "policy"),

@@ -10,8 +10,6 @@ from game.state.model import State
 from game.state.reading import Reading
 from game.state.story import Figure
 
-MOST_PAIRS = 6
-
 
 @dataclass(frozen=True)
 class Bar:
@@ -53,7 +51,7 @@ def _lit(state: State) -> int | None:
 
 def _pairs(state: State, reading: Reading) -> Chart:
     bars = []
-    for first, second, value in reading.pairs[:MOST_PAIRS]:
+    for first, second, value in reading.pairs:
         names = CELL_NAMES[first], CELL_NAMES[second]
         bars.append(Bar(" with ".join(names), " ".join(names), 0, value, signed(value)))
     return Chart(bars)
@@ -108,6 +106,6 @@ def _by_size(state: State, reading: Reading) -> Chart:
         Bar(str(size), str(size), 0, gain, signed(gain), lit=size == others)
         for size, gain in enumerate(gains_by_size(result.game, cell))
     ]
-    caption = "Its average gain, with 0 to 8 others seen"
+    caption = f"{CELL_NAMES[cell]}'s gain with 0 to 8 others seen. Dot: now"
     here = result.game[state.seen | 1 << cell] - result.game[state.seen & ~(1 << cell)]
     return Chart(bars, caption, mean=result.values[cell], dot=here)

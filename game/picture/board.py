@@ -60,7 +60,7 @@ def _draw_tile(
 ) -> None:
     tile, radius = rect.inflate(-rect.w * 0.09, -rect.h * 0.09), rect.w * 0.06
     colour = theme.COVER if _is_hidden(cell, state) else colour_of(depth)
-    if cell in (state.selected, state.hover, state.pointed):
+    if cell in (state.selected, state.hover, state.pointed, reading and reading.source):
         frame = theme.ACTIVE if cell == state.selected else theme.TEXT
         canvas.framed_box(tile, colour, frame, radius)
         tile = tile.inflate(-4, -4)
@@ -95,8 +95,10 @@ def _draw_labels(
     if state.lens != "pairs":
         size = max(13, rect.w * 0.125)
         foot = rect.centerx, rect.bottom - rect.h * 0.06 - size * 0.62
-        if _is_hidden(cell, state):
-            canvas.text("hidden", foot, max(12, size * 0.8), theme.MUTED, CENTRE)
+        no_move = state.lens == "moves" and (reading.result.board or EMPTY_BOARD)[cell] != "."
+        if no_move or _is_hidden(cell, state):
+            word = "taken" if no_move else "hidden"
+            canvas.text(word, foot, max(12, size * 0.8), theme.CELL_TEXT, CENTRE)
         else:
             canvas.text(signed(reading.values[cell]), foot, size, theme.CELL_TEXT, CENTRE, True)
 

@@ -8,6 +8,8 @@ from game.picture.canvas import CENTRE, RIGHT, Canvas
 from game.picture.layout import TOUCH
 from game.state.model import State
 
+ROOMY_WIDTH = 135
+
 
 def button(canvas: Canvas, rect: FRect, command: Command, state: State) -> None:
     """Shows the command's label, value and key: on one line, or on two in a tall button."""
@@ -15,14 +17,16 @@ def button(canvas: Canvas, rect: FRect, command: Command, state: State) -> None:
     fill = theme.HOVER if active or state.over == command.name else theme.BACKGROUND
     canvas.framed_box(rect, fill, theme.ACTIVE if active else theme.BORDER, radius=7)
     canvas.target(command.name, rect, command)
+    text = f"{command.label}: {value}" if value else command.label
     if rect.h >= TOUCH:
-        text = canvas.shortened(value or command.label, rect.w - 8, 13, bold=True)
-        caption = f"{command.label} · {command.key}" if value else command.key
+        caption = command.key
+        if value and (rect.w < ROOMY_WIDTH or canvas.width(text, 13, bold=True) > rect.w - 8):
+            text, caption = value, f"{command.label} · {command.key}"
+        text = canvas.shortened(text, rect.w - 8, 13, bold=True)
         canvas.text(text, (rect.centerx, rect.centery - 8), 13, align=CENTRE, bold=True)
         canvas.text(caption, (rect.centerx, rect.centery + 9), 12, theme.MUTED, CENTRE)
     else:
         room = rect.w - 26 - canvas.width(command.key, 13)
-        text = f"{command.label}: {value}" if value else command.label
         text = canvas.shortened(text, room, 16, bold=True)
         canvas.text(text, (rect.x + 12, rect.centery), 16, bold=True)
         canvas.text(command.key, (rect.right - 10, rect.centery), 13, theme.MUTED, RIGHT)

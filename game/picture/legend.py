@@ -40,7 +40,7 @@ def draw_legend(canvas: Canvas, area: FRect, state: State, reading: Reading, wid
         center=(area.centerx, y)
     )
     for shade in range(SHADES):
-        slab = FRect(bar.x + bar.w * shade / SHADES, bar.y, bar.w / SHADES, bar.h)
+        slab = FRect(bar.x + bar.w * shade / SHADES, bar.y, bar.w / SHADES + 1, bar.h)  # No seams.
         canvas.box(slab, colour_of(2 * shade / (SHADES - 1) - 1))
     canvas.hatch(FRect(bar.topleft, (bar.w * 0.45, bar.h)))
     canvas.text(left, (bar.x - 8, y), size, theme.MUTED, RIGHT)

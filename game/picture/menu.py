@@ -9,8 +9,9 @@ from explain import words
 from explain.agents import games_trained
 from game import TITLE
 from game.input.commands import COMMANDS, Command, method_label, unlisted
+from game.picture import theme
 from game.picture.buttons import button
-from game.picture.canvas import Canvas
+from game.picture.canvas import CENTRE, Canvas
 from game.picture.layout import GAP, TOUCH, Layout, columns
 from game.state import choosing
 from game.state.model import Action, State
@@ -43,7 +44,9 @@ def _draw_wide(canvas: Canvas, menu: FRect, state: State) -> None:
     for group in groups:
         for first, *extras in group:
             button(canvas, FRect(menu.x, top, COLUMN, ROW_HEIGHT), first, state)
-            beside = FRect(menu.x + COLUMN + 8, top, 118, ROW_HEIGHT)
+            beside = FRect(menu.x + COLUMN + 8, top, 124, ROW_HEIGHT)
+            if len(extras) == 2:
+                canvas.text("Training", (beside.centerx, top - 11), 13, theme.MUTED, CENTRE)
             for extra, rect in zip(extras, columns(beside, len(extras) or 1, 8), strict=False):
                 button(canvas, rect, extra, state)
             top += ROW_PITCH

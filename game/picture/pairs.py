@@ -10,19 +10,20 @@ from game.picture.canvas import CENTRE, Canvas, Point
 from game.picture.marks import cell_rect, mark_centre
 from game.state.reading import Pair
 
-MOST_LINES = 4
 LABEL_SPOTS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
 
 
 def draw_pair_lines(canvas: Canvas, board: FRect, pairs: Sequence[Pair]) -> None:
     """Thicker for stronger, and dotted for negative."""
-    for pair in reversed(pairs[:MOST_LINES]):
+    for pair in reversed(pairs):
         width = board.w * (0.007 + 0.013 * abs(pair[2] / pairs[0][2]))
         length = Vector2(_along(board, pair, 0)).distance_to(_along(board, pair, 1))
         steps = round(length / (2 * width)) if pair[2] < 0 else 16
         points = [_along(board, pair, step / steps) for step in range(steps + 1)]
         paths = [[point] for point in points] if pair[2] < 0 else [points]
         canvas.strokes((0, 0), paths, width, theme.bright(pair[2]))
+        for end in points[0], points[-1]:
+            canvas.strokes(end, [[(0, 0)]], board.w * 0.034, theme.bright(pair[2]))
 
 
 def draw_pair_labels(canvas: Canvas, board: FRect, pairs: Sequence[Pair]) -> None:
@@ -30,7 +31,7 @@ def draw_pair_labels(canvas: Canvas, board: FRect, pairs: Sequence[Pair]) -> Non
     size, side = max(12, board.w / 28), board.w / 3
     corner = side * 0.095 + max(12, side * 0.09) * 1.2
     taken = [FRect(cell_rect(board, cell).topleft, (corner, corner)) for cell in range(9)]
-    for pair in pairs[:MOST_LINES]:
+    for pair in pairs:
         text = signed(pair[2])
         label = FRect(0, 0, canvas.width(text, size, bold=True) + 10, size * 1.2 + 4)
         spots = (label.move_to(center=_along(board, pair, share)) for share in LABEL_SPOTS)

@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
+from explain.board import EMPTY_BOARD
 from explain.colours import Colour
 from game.picture import theme
 from game.picture.bars import chart_for
@@ -26,9 +27,10 @@ def fill_panel(card: Card, story: Story, state: State, reading: Reading | None) 
             continue
         assert reading is not None
         chart = chart_for(part, state, reading)
-        # On a small screen, a waterfall of nine zeros would only be clutter.
+        # On a small screen or the very first one, a waterfall of zeros would only be clutter.
+        has_room = card.roomy and state.history.board != EMPTY_BOARD
         is_flat = all(bar.text == "0.00" for bar in chart.bars if not bar.level)
-        if chart.bars and (card.roomy or part.kind != "waterfall" or not is_flat):
+        if chart.bars and (has_room or part.kind != "waterfall" or not is_flat):
             draw = partial(draw_chart, card.canvas, chart=chart, size=card.size)
             grow = partial(best_height, chart)
             blocks.append(Block(least_height(chart), draw, gap, part.optional, grow))

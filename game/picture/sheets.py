@@ -18,7 +18,7 @@ MORE = (
     *("help", "select", "overall", "moves", "less", "train", "mistake", "seat"),
     *("gamma", "loss", "load", "load opponent", "save", "copy"),
 )
-MORE_WHEN_COMPACT = ("blindfold", "pairs", "auto", "opponent", "hidden", *MORE)
+MORE_WHEN_COMPACT = ("blindfold", "pairs", "opponent", "hidden", *MORE, "auto")
 BUTTON_WIDTH, HELP_WIDTH = 140, 300
 
 

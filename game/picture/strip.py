@@ -17,16 +17,17 @@ from game.state.model import State
 
 def draw_strip(canvas: Canvas, layout: Layout, state: State) -> None:
     room = layout.strip.copy()
+    alone = state.tour or state.lens == "overall"  # Neither has a use for the history.
     commands = _tour_buttons(state.tour.step, state) if state.tour else _mode_buttons(state)
     if commands:
         each = 160 if state.tour else 112 if layout.wide else 76
         width = min(room.w, len(commands) * (each + GAP) - GAP)
-        left = room.centerx - width / 2 if state.tour else room.right - width
+        left = room.centerx - width / 2 if alone else room.right - width
         rects = columns(FRect(left, room.y, width, room.h), len(commands))
         for command, rect in zip(commands, rects, strict=True):
             button(canvas, rect, command, state)
         room.w -= width + GAP
-    if not state.tour:
+    if not alone:
         _draw_history(canvas, room, state)
 
 

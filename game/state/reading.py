@@ -10,6 +10,7 @@ from explain.figures import largest_first, settled
 from game.state.model import ALL_CELLS, State
 
 Pair = tuple[int, int, float]
+MOST_PAIRS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Reading:
     source: int | None = None
     """For the "moves" lens, the cell whose effect on every move `values` holds."""
     pairs: tuple[Pair, ...] = ()
-    """For the "pairs" lens, those that do not round to zero, strongest first."""
+    """For the "pairs" lens, the strongest few that do not round to zero."""
     mistake: Mistake | None = None
 
 
@@ -66,4 +67,6 @@ def _strongest_pairs(result: Explanation, cell: int | None) -> tuple[Pair, ...]:
     first, second = np.triu_indices(9, 1)
     values = settled(result.interactions()[first, second])
     pairs = ((int(first[i]), int(second[i]), float(values[i])) for i in largest_first(values))
-    return tuple(pair for pair in pairs if round(pair[2], 2) and cell in (None, *pair[:2]))
+    return tuple(pair for pair in pairs if round(pair[2], 2) and cell in (None, *pair[:2]))[
+        :MOST_PAIRS
+    ]

@@ -53,6 +53,9 @@ def hint(state: State, wide: bool) -> str:
         return "Averaged over the positions that it meets"
     if state.lens == "blindfold":
         return f"{'Click' if wide else 'Tap'} a cell to hide or show it"
+    if state.lens in ("pairs", "moves"):
+        whose = "pairs" if state.lens == "pairs" else "effects"
+        return f"{'Point at or Tab to' if wide else 'Hold'} a cell to see its own {whose}"
     if is_finished(history.board):
         return "The colours explain the last decision"
     if state.reply_is_due:
@@ -67,7 +70,7 @@ def hint(state: State, wide: bool) -> str:
 def evaluation_line(state: State) -> str:
     """How the cell in focus would end with perfect play, if it can be played."""
     cell = state.focus
-    if cell is None or state.lens == "overall" or not state.history.allows(cell):
+    if cell is None or state.tour or state.lens == "overall" or not state.history.allows(cell):
         return ""
     return f"Minimax evaluation of {CELL_NAMES[cell]}: {evaluation(state.history.board, cell)}"
 
@@ -91,7 +94,7 @@ def story(state: State, reading: Reading | None, busy: bool) -> Story:
     if state.tour:
         step = tour.STEPS[state.tour.step]
         said = (step.tell if tour.is_done(step, state) else step.ask)(state).split("\n")
-        figure = [part for part in parts if isinstance(part, Figure)][-1]
+        figure = [part for part in parts if isinstance(part, Figure)][-1 if step.needs_chart else 0]
         passages = [Passage(said[0]), *(Passage(request, "alert") for request in said[1:])]
         return Story(
             step.title, [*notice, *passages, figure._replace(optional=not step.needs_chart)]
@@ -110,9 +113,9 @@ def _context(state: State, reading: Reading) -> list[Passage]:
         lines.append(f"Mistake {place:,} of {len(ranked):,}. {reading.mistake}")
     if index is not None and index != state.history.at and state.lens != "overall":
         mark, cell = to_move(state.history.boards[index]), CELL_NAMES[state.history.moves[index]]
-        lines.append(f"Last decision, before {mark} played {cell}.")
+        lines.append(f"Last decision: {mark} played {cell}, then still empty.")
     if state.history.board == EMPTY_BOARD and not any(map(shown, reading.values)):
-        lines.append("Make a move, and the cells that matter light up.")
+        lines.append("Make a move, and the cells that matter light up. New here? Take the Tour.")
     return [Passage(line, "alert") for line in lines]
 
 
@@ -148,7 +151,7 @@ def _moves(state: State, reading: Reading) -> Story:
         f"For {words.agent(reading.result)}, seeing {words.cell_phrase(board, reading.source)} "
         f"{', and '.join(effects) or 'shifts no move by as much as 0.01'}."
     )
-    aside = Passage("The effects add up to zero. Select another cell to see its own.", "note")
+    aside = Passage("The effects on all the moves add up to zero.", "note")
     title = f"How does {CELL_NAMES[reading.source]} sway every move?"
     return Story(title, [Passage(text), Figure("moves"), aside])
 
@@ -162,13 +165,12 @@ def _pairs(state: State, reading: Reading) -> Story:
     if reading.pairs:
         first, second, value = reading.pairs[0]
         text = (
-            f"No pair{scope} is stronger than {words.cell_phrase(result.board, first)} and "
+            f"No pair{scope} interacts more than {words.cell_phrase(result.board, first)} and "
             f"{words.cell_phrase(result.board, second)}. Seen together they add "
             f"{signed(abs(value)).lstrip('+')} {'more' if value > 0 else 'less'} to the {subject} "
             f"for {words.agent(result)} than they do apart."
         )
-    aside = Passage("Select a cell to see its own pairs.", "aside")
-    return Story("Which cells work together?", [Passage(text), Figure("pairs"), aside])
+    return Story("Which cells work together?", [Passage(text), Figure("pairs")])
 
 
 def _blindfold(state: State, reading: Reading) -> Story:
@@ -189,10 +191,10 @@ def _blindfold(state: State, reading: Reading) -> Story:
     name = CELL_NAMES[cell]
     without, including = result.game[seen & ~(1 << cell)], result.game[seen | 1 << cell]
     gain = (
-        f"Without {name}, {words.amount(result, without)}. With it, "
-        f"{words.amount(result, including)}. Here it adds {signed(including - without)} (the dot)."
+        f"Without {name} {words.amount(result, without)}, with it "
+        f"{words.amount(result, including)}: it adds {signed(including - without)} now."
     )
-    mean = f"The bars' mean, {signed(result.values[cell])}, is its Shapley value."
+    mean = f"The bars' mean (dashed), {signed(result.values[cell])}, is its Shapley value."
     levels = Figure("levels", optional=True)
     return Story(
         title, [Passage(text), levels, Passage(gain, "alert"), Figure("sizes"), Passage(mean)]

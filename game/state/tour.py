@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from explain import Explanation
+from explain import CELL_NAMES, Explanation
 from explain.board import EMPTY_BOARD
 from explain.figures import percent, signed
 from explain.shapley import gains_by_size
@@ -27,6 +27,7 @@ class Step:
     """What is said before the action, and `tell` after it. Both get the state on screen."""
     tell: Callable[[State], str]
     needs_chart: bool = False
+    """Whether the words speak of the lens's last chart. Otherwise its first is shown if it fits."""
 
 
 def _result(state: State) -> Explanation:
@@ -50,6 +51,11 @@ def _gap(state: State) -> str:
     return signed(result.full - result.baseline)
 
 
+def _mirror_hint(state: State) -> str:
+    guess = "" if state.selected is None else f"Not {CELL_NAMES[state.selected]}. "
+    return f"{guess}Which cell mirrors a1? Click or tap it (keys 1 to 9 count from the top left)."
+
+
 STEPS = (
     Step(
         "Hide a cell",
@@ -58,11 +64,11 @@ STEPS = (
         "",
         lambda s: (
             "Minimax, a perfect player, has O and must block on b1. A win scores +1, a draw 0 and "
-            f"a loss −1. Seeing everything, it blocks and scores {_score(s)}.\n"
-            "Hide the X on a1 from it: click or tap it, or press 7."
+            f"a loss −1. Seeing everything, it blocks {_blocks(s)} of the time and scores "
+            f"{_score(s)}.\nHide the X on a1: click or tap it (key 7)."
         ),
         lambda s: (
-            "Now it has to guess what is on a1, going by its past games. It blocks only "
+            "Now Minimax has to guess what is on a1, going by its past games. It blocks only "
             f"{_blocks(s)} of the time, and its average score falls to {_score(s)}."
         ),
     ),
@@ -71,10 +77,10 @@ STEPS = (
         replace(THREAT, lens="blindfold"),
         viewing.toggle_all_seen,
         "hide",
-        lambda s: "How well does it do when it sees nothing at all?\nPress Hide all.",
+        lambda s: "How well does Minimax do when it sees nothing at all?\nPress Hide all.",
         lambda s: (
-            "Blind, it still knows which moves are legal, but it blocks just "
-            f"{_blocks(s)} of the time and scores {_score(s)}. So seeing the board is worth "
+            "Blind, it still knows the legal moves, but only so as to skip taken cells. It blocks "
+            f"just {_blocks(s)} of the time and scores {_score(s)}. So seeing the board is worth "
             f"{_gap(s)}. How much of that does each cell earn?"
         ),
     ),
@@ -84,8 +90,8 @@ STEPS = (
         partial(viewing.toggle_seen, A1),
         "",
         lambda s: (
-            f"Blind, it scores {_score(s)}. What does one cell add?\n"
-            "Show it the X on a1: click or tap it, or press 7."
+            f"Blind, Minimax scores {_score(s)}. What does one cell add?\n"
+            "Show it the X on a1: click or tap it (key 7)."
         ),
         lambda s: (
             f"Alone, a1 adds just {signed(gains_by_size(_result(s).game, A1)[0])}. With other "
@@ -101,11 +107,12 @@ STEPS = (
         "",
         lambda s: (
             "Each cell shows its share: the deeper the teal, the more seeing it helps.\n"
-            "One cell plays just the same part as a1. Click or tap it, or press its digit."
+            + _mirror_hint(s)
         ),
         lambda s: (
-            f"Cells that play the same part get the same share, here {_worth(s, C1)} (symmetry). "
-            f"And the nine shares add up to {_gap(s)}, all that seeing is worth (efficiency)."
+            f"Cells that play the same part get equal shares, here {_worth(s, C1)}. That rule is "
+            f"called symmetry. All nine add up to {_gap(s)}, the whole gain from seeing. That one "
+            "is called efficiency."
         ),
     ),
     Step(
@@ -114,13 +121,14 @@ STEPS = (
         choosing.next_method,
         "method",
         lambda s: (
-            "The Shapley method shares out the chance of a move. Seeing the board adds "
-            f"{_gap(s)} to the chance that X wins at once on c1. But does that matter?\n"
-            "Press Method for SVERL-P, which shares out the score."
+            "A new board, and a new method. The one named Shapley shares out a move's chance: "
+            f"seeing lifts the winning c1 from {percent(_result(s).baseline)} to "
+            f"{percent(_result(s).full)}.\nPress Method to share out the score again."
         ),
         lambda s: (
-            f"Seeing adds {_gap(s)} to the score: all three moves win in the end. Shapley says "
-            "what drives a choice. SVERL-P says whether the choice matters."
+            f"This is SVERL-P, the method we began with. Seeing adds {_gap(s)} to the score, as "
+            "all three moves win in the end. Both are Shapley values: one says what drives a "
+            "move, the other whether it matters."
         ),
     ),
     Step(
@@ -133,8 +141,8 @@ STEPS = (
             f"here seeing is worth {_gap(s)}.\nPress Global to hide them for the whole game."
         ),
         lambda s: (
-            f"Blind to the end, it scores {signed(_result(s).baseline)}. Now every cell has a "
-            "share, for the threats that will appear on it later."
+            f"Blind to the end, Minimax scores {signed(_result(s).baseline)}. Now every cell has "
+            "a share, for the threats that will appear on it later."
         ),
     ),
     Step(
@@ -143,13 +151,13 @@ STEPS = (
         partial(choosing.next_setting, "hidden"),
         "hidden",
         lambda s: (
-            "The agent guesses hidden cells from the boards that it meets in play, which makes "
+            "Minimax guesses hidden cells from its past games, which makes "
             f"a1 worth {_worth(s, A1)}.\n"
             "Press Hidden cells to have it treat all boards as equally likely."
         ),
         lambda s: (
-            f"Now a1 is worth {_worth(s, A1)} and b1 {_worth(s, B1)}. Striped pink is negative: "
-            "seeing that cell misleads. An explanation always rests on how the gaps are filled."
+            f"Now a1 is worth {_worth(s, A1)} and b1 {_worth(s, B1)}: change the guess, and the "
+            "shares change. Striped pink is negative. Seeing that cell misleads."
         ),
     ),
     Step(
@@ -159,8 +167,9 @@ STEPS = (
         "pairs",
         lambda s: "One X on the bottom row is no threat, but two are.\nPress Pairs.",
         lambda s: (
-            f"Seen together, a1 and c1 add {signed(_result(s).interactions()[A1, C1])} more than "
-            "they do apart. That is the tour. Press Finish to go back to your own game."
+            f"Seen together, a1 and c1 add {signed(_result(s).interactions()[A1, C1])} more, on "
+            "average, than they do apart. (Only by chance is that also a1's share.) Press Finish "
+            "to go back to your own game."
         ),
     ),
 )

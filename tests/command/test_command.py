@@ -85,7 +85,7 @@ def test_json(call, method):
 
 
 def test_another_move(call):
-    assert "avoid c3" in call(f"explain {BOARD} --method shapley --move C3")
+    assert "the chance of c3" in call(f"explain {BOARD} --method shapley --move C3")
 
 
 def test_standard_output_holds_only_the_result():

@@ -52,9 +52,13 @@ def test_shapley_explains_the_likeliest_move_or_the_one_in_focus(game):
 
 def test_shapley_the_other_way(paper):
     values = Explainer().explain(BOARD, "shapley").values
-    assert paper.press("d").numbers == list(map(signed, values[6]))
+    effects = [
+        [signed(v) if m == "." else "taken" for v, m in zip(row, BOARD, strict=True)]
+        for row in values
+    ]
+    assert paper.press("d").numbers == effects[6]
     assert "How does a1 sway every move?" in paper.words
-    assert paper.hover("cell 4").numbers == list(map(signed, values[4]))
+    assert paper.hover("cell 4").numbers == effects[4]
     assert "choose b1" in paper.press("d").words
 
 
@@ -63,7 +67,7 @@ def test_the_blindfold_shows_the_coalition_game(paper):
     assert paper.board == BOARD and paper.numbers[6] == paper.numbers[8] == "hidden"
     assert "Blind to a1 and c1 for this one move, Minimax as O scores −0.50" in paper.words
     assert "50%" in paper.written_on("cell 7") and "10%" in paper.written_on("cell 0")
-    assert "Without c1, −0.50. With it, −0.36. Here it adds +0.14" in paper.words
+    assert "Without c1 −0.50, with it −0.36: it adds +0.14" in paper.words
     bars = re.search(r"((?:\+0\.\d\d ){9})(?:\d ){9}", paper.words)[1].split()
     assert mean(map(float, bars)) == pytest.approx(0.28, abs=0.005)
     assert "sees 0 of 9" in paper.press("x").words and "17%" in paper.written_on("cell 7")

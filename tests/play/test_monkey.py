@@ -50,7 +50,7 @@ def check(game):
         return 0
     assert any(
         all(
-            number in ("hidden", signed(value))
+            number in ("hidden", "taken", signed(value))
             for number, value in zip(game.numbers, truth, strict=True)
         )
         for truth in truths

@@ -76,7 +76,7 @@ def test_dragging_off_a_cell_plays_nothing(game):
 
 def test_the_end_shows_the_line_and_keeps_the_last_decision(game):
     game.press("1 4 2 5 3").wait(1)
-    assert "X wins" in game.words and "Last decision, before X played c3" in game.words
+    assert "X wins" in game.words and "Last decision: X played c3" in game.words
     assert game.numbers == list(map(signed, Explainer().explain("XX.OO....").values))
     first = game.targets["cell 0"]
     between = first.right - 15, round(first.y + first.h * 0.46)
