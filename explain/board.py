@@ -20,6 +20,15 @@ def legal_moves(board: str) -> list[int]:
     return [cell for cell, mark in enumerate(board) if mark == "."]
 
 
+def legal_move(board: str, move: int | str) -> int:
+    """The empty cell that a number or a name stands for, or a ValueError."""
+    for cell in legal_moves(board):
+        if str(move).strip().lower() in (str(cell), CELL_NAMES[cell]):
+            return cell
+    free = ", ".join(CELL_NAMES[cell] for cell in legal_moves(board))
+    raise ValueError(f"Move {quoted(move)} is not legal on board {board!r}. Use one of {free}.")
+
+
 def play(board: str, cell: int) -> str:
     """The board after the player to move takes an empty cell."""
     return board[:cell] + to_move(board) + board[cell + 1 :]

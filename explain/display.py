@@ -64,7 +64,7 @@ def _rows(result: Explanation) -> list[list[tuple[str, str, str, Colour]]]:
 def _prose(result: Explanation, notes: Sequence[str] | None) -> list[str]:
     return [
         words.sentence(result),
-        *(words.never_met(result) if notes is None else notes),
+        *(words.caveats(result) if notes is None else notes),
         words.units(result),
         words.setup(result.method, result.settings),
     ]

@@ -10,7 +10,7 @@ from explain.arrays import Floats
 from explain.board import to_move
 from explain.games import COALITIONS, Games
 from explain.mistakes import Mistake, Review
-from explain.refusals import one_of
+from explain.refusals import one_of, quoted
 from explain.results import Explanation, Table
 from explain.returns import Outcomes
 from explain.settings import DEFAULT_METHOD, METHODS, Settings
@@ -74,7 +74,7 @@ class Explainer:
 
     def mistakes(self) -> list[tuple[str, float]]:
         """(board, cost) wherever the policy gives away return to this opponent, costliest first."""
-        return self._review.ranking()
+        return list(self._review.ranking)
 
     def mistake(self, board: str) -> Mistake | None:
         """The move that the policy plays here and the better one, or None if it costs nothing."""
@@ -90,9 +90,12 @@ class Explainer:
 
     def partial_policy(self, board: str, seen: int) -> Floats:
         """(9,): π_C, where bit i of `seen` says that cell i is in C."""
+        if not isinstance(seen, int | np.integer) or not 0 <= seen < COALITIONS:
+            raise ValueError(f"seen is {quoted(seen)}. Use 0 to 511, with bit i set for cell i.")
         return np.array(self.explain(board, "shapley").game[seen])
 
-    def caveats(self) -> list[str]:
+    @cached_property
+    def caveats(self) -> tuple[str, ...]:
         """What a reader of any result should know about these policies."""
         games, notes = self._games, []
         for side, listed, meets in (
@@ -106,7 +109,7 @@ class Explainer:
                 )
         if self.settings.hidden == "uniform" and not games.imagines_impossible:
             notes.append(f"Hidden cells are uniform over {len(games.rows):,} real positions only.")
-        return notes
+        return tuple(notes)
 
     def prepare(self, method: str) -> Iterator[None]:
         """Optional: does a method's one-off work in short steps, to fit between frames."""
@@ -132,4 +135,4 @@ class Explainer:
         met = row is None or bool(self._games.visits[row])
         values, game = shapley_values(game).T, game.T
         ends = game[0].copy(), game[-1].copy()
-        return Explanation(board, method, self.settings, values, *ends, game, met)
+        return Explanation(board, method, self.settings, values, *ends, game, met, self.caveats)

@@ -1,6 +1,7 @@
 """Where a policy gives away return, compared with best play against the same opponent."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from explain.minimax import evaluation, move_scores
 from explain.views import all_views
 
 NEGLIGIBLE = 1e-12
+RESULTS = ("loss", "draw", "win")
 
 
 @dataclass(frozen=True)
@@ -26,22 +28,26 @@ class Mistake:
     """How often the policy plays it here."""
     played_return: float
     better: int
+    """The move that scores the most; after a blunder, the most among those that are safe."""
     better_return: float
     blunder: bool
     """Whether `played` gives up a win or a draw that no opponent could have denied."""
 
     def __str__(self) -> str:
         played, better = CELL_NAMES[self.played], CELL_NAMES[self.better]
-        verdict = (
-            "A missed chance: it is as safe as any move, but scores less against this opponent"
-        )
+        worse, best = signed(self.played_return), signed(self.better_return)
+        if best == worse:
+            best = f"{self.better_return - self.played_return:.1g} more"
+        ends = [evaluation(self.board, move) for move in (self.played, self.better)]
+        verdict = "A missed chance against this opponent"
         if self.blunder:
-            outcome = "lose" if evaluation(self.board, self.played) == "loss" else "only draw"
-            verdict = f"A blunder: against perfect play it would {outcome}"
+            ending = "lose" if ends[0] == "loss" else "only draw"
+            verdict = f"A blunder: against perfect play it would {ending}"
+        elif RESULTS.index(ends[1]) < RESULTS.index(ends[0]):
+            verdict += f", though {better} would fare worse against perfect play"
         return (
             f"{to_move(self.board)} plays {played} ({percent(self.chance)}), which scores "
-            f"{signed(self.played_return)} at best; {better} scores "
-            f"{signed(self.better_return)}. {verdict}."
+            f"{worse} at best; {better} scores {best}. {verdict}."
         )
 
 
@@ -56,6 +62,7 @@ class Review:
         self._harm = games.policy * legal * (self._q.max(axis=1, keepdims=True) - best_play)
         self._costs = games.visits * self._harm.sum(axis=1)
 
+    @cached_property
     def ranking(self) -> list[tuple[str, float]]:
         """(board, cost), costliest first. Equal costs keep the order of `positions`."""
         rows = np.flatnonzero(self._costs >= NEGLIGIBLE)
@@ -68,10 +75,13 @@ class Review:
             return None
         harm, q = self._harm[row], self._q[row]
         outcome = np.sign(move_scores()[row])
-        blunders = (harm >= NEGLIGIBLE) & (outcome < outcome.max())
+        safe = outcome == outcome.max()
+        # A gamble that beats every safe move against this opponent is no blunder.
+        blunders = (harm > 0) & ~safe & (q < q[safe].max() - NEGLIGIBLE)
         suspects = np.where(blunders, harm, 0.0) if blunders.any() else harm
         played = int(settled(suspects / suspects.max()).argmax())
-        better = max(range(9), key=lambda move: (round(q[move], 13), outcome[move]))
+        options = np.flatnonzero(safe).tolist() if blunders.any() else range(9)
+        better = max(options, key=lambda move: (round(q[move], 13), outcome[move]))
         return Mistake(
             board=all_views().boards[row],
             cost=float(self._costs[row]),

@@ -5,6 +5,7 @@ from typing import Any
 
 from explain import display, words
 from explain.arrays import Floats
+from explain.board import legal_move
 from explain.figures import settled
 from explain.settings import Settings
 from explain.shapley import pair_interactions
@@ -31,6 +32,8 @@ class Explanation:
     """(512,) or (512, 9): v(C), where bit i of the index says that cell i is seen."""
     met: bool
     """Whether the agent ever meets this position in its own play."""
+    caveats: tuple[str, ...]
+    """What a reader should know about the policies, such as the boards that a file leaves out."""
     move: int | None = None
     """Set by `for_move`."""
 
@@ -38,14 +41,17 @@ class Explanation:
         """(9, 9), or (9, 9, 9) as [cell, cell, move]: what two cells add beyond their parts."""
         return pair_interactions(self.game.T).T
 
-    def for_move(self, move: int | None = None) -> "Explanation":
+    def for_move(self, move: int | str | None = None) -> "Explanation":
         """The "shapley" game of one move, shaped like the other methods', which are unchanged.
 
-        The default is the most probable move, and of a tie the first in reading order.
+        `move` is a cell's number or name. The default is the most probable move, and of a tie the
+        first in reading order.
         """
         if self.values.ndim == 1:
             return self
-        move = int(settled(self.full).argmax()) if move is None else move
+        move = (
+            int(settled(self.full).argmax()) if move is None else legal_move(self.board or "", move)
+        )
         return replace(
             self,
             values=self.values[:, move].copy(),

@@ -6,14 +6,14 @@ from explain.board import legal_moves
 from explain.explainer import Explainer
 from explain.figures import settled, shown, signed
 from explain.results import Explanation
-from explain.words import label, never_met
+from explain.words import caveats, label
 
 STILL_KNOWS = "A blind agent still knows which moves are legal."
 
 
 def notes(explainer: Explainer, result: Explanation) -> list[str]:
     """All that should be said beside a result's sentence."""
-    return [*_surprise(explainer, result), *never_met(result), *explainer.caveats()]
+    return [*_surprise(explainer, result), *caveats(result)]
 
 
 def _surprise(explainer: Explainer, result: Explanation) -> list[str]:

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from explain.arrays import Flags, Floats, Indices
 from explain.board import LINES, parse_board
+from explain.refusals import one_of
+from explain.settings import SEATS
 
 POSITIONS = 4520
 VIEWS = 11093
@@ -83,7 +85,7 @@ def seat_rows(seat: str) -> Indices:
 def positions(seat: str = "either") -> tuple[str, ...]:
     """The 4,520 unfinished positions, or one seat's, in the order of tables and .npy files."""
     boards = all_views().boards
-    return tuple(boards[row] for row in seat_rows(seat).tolist())
+    return tuple(boards[row] for row in seat_rows(one_of("seat", seat, SEATS)).tolist())
 
 
 def replies_to(rows: Indices) -> Indices:

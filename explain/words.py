@@ -121,12 +121,11 @@ def units(result: Explanation) -> str:
     return f"{whose}: win +1, draw 0, loss {loss:g}{discount}.".replace(" -", " −")
 
 
-def never_met(result: Explanation) -> list[str]:
-    """A line, where the position is off the agent's own paths."""
-    if result.met:
-        return []
+def caveats(result: Explanation) -> list[str]:
+    """The result's own, after a line if the position is off the agent's paths."""
     policy, opponent = label(result.settings.policy), label(result.settings.opponent)
-    return [f"{policy} never meets this position in its own games against {opponent}."]
+    unmet = f"{policy} never meets this position in its own games against {opponent}."
+    return [*([] if result.met else [unmet]), *result.caveats]
 
 
 def setup(method: str, settings: Settings) -> str:

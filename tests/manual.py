@@ -1,4 +1,4 @@
-"""Runs the examples in a page of the docs: `pycon` blocks as doctests, `console` ones as commands."""
+"""Runs a docs page's examples: `pycon` blocks as doctests, `console` ones as commands."""
 
 import doctest
 import re

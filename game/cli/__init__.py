@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from game.cli import commands, options  # In here, so that an early Ctrl-C is caught too.
 
         chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
-        if text := getattr(commands, chosen.command)(chosen):
+        if (text := getattr(commands, chosen.command)(chosen)) and sys.stdout:
             encoding = sys.stdout.encoding or "utf-8"
             plain = text.replace("−", "-")  # The minus that other programs read as one.
             print(plain.encode(encoding, "replace").decode(encoding), flush=True)
@@ -25,7 +25,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes on exit.
-        return PIPE_CLOSED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more on exit.
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"{COMMAND}: {error}", file=sys.stderr)
+        return BAD_INPUT
     return 0

@@ -9,8 +9,9 @@ from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from explain import CELL_NAMES, METHODS, parse_board, surprises, words
+from explain import METHODS, parse_board, surprises, words
 from explain.display import TEXT_WIDTH, as_text
 from explain.refusals import one_of
 from game.cli.players import find_player
@@ -36,21 +37,28 @@ def explain(options: Namespace) -> str:
     state = _state(options)
     explainer, board = state.explainer, state.history.board
     result = explainer.explain(board, state.method)
-    move = None if options.move is None else _legal_move(options.move, board, state.method)
-    notes = surprises.notes(explainer, result.for_move(move))
-    if options.png:
+    if options.move is not None and state.method != "shapley":
+        raise ValueError("--move picks one of Shapley's games. Add --method shapley.")
+    one_game = result.for_move(options.move)
+    notes = surprises.notes(explainer, one_game)
+    if options.png is not None:
+        if not options.png.lower().endswith(".png"):
+            raise ValueError(f"--png is {options.png!r}. Give a file name that ends in .png.")
         import pygame
 
         from game.picture.screen import slide_png
 
         pygame.font.init()
-        write_whole(Path(options.png), slide_png(replace(state, selected=move)))
+        write_whole(
+            Path(options.png),
+            slide_png(replace(state, selected=None if options.move is None else one_game.move)),
+        )
     if options.json:
         numbers = {name: getattr(result, name).tolist() for name in ("values", "baseline", "full")}
         head = {"board": board, "method": result.method, **asdict(result.settings)}
         return json.dumps({**head, **numbers, "met": result.met, "notes": notes})
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return as_text(result.for_move(move), notes, colour and os.environ.get("TERM") != "dumb")
+    return as_text(one_game, notes, colour and os.environ.get("TERM") != "dumb")
 
 
 def table(options: Namespace) -> str:
@@ -62,7 +70,7 @@ def table(options: Namespace) -> str:
     values = state.explainer.explain_all(state.method)
     write_whole(path, encode(values))
     written = f"Wrote {len(values.boards):,} positions to {path}."
-    for line in (written, words.setup(state.method, state.settings), *state.explainer.caveats()):
+    for line in (written, words.setup(state.method, state.settings), *state.explainer.caveats):
         print(line, file=sys.stderr)
     return ""
 
@@ -78,8 +86,8 @@ def mistakes(options: Namespace) -> str:
     if options.json:
         head = {**asdict(settings), **explainer.outcomes()._asdict()}
         listed = [asdict(mistake) for mistake in found]
-        return json.dumps({**head, "mistakes": listed, "notes": explainer.caveats()})
-    opening = [words.record(settings, explainer.outcomes()), *explainer.caveats()]
+        return json.dumps({**head, "mistakes": listed, "notes": explainer.caveats})
+    opening = [words.record(settings, explainer.outcomes()), *explainer.caveats]
     if ranked:
         opening.append(f"It errs in {len(ranked):,} of the positions that it meets. The costliest:")
     else:
@@ -97,28 +105,29 @@ def mistakes(options: Namespace) -> str:
 def _state(options: Namespace) -> State:
     """The link if there is one, and then whatever the other options say."""
     given = {name: value for name, value in vars(options).items() if value is not None}
+    state = State()
+    if "link" in given:
+        from game.state import link
+
+        state = link.read(given["link"])
+        if state.tour:  # The options are for the user's own game, which waits behind the tour.
+            from game.state import tour
+
+            return tour.start_at(state.tour.step, _with_options(state.tour.saved, given))
+    return _with_options(state, given)
+
+
+def _with_options(state: State, given: dict[str, Any]) -> State:
     # The quick checks come first, since a user's module can take long to import.
-    history = History(parse_board(given["board"])) if "board" in given else None
-    method = one_of("method", given["method"], METHODS) if "method" in given else None
-    changes = {name: given[name] for name in choosing.CHOICES if name in given}
-    state = choosing.with_settings(State(), **changes)
+    if "board" in given:
+        state = replace(state, history=History(parse_board(given["board"])))
+    if "method" in given:
+        state = choosing.choose_method(one_of("method", given["method"], METHODS), state)
+    state = choosing.with_settings(state, **{k: given[k] for k in choosing.CHOICES if k in given})
     with redirect_stdout(sys.stderr):  # What a user's code prints is not our result.
         find = cache(find_player)  # One function in both roles is asked once.
         for role in ROLES:
             if role in given:
                 state = choosing.adopt(role, find(given[role]), state)
-                changes[role] = getattr(state.settings, role)
-        if "link" in given:
-            from game.state import link
-
-            state = choosing.with_settings(link.read(given["link"], state), **changes)
         _ = state.explainer
-    state = choosing.choose_method(method, state) if method else state
-    return replace(state, history=history or state.history)
-
-
-def _legal_move(text: str, board: str, method: str) -> int:
-    if method != "shapley":
-        raise ValueError("--move picks one of Shapley's games. Add --method shapley.")
-    free = [name for name, mark in zip(CELL_NAMES, board, strict=True) if mark == "."]
-    return CELL_NAMES.index(one_of("move", text, free))
+    return state

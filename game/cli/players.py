@@ -4,6 +4,7 @@ import importlib
 import re
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from explain import Policy, as_policy
 from explain.policy import from_function
@@ -12,19 +13,19 @@ from explain.refusals import quoted
 
 def find_player(text: str) -> Policy:
     """A built-in name, a policy file or module:function."""
-    found = re.fullmatch(r"([\w./\\-]+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
+    found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
+    if text.endswith(".py"):
+        raise ValueError(f"Policy {text!r} names no function. Write {text[:-3]}:FUNCTION.")
     if not found or text.lower().endswith((".json", ".npy")):
         return as_policy(text)
     path, attribute = Path(found[1]), found[2]
-    sys.path.insert(0, str(path.parent.absolute()))  # The current folder, unless one is named.
     try:
-        module = importlib.import_module(path.name)
+        function: object = _import_from(path.parent.expanduser().resolve(), path.name)
     except (Exception, SystemExit) as error:
         raise ValueError(
             f"Cannot import {path.name!r} for policy {text!r}: {quoted(error, 200)}. "
             "Name a module that Python can import from this folder."
         ) from None
-    function: object = module
     for name in attribute.split("."):
         function = getattr(function, name, None)
     if not callable(function):
@@ -32,3 +33,27 @@ def find_player(text: str) -> Policy:
             f"Module {path.name!r} has no function {attribute!r}. Write module:function."
         )
     return from_function(function, text)
+
+
+def _import_from(folder: Path, name: str) -> ModuleType:
+    """Imports as a script in that folder would.
+
+    The folder's files win over modules of the same name that are loaded already, such as our own
+    `game`, or the other player's `agent`.
+    """
+
+    def is_shadowed(top: str) -> bool:
+        files = [
+            path for path in (folder / f"{top}.py", folder / top / "__init__.py") if path.exists()
+        ]
+        origin = getattr(sys.modules.get(top), "__file__", None)
+        return bool(files and origin and Path(origin).resolve() not in files)
+
+    shadowed = set(filter(is_shadowed, {loaded.partition(".")[0] for loaded in sys.modules}))
+    names = [loaded for loaded in sys.modules if loaded.partition(".")[0] in shadowed]
+    set_aside = {loaded: sys.modules.pop(loaded) for loaded in names}
+    sys.path.insert(0, str(folder))
+    try:
+        return importlib.import_module(name)
+    finally:
+        sys.modules.update(set_aside)

@@ -107,5 +107,5 @@ def _by_size(state: State, reading: Reading) -> Chart:
         for size, gain in enumerate(gains_by_size(result.game, cell))
     ]
     caption = f"{CELL_NAMES[cell]}'s gain with 0 to 8 others seen. Dot: now"
-    here = result.game[state.seen | 1 << cell] - result.game[state.seen & ~(1 << cell)]
-    return Chart(bars, caption, mean=result.values[cell], dot=here)
+    without, including = reading.without_and_with(cell, state.seen)
+    return Chart(bars, caption, mean=result.values[cell], dot=including - without)

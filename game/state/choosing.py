@@ -44,7 +44,14 @@ def choose_player(role: Role, name: str, state: State) -> State:
 
 
 def next_player(role: Role, state: State) -> State:
-    return choose_player(role, _after(getattr(state.settings, role), players(role, state)), state)
+    """Passes over a user's function that fails under the present settings, and says why."""
+    names = players(role, state)
+    chosen = choose_player(role, _after(getattr(state.settings, role), names), state)
+    try:
+        _ = chosen.explainer
+    except ValueError as error:
+        return tell(str(error), choose_player(role, names[0], state))
+    return chosen
 
 
 def train(direction: int, state: State) -> State:

@@ -31,9 +31,7 @@ class History:
         return self.board[cell] == "." and not is_finished(self.board)
 
     def then(self, cell: int) -> "History":
-        """Plays an allowed move. A new one from an earlier position drops the later moves."""
-        if self.moves[self.at : self.at + 1] == (cell,):
-            return self.go_to(self.at + 1)
+        """Plays an allowed move. From an earlier position, that drops the later moves."""
         return History(self.start, (*self.moves[: self.at], cell), self.at + 1)
 
     def go_to(self, at: int) -> "History":

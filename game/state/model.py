@@ -37,7 +37,7 @@ class State:
     discarded: History | None = None
     """The game that a reset put away."""
     auto: bool = False
-    user_moved_last: bool = False
+    last_mover: Literal["", "user", "computer"] = ""
     seed: int = 0
     """Decides the policy's next move, so that actions need no other source of chance."""
 
@@ -48,7 +48,9 @@ class State:
     pinned: int | None = None
     """The move that Shapley explains while the blindfold or pairs use the selection."""
     reviewing: bool = False
-    """Whether the user is stepping through the policy's mistakes."""
+    """Whether the panel shows the board as one of the policy's mistakes."""
+    last_mistake: str = ""
+    """The board that the walk through the mistakes has got to."""
     tour: Tour | None = None
     sheet: Literal["", "help", "more"] = ""
     page: int = 0
@@ -73,7 +75,8 @@ class State:
 
     @property
     def focus(self) -> int | None:
-        return self.selected if self.hover is None else self.hover
+        guided = self.tour and self.lens == "blindfold"  # The tour speaks of one cell's bars.
+        return self.selected if self.hover is None or guided else self.hover
 
     @property
     def decision(self) -> int | None:
@@ -96,7 +99,7 @@ class State:
         if paused or not self.history.is_latest or is_finished(self.history.board):
             return False
         if self.settings.seat == "either":
-            return self.auto and self.user_moved_last
+            return self.auto and self.last_mover == "user"
         return self.auto == (self.mover == "policy")
 
     def own(self, role: Role) -> Policy | None:

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 
 from explain import words
-from explain.board import is_finished
+from explain.board import EMPTY_BOARD, is_finished
 from game.state.history import History
 from game.state.model import State
 from game.state.viewing import select, toggle_seen
@@ -20,7 +20,7 @@ def press_cell(cell: int, state: State) -> State:
         state = computer_moves(state)
     if not state.history.allows(cell):
         return select(cell, state)
-    return replace(_showing(state.history.then(cell), state), user_moved_last=True)
+    return replace(_showing(state.history.then(cell), state), last_mover="user")
 
 
 def computer_moves(state: State) -> State:
@@ -30,7 +30,8 @@ def computer_moves(state: State) -> State:
         return state
     luck = random.Random(state.seed)
     (cell,) = luck.choices(range(9), state.player(state.mover).probabilities(board).tolist())
-    return replace(_showing(state.history.then(cell), state), seed=luck.getrandbits(64))
+    moved = _showing(state.history.then(cell), state)
+    return replace(moved, last_mover="computer", seed=luck.getrandbits(64))
 
 
 def go_to(at: int, state: State) -> State:
@@ -42,15 +43,18 @@ def forward(state: State) -> State:
 
 
 def back(state: State) -> State:
-    """One move back or, from the start, to the game that was put away."""
-    if state.history.at == 0 and state.discarded:
-        return replace(_showing(state.discarded, state), discarded=None)
-    return go_to(state.history.at - 1, state)
+    """One move back or, from the start, over to the game that was put away."""
+    if state.history.at or not state.discarded:
+        return go_to(state.history.at - 1, state)
+    left = state.history.go_to(9) if _is_users_game(state) else None
+    notice = "This is the game that was put away."
+    return replace(_showing(state.discarded, state), discarded=left, notice=notice)
 
 
 def reset(state: State) -> State:
     fresh = _put_away(History(), state)
-    return replace(fresh, notice="Board reset. ‹ brings the game back." if fresh.discarded else "")
+    notice = "Board reset. To undo that, step back (‹) past the start."
+    return replace(fresh, notice=notice if fresh.discarded else "")
 
 
 def next_mistake(state: State) -> State:
@@ -58,19 +62,28 @@ def next_mistake(state: State) -> State:
     boards = [board for board, _ in state.explainer.mistakes()]
     if not boards:
         return replace(state, notice=words.no_mistakes(state.settings))
-    here = state.history.board
-    index = boards.index(here) + 1 if state.reviewing and here in boards else 0
-    return replace(_put_away(History(boards[index % len(boards)]), state), reviewing=True)
+    here = state.history.start
+    index = boards.index(here) + 1 if _shows_mistake(state) and here in boards else 0
+    board = boards[index % len(boards)]
+    return replace(_put_away(History(board), state), reviewing=True, last_mistake=board)
 
 
 def toggle_auto(state: State) -> State:
-    return replace(state, auto=not state.auto, user_moved_last=False)
+    return replace(state, auto=not state.auto, last_mover="")
+
+
+def _shows_mistake(state: State) -> bool:
+    """Also once the user has played on from it. The empty board alone proves nothing."""
+    return state.reviewing or state.history.start == state.last_mistake != EMPTY_BOARD
+
+
+def _is_users_game(state: State) -> bool:
+    return state.history != History() and not _shows_mistake(state)
 
 
 def _put_away(history: History, state: State) -> State:
     """Starts afresh. A second reset or mistake does not lose the game that the first one kept."""
-    worth_keeping = state.history != History() and not state.reviewing
-    kept = state.history if worth_keeping else state.discarded
+    kept = state.history if _is_users_game(state) else state.discarded
     return replace(_showing(history, state), discarded=kept)
 
 
@@ -81,6 +94,6 @@ def _showing(history: History, state: State) -> State:
         lens="cells" if state.lens == "overall" else state.lens,
         selected=None,
         pinned=None,
-        user_moved_last=False,
+        last_mover="",
         reviewing=False,
     )

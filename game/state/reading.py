@@ -27,6 +27,10 @@ class Reading:
     """For the "pairs" lens, the strongest few that do not round to zero."""
     mistake: Mistake | None = None
 
+    def without_and_with(self, cell: int, seen: int) -> tuple[float, float]:
+        """v(C) and v(C + cell), where C is the other cells in `seen`."""
+        return self.result.game[seen & ~(1 << cell)], self.result.game[seen | 1 << cell]
+
 
 def read(state: State) -> Reading | None:
     """None where the agent has had no turn to explain."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from explain import CELL_NAMES, surprises, words
 from explain.agents import games_trained
 from explain.board import EMPTY_BOARD, is_finished, legal_moves, to_move, winning_lines
-from explain.figures import largest_first, shown, signed
+from explain.figures import shown, signed
 from explain.minimax import evaluation
 from game.state import tour
 from game.state.model import ALL_CELLS, State
@@ -60,7 +60,7 @@ def hint(state: State, wide: bool) -> str:
         return "The colours explain the last decision"
     if state.reply_is_due:
         return f"{mover} is about to move"
-    if state.auto and history.moves and history.is_latest and not state.user_moved_last:
+    if state.auto and state.last_mover == "computer":
         return "Your turn. Step back (‹) to see why it moved"
     if not wide:
         return "Tap a cell. % is how often the policy plays it"
@@ -115,7 +115,7 @@ def _context(state: State, reading: Reading) -> list[Passage]:
         mark, cell = to_move(state.history.boards[index]), CELL_NAMES[state.history.moves[index]]
         lines.append(f"Last decision: {mark} played {cell}, then still empty.")
     if state.history.board == EMPTY_BOARD and not any(map(shown, reading.values)):
-        lines.append("Make a move, and the cells that matter light up. New here? Take the Tour.")
+        lines.append("Make a move to begin. New here? Take the Tour.")
     return [Passage(line, "alert") for line in lines]
 
 
@@ -137,7 +137,7 @@ def _cells(state: State, reading: Reading) -> Story:
 def _moves(state: State, reading: Reading) -> Story:
     assert reading.source is not None and reading.result.board is not None
     board, values = reading.result.board, reading.values
-    moves = [move for move in largest_first(values) if move in legal_moves(board)]
+    moves = legal_moves(board)
     effects = [
         f"{verb} {words.listing([CELL_NAMES[m] for m in moves if shown(values[m]) == extreme])} "
         f"the most, {signed(extreme)}"
@@ -189,7 +189,7 @@ def _blindfold(state: State, reading: Reading) -> Story:
         invitation = Passage("Hide a cell to find out what seeing it adds.", "alert")
         return Story(title, [Passage(text), Figure("levels"), invitation])
     name = CELL_NAMES[cell]
-    without, including = result.game[seen & ~(1 << cell)], result.game[seen | 1 << cell]
+    without, including = reading.without_and_with(cell, seen)
     gain = (
         f"Without {name} {words.amount(result, without)}, with it "
         f"{words.amount(result, including)}: it adds {signed(including - without)} now."

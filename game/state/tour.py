@@ -203,4 +203,5 @@ def keep_on_track(before: State, after: State) -> State:
 
 
 def _essence(state: State) -> object:
-    return state.settings, state.method, state.history, state.lens, state.seen, state.auto
+    blindfold = (state.seen, state.selected) if state.lens == "blindfold" else None
+    return state.settings, state.method, state.history, state.lens, state.auto, blindfold

@@ -157,6 +157,9 @@ def test_mistakes(call, flawed_file):
         (f"explain {BOARD} --seat x", "has O to move"),
         (f"explain {BOARD} --move b1", "--method shapley"),
         (f"explain {BOARD} --png absent/why.png", "Cannot write"),
+        (f"explain {BOARD} --png why.pdf", "ends in .png"),
+        (f"explain {BOARD} --policy my_agent.py", "my_agent:FUNCTION"),
+        (f"explain {BOARD} --method shapley --move b2", "not legal"),
         ("table --out t.xlsx", ".csv or .npz"),
         ("table --out absent/t.csv", "Cannot write"),
         ("mistakes --top 0", "1 or more"),
@@ -190,6 +193,9 @@ def test_the_copied_command_reopens_the_screen(game, flawed_file, monkeypatch):
     assert main(shlex.split(pygame.scrap.get_text())[1:]) == 0
     assert link.write(opened[0]) == link.write(game.state) and not opened[0].notice
     assert opened[0].settings == game.state.settings
+    assert main(["--link", "tour=1", "--policy", "q-learner@500"]) == 0
+    assert opened[-1].settings.policy == "minimax"
+    assert link.as_command(opened.pop()) == "sverl-tac-toe --link tour=1 --policy=q-learner@500"
     assert main(["--board", "----O-X-X", "--method", "value"]) == 0
     assert link.write(opened[1]) == "board=----O-X-X_method=value"
 
@@ -236,3 +242,20 @@ def test_ctrl_c_exits_cleanly():
         assert process.stderr.readline() == b"open\n"
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130 and b"Traceback" not in process.stderr.read()
+
+
+def test_modules_of_the_same_name_stay_apart():
+    for folder, weights in ("v 1", "[1] * 9"), ("v2", "[9.0**-i for i in range(9)]"):
+        Path(folder).mkdir()
+        Path(folder, "game.py").write_text(f"WEIGHTS = {weights}")
+        Path(folder, "agent.py").write_text("from game import WEIGHTS\nact = lambda view: WEIGHTS")
+    done = run("mistakes", "--json", "--policy", "v 1/agent.py:act", "--opponent", "v2/agent:act")
+    expected = Explainer("random", lambda view: 9.0 ** -np.arange(9)).outcomes()
+    assert json.loads(done.stdout)["win"] == pytest.approx(expected.win)
+
+
+@on_linux
+def test_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PROGRAM, "explain", BOARD], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)

@@ -195,3 +195,18 @@ print(*added - sys.stdlib_module_names - {"numpy"})
 """
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).split() == [b"explain"]
+
+
+def test_seats_moves_and_coalitions_are_checked():
+    explainer = Explainer()
+    result = explainer.explain("....O.X.X", "shapley")
+    assert positions("X") == positions("x")
+    assert result.for_move("C3").move == result.for_move(np.int64(2)).move == 2
+    for call, bad in (
+        (positions, ["both"]),
+        (result.for_move, [-1, 4, 9, "z9"]),
+        (lambda seen: explainer.partial_policy("....O.X.X", seen), [-1, 512, [6, 8]]),
+    ):
+        for value in bad:
+            with pytest.raises(ValueError, match="Use"):
+                call(value)

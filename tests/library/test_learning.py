@@ -1,12 +1,14 @@
 """The Q-learner, and finding mistakes."""
 
 import os
+import re
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 import direct
+import numpy as np
 import pytest
 
 from explain import Explainer
@@ -63,3 +65,19 @@ def test_a_planted_flaw_is_found(flawed_file):
     mistake = explainer.mistake(boards[0])
     assert (mistake.better, mistake.blunder, mistake.played_return) == (7, True, -1)
     assert explainer.explain(boards[0]).values[[6, 8]].round(2).tolist() == [0.02, 0.02]
+
+
+@pytest.mark.parametrize("policy", ["random", "minimax"])
+def test_advice_is_honest_about_perfect_play(policy):
+    explainer = Explainer(policy, "random")
+    for board, _ in explainer.mistakes():
+        mistake, view = explainer.mistake(board), direct.view_of(board)
+        ends = {
+            move: np.sign(-direct.score(direct.after(view, move))) for move in direct.free(view)
+        }
+        played, better = ends[mistake.played], ends[mistake.better]
+        assert mistake.better_return > mistake.played_return
+        assert ("fare worse" in str(mistake)) == (better < played)
+        assert mistake.blunder == ("A blunder" in str(mistake))
+        assert not mistake.blunder or played < better == max(ends.values())
+        assert len(set(re.findall(r"scores (\S*\d)", str(mistake)))) == 2

@@ -55,7 +55,7 @@ def test_npy_rows_follow_positions(load, seat):
     weights = [as_policy("minimax").probabilities(board) > 0 for board in positions(seat)]
     explainer = Explainer(load(npy(np.asfortranarray(weights)), "policy.NPY"), seat=seat)
     assert_allclose(explainer.explain_all().values, Explainer(seat=seat).explain_all().values)
-    assert explainer.caveats() == []
+    assert explainer.caveats == ()
 
 
 BAD = {
@@ -100,11 +100,12 @@ def test_missing_file_and_folder(tmp_path):
 
 def test_what_a_file_leaves_out_is_reported(load):
     policy = load(json.dumps({".........": [1] * 9}))
-    (note,) = Explainer(policy, "random").caveats()
+    (note,) = Explainer(policy, "random").caveats
     assert "4,519 of the 4,520" in note
-    (note,) = Explainer("random", policy, seat="x").caveats()
+    (note,) = Explainer("random", policy, seat="x").caveats
     assert "opponent's file leaves out 2,097 of the 2,097" in note
-    assert "uniform over 4,520 real" in Explainer(policy, hidden="uniform").caveats()[-1]
+    printed = " ".join(repr(Explainer(policy, hidden="uniform").explain("X........")).split())
+    assert "uniform over 4,520 real" in printed and "leaves out" in printed
 
 
 values = st.recursive(

@@ -163,6 +163,7 @@ def test_a_function_that_fails_under_new_settings_leaves_the_old_ones():
     game = Player(adopt("policy", policy, link.read("seat=x")))
     assert "ZeroDivisionError" in game.press("k").words
     assert game.state.settings.seat == "x"
+    assert game.press("p k p p p").state.settings.policy == "random"  # P is not stuck before it.
 
 
 def test_w_walks_through_the_mistakes_and_keeps_the_users_game(game, flawed_file):
@@ -172,4 +173,6 @@ def test_w_walks_through_the_mistakes_and_keeps_the_users_game(game, flawed_file
     assert game.board == BOARD and "better" in game.written_on("cell 7")
     assert f"Mistake 1 of {len(ranked)}" in game.words and "blunder" in game.words
     assert game.press("w").board == ranked[1][0]
+    assert game.press("space w").board == ranked[2][0]
+    assert game.press("escape w").board == ranked[3][0]
     assert game.press("left").board == "X........"

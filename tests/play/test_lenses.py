@@ -117,3 +117,7 @@ def test_the_tour_stays_on_track_and_can_be_left(game, step):
     assert game.press("p r space o v").numbers == start
     assert "not part of this step" in game.words
     assert game.press("escape").state == before
+
+
+def test_the_tour_keeps_its_bars_on_the_cell_that_it_speaks_of(game):
+    assert "a1's gain" in game.open("tour=3").press("7 tab").hover("cell 4").words

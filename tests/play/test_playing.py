@@ -141,3 +141,15 @@ def test_shortcuts_are_not_hotkeys(game, mod):
 def test_closing_the_window_ends_the_loop(game):
     game.post(pygame.QUIT)
     assert not game.app.running
+
+
+def test_stepping_back_too_far_loses_neither_game(game):
+    assert game.press("1 2 r 7 5 9" + " left" * 4).board == "XO......."
+    assert game.press("left left left").numbers == PAPER
+
+
+def test_replaying_a_move_gets_a_reply_again(game):
+    assert "Your turn" not in game.press("7 a").words
+    game.press("5").wait(1)
+    game.press("left left 5").wait(1)
+    assert game.state.history.at == 3 and "Your turn" in game.words
