@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections.abc import Generator
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,9 @@ from explain.refusals import quoted
 from explain.settings import SEATS
 from explain.views import POSITIONS, all_views, number_of, seat_rows
 
+Entries = tuple[Indices, Floats]
+"""n rows of `all_views`, and their (n, 9) weights."""
+
 MAX_BYTES = 20_000_000
 MAX_ENTRIES = 50_000
 MAX_DEPTH = 20
@@ -22,21 +26,33 @@ EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
 
 def load_policy(path: str) -> Policy:
     """The policy in a file. Any fault is a ValueError that names the file."""
+    steps = parse_in_steps(read_file(path), path)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as done:
+        return done.value
+
+
+def read_file(path: str) -> bytes:
+    """No more of it than shows that it is too large."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except (OSError, RuntimeError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None
-    return parse_policy(data, path)
 
 
-def parse_policy(data: bytes, name: str) -> Policy:
-    """The policy in a file's contents. Boards that it leaves out are played uniformly."""
+def parse_in_steps(data: bytes, name: str) -> Generator[None, None, Policy]:
+    """Returns the policy in a file's contents. Boards that it leaves out are played uniformly.
+
+    It pauses between its stages, so that a caller can draw a frame.
+    """
     table = np.ones((POSITIONS, 9))
     listed = np.zeros(POSITIONS, dtype=bool)
     try:
-        rows, weights = _entries(data, name)
+        rows, weights = yield from _entries(data, name)
         table[rows] = probabilities = normalised(weights, rows)
         if (clash := abs(table[rows] - probabilities).max(axis=1) > 1e-9).any():
             board = all_views().boards[rows[clash.argmax()]]
@@ -48,15 +64,17 @@ def parse_policy(data: bytes, name: str) -> Policy:
     return Policy(name if "." in name else f"./{name}", table.__getitem__, listed)
 
 
-def _entries(data: bytes, name: str) -> tuple[Indices, Floats]:
+def _entries(data: bytes, name: str) -> Generator[None, None, Entries]:
     if len(data) > MAX_BYTES:
         raise ValueError(f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once.")
     if data.startswith(b"\x80") or name.lower().endswith((".pkl", ".pickle", ".pt", ".pth")):
         raise ValueError("It is a pickle, which could run code. Save the policy as JSON or .npy.")
-    return _npy_entries(data) if data.startswith(b"\x93NUMPY") else _json_entries(data)
+    if data.startswith(b"\x93NUMPY"):
+        return _npy_entries(data)
+    return (yield from _json_entries(data))
 
 
-def _npy_entries(data: bytes) -> tuple[Indices, Floats]:
+def _npy_entries(data: bytes) -> Entries:
     try:
         weights = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # A damaged header raises half a dozen kinds.
@@ -72,11 +90,12 @@ def _npy_entries(data: bytes) -> tuple[Indices, Floats]:
     )
 
 
-def _json_entries(data: bytes) -> tuple[Indices, Floats]:
+def _json_entries(data: bytes) -> Generator[None, None, Entries]:
     try:
         text = data.decode(json.detect_encoding(data))
         if _depth(text) > MAX_DEPTH:  # In a browser, the parser would overflow the stack.
             raise ValueError("nested too deeply")
+        yield
         # Objects become tuples of pairs, so that a repeated key is not lost.
         entries = json.loads(text, object_pairs_hook=tuple, parse_int=float)
     except ValueError as error:
@@ -85,7 +104,9 @@ def _json_entries(data: bytes) -> tuple[Indices, Floats]:
         raise ValueError(f"It is not an object that lists boards. Write it like {EXAMPLE}")
     if len(entries) > MAX_ENTRIES:
         raise ValueError(f"It has over {MAX_ENTRIES:,} keys. List each board once.")
+    yield
     rows = [number_of(board) for board, _ in entries]
+    yield
     numbers = {float, bool, type(None)}  # null is read as NaN, which a taken cell may hold.
     for board, weights in entries:
         if type(weights) is not list or len(weights) != 9 or set(map(type, weights)) - numbers:

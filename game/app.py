@@ -15,7 +15,8 @@ from game.picture.canvas import Canvas
 from game.picture.fade import Fade
 from game.picture.screen import Scene, compose, slide_png
 from game.picture.shapes import Painter
-from game.state import choosing, playing, viewing
+from game.state import playing, viewing
+from game.state.loading import File, load
 from game.state.model import Action, State
 
 REPLY_SECONDS = 0.9  # Long enough to see the colours that the policy is about to act on.
@@ -41,6 +42,7 @@ class App:
         self._deadline = 0.0
         self._job: object = None
         self._steps: Iterator[None] = iter(())
+        self._loads: list[Iterator[Action | None]] = []
         self._view: object = None
         self._depths: tuple[float, ...] = ()
         self._painted: Canvas | None = None
@@ -55,10 +57,11 @@ class App:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()
         self._deadline = time.perf_counter() + self.host.work_seconds
-        for action in self.host.news():
-            self.dispatch(action)
+        for news in self.host.news():
+            self._receive(news)
         for event in pygame.event.get():
-            self.dispatch(self._action_for(event))
+            self._receive(self._meaning_of(event))
+        self._keep_loading()
         self.dispatch(self._pointer.long_press(self._now))
         if self.state.reply_is_due and self._now - self._changed_at >= REPLY_SECONDS:
             self.dispatch(playing.computer_moves)
@@ -86,7 +89,22 @@ class App:
         if new.request:
             self.dispatch(partial(viewing.tell, self._carry_out(new)))
 
-    def _action_for(self, event: pygame.event.Event) -> Action | None:
+    def _receive(self, news: Action | File | None) -> None:
+        if isinstance(news, File):
+            self._loads.append(load(news, self.state.loading_as))
+            self.dispatch(partial(replace, loading_as="policy"))
+        else:
+            self.dispatch(news)
+
+    def _keep_loading(self) -> None:
+        while self._loads:
+            for action in self._loads[0]:
+                self.dispatch(action)
+                if time.perf_counter() > self._deadline:
+                    return
+            del self._loads[0]
+
+    def _meaning_of(self, event: pygame.event.Event) -> Action | File | None:
         if event.type == pygame.QUIT:
             self.running = False
         elif event.type in REPAINT_EVENTS:
@@ -94,7 +112,7 @@ class App:
         elif event.type == pygame.KEYDOWN:
             return key_action(event)
         elif event.type == pygame.DROPFILE:
-            return partial(choosing.load_file, event.file, None)
+            return File(event.file)
         return self._pointer.action(event, self._now)
 
     def _carry_out(self, state: State) -> str:

@@ -63,7 +63,7 @@ def _measure(tab: Visit) -> Rows:
     yield "the blindfold", usual(keys("moves=a1b2c1_view=blindfold", "123456789" * 2)), ""
     yield "a move with pairs", usual(moves("view=pairs", 4)), ""
     yield "overall and mistakes", worst(keys("policy=random", "vovww")), ""
-    yield "loading a policy file", worst(longest("", [partial(_load, tab)] * 3)), ""
+    yield "loading a policy file", worst(longest("", [partial(_load, tab)] * 3)), "50 ms"
     yield "saving a picture", worst(keys("moves=a1b2c1", "ss")), ""
     width, height = tab.page.evaluate("[innerWidth, innerHeight]")
     resize = tab.page.set_viewport_size

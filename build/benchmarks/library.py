@@ -9,7 +9,7 @@ import shapiq
 
 from benchmarks import Rows, full_policy_file, median_seconds
 from explain import METHODS, Explainer, positions, qlearning
-from explain.policy_file import parse_policy
+from explain.policy_file import parse_in_steps
 
 SETUPS = [
     ("minimax", "minimax", "on-policy"),
@@ -65,7 +65,9 @@ def rows() -> Rows:
         "New `Explainer` and `overall`": lambda: fresh(SETUPS[1]).overall(),
         "New `Explainer` and `mistakes`": lambda: fresh(SETUPS[1]).mistakes(),
         "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
-        "Reading a policy file of every position": lambda: parse_policy(data, "policy.json"),
+        "Reading a policy file of every position": lambda: list(
+            parse_in_steps(data, "policy.json")
+        ),
         "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
     }
     for work, call in others.items():

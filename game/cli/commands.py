@@ -84,7 +84,7 @@ def mistakes(options: Namespace) -> str:
     top = options.top or (len(ranked) if options.json else MISTAKES_SHOWN)
     found = [mistake for board, _ in ranked[:top] if (mistake := explainer.mistake(board))]
     if options.json:
-        head = {**asdict(settings), **explainer.outcomes()._asdict()}
+        head = {**asdict(settings), "rates": explainer.outcomes()._asdict()}
         listed = [asdict(mistake) for mistake in found]
         return json.dumps({**head, "mistakes": listed, "notes": explainer.caveats})
     opening = [words.record(settings, explainer.outcomes()), *explainer.caveats]
@@ -109,7 +109,10 @@ def _state(options: Namespace) -> State:
     if "link" in given:
         from game.state import link
 
-        state = link.read(given["link"])
+        text = given["link"]
+        for role in given.keys() & ROLES:  # The option supplies what the link cannot hold.
+            text = text.replace(f"{role}={link.OWN}", "")
+        state = link.read(text)
         if state.tour:  # The options are for the user's own game, which waits behind the tour.
             from game.state import tour
 

@@ -6,6 +6,7 @@ import pygame
 
 from game.picture.canvas import Canvas
 from game.picture.screen import Scene
+from game.state.loading import File
 from game.state.model import Action, State
 
 
@@ -19,7 +20,7 @@ class Host(Protocol):
     def ratio(self) -> float:
         """Pixels to a CSS pixel."""
 
-    def news(self) -> list[Action]:
+    def news(self) -> list[Action | File]:
         """What has happened outside pygame's events, such as an edited link."""
 
     def show(self, scene: Scene, canvas: Canvas) -> None:

@@ -15,7 +15,8 @@ import pygame
 from game import COMMAND
 from game.picture.canvas import Canvas
 from game.picture.screen import Scene
-from game.state import choosing, link, story, viewing
+from game.state import link, story, viewing
+from game.state.loading import File
 from game.state.model import Action, State
 
 
@@ -36,14 +37,14 @@ class Page:
     def ratio(self) -> float:
         return float(self._page.ratio())
 
-    def news(self) -> list[Action]:
-        actions: list[Action] = []
+    def news(self) -> list[Action | File]:
+        news: list[Action | File] = []
         for kind, text, *contents in json.loads(self._page.news()):
             if kind == "file":
-                actions.append(partial(choosing.load_file, text, base64.b64decode(contents[0])))
+                news.append(File(text, base64.b64decode(contents[0])))
             else:
-                actions.append(partial(link.follow if kind == "link" else viewing.tell, text))
-        return actions
+                news.append(partial(link.follow if kind == "link" else viewing.tell, text))
+        return news
 
     def show(self, scene: Scene, canvas: Canvas) -> None:
         state, reading = scene.state, scene.reading

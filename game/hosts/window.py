@@ -16,6 +16,7 @@ from game.picture.canvas import Canvas
 from game.picture.layout import WIDE
 from game.picture.screen import Scene
 from game.state import link
+from game.state.loading import File
 from game.state.model import Action, State
 
 FRAME_SECONDS = 1 / 60
@@ -47,7 +48,7 @@ class Window:
     def ratio(self) -> float:
         return 1.0
 
-    def news(self) -> list[Action]:
+    def news(self) -> list[Action | File]:
         return []
 
     def show(self, scene: Scene, canvas: Canvas) -> None:

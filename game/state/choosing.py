@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from explain import Policy, words
+from explain import Policy
 from explain.agents import BUILT_IN, Q_LEARNER, games_trained, q_learner_after
-from explain.policy_file import load_policy, parse_policy
 from explain.qlearning import STAGES
 from explain.settings import HIDDEN, SEATS
 from game.state.model import Role, State
@@ -100,17 +99,6 @@ def adopt(role: Role, policy: Policy, state: State) -> State:
 
 def ask_for_file(role: Role, state: State) -> State:
     return replace(state, request="open", loading_as=role)
-
-
-def load_file(name: str, data: bytes | None, state: State) -> State:
-    """Without `data`, the name is a path. A bad file changes nothing but the notice."""
-    try:
-        policy = load_policy(name) if data is None else parse_policy(data, name)
-    except ValueError as error:
-        return tell(str(error), state)
-    role = state.loading_as
-    state = replace(state.tour.saved if state.tour else state, loading_as="policy")
-    return tell(f"Loaded {words.label(name)} as the {role}.", adopt(role, policy, state))
 
 
 def _after(current: Choice, choices: Sequence[Choice]) -> Choice:

@@ -34,9 +34,8 @@ def as_command(state: State) -> str:
     """A command that reopens this screen. Unlike a link, it can name the user's own policies."""
     settings = state.tour.saved.settings if state.tour else state.settings
     own = [role for role in ROLES if getattr(settings, role) not in PLAYERS.values()]
-    text = "_".join(item for item in write(state).split("_") if not item.endswith(f"={OWN}"))
     options = [f"--{role}={getattr(settings, role)}" for role in own]
-    return shlex.join([COMMAND, "--link", text or "moves=", *options])
+    return shlex.join([COMMAND, "--link", write(state) or "moves=", *options])
 
 
 def read(text: str, state: State | None = None) -> State:

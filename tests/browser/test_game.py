@@ -222,7 +222,7 @@ def test_picking_a_file_by_touch(phone, flawed_file):
 def test_dropping_a_bad_file_changes_nothing(desktop, text):
     before = desktop.open(PAPER)
     desktop.drop("bad.json", text)
-    after = desktop.settle("s.spoken.includes('bad.json')")
+    after = desktop.settle("s.spoken.includes('Policy file')")
     assert (after["link"], after["values"]) == (before["link"], before["values"])
 
 
@@ -259,7 +259,7 @@ def test_monkey(phone, request, tmp_path):
             page.set_viewport_size({side: luck.randint(50, 900) for side in ("width", "height")})
         else:
             phone.drop("small.json", luck.choice([*monkey.BAD_FILES, monkey.SMALL_FILE]))
-        state = phone.settle()
+        state = phone.settle("!s.spoken.includes('Reading')")
         if "tour=" not in state["link"]:  # A tour's link holds the game that it will give back.
             truths = monkey.acceptable(link.read(state["link"], loaded))
             assert bool(state["values"]) == bool(len(truths))

@@ -135,7 +135,7 @@ def test_mistakes(call, flawed_file):
     found = json.loads(call(f"mistakes --json --policy {flawed_file}"))
     explainer = Explainer(flawed_file)
     assert [(each["board"], each["cost"]) for each in found["mistakes"]] == explainer.mistakes()
-    assert (found["win"], found["draw"], found["loss"]) == explainer.outcomes()
+    assert (found["rates"], found["loss"]) == (explainer.outcomes()._asdict(), -1)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,10 @@ def test_the_copied_command_reopens_the_screen(game, flawed_file, monkeypatch):
     assert opened[0].settings == game.state.settings
     assert main(["--link", "tour=1", "--policy", "q-learner@500"]) == 0
     assert opened[-1].settings.policy == "minimax"
-    assert link.as_command(opened.pop()) == "sverl-tac-toe --link tour=1 --policy=q-learner@500"
+    assert (
+        link.as_command(opened.pop())
+        == "sverl-tac-toe --link policy=own_tour=1 --policy=q-learner@500"
+    )
     assert main(["--board", "----O-X-X", "--method", "value"]) == 0
     assert link.write(opened[1]) == "board=----O-X-X_method=value"
 
@@ -251,7 +254,7 @@ def test_modules_of_the_same_name_stay_apart():
         Path(folder, "agent.py").write_text("from game import WEIGHTS\nact = lambda view: WEIGHTS")
     done = run("mistakes", "--json", "--policy", "v 1/agent.py:act", "--opponent", "v2/agent:act")
     expected = Explainer("random", lambda view: 9.0 ** -np.arange(9)).outcomes()
-    assert json.loads(done.stdout)["win"] == pytest.approx(expected.win)
+    assert json.loads(done.stdout)["rates"]["win"] == pytest.approx(expected.win)
 
 
 @on_linux

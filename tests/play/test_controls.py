@@ -176,3 +176,12 @@ def test_w_walks_through_the_mistakes_and_keeps_the_users_game(game, flawed_file
     assert game.press("space w").board == ranked[2][0]
     assert game.press("escape w").board == ranked[3][0]
     assert game.press("left").board == "X........"
+
+
+def test_a_file_is_read_over_several_frames_while_play_goes_on(game, flawed_file):
+    game.press("7 5").app.host.work_seconds = 0
+    assert "Reading flawed.json" in game.drop(flawed_file).words
+    assert (game.press("9").board, game.state.settings.policy) == (BOARD, "minimax")
+    for _ in range(20):
+        game.wait(0.01)
+    assert game.numbers[6] == "+0.02"
