@@ -4,7 +4,9 @@
 async def main() -> None:
     from game.app import App
 
-    await App().run()
+    app = App()
+    app.rehearse()  # Behind the loading screen.
+    await app.run()
 
 
 if __name__ == "__main__":

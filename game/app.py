@@ -53,6 +53,15 @@ class App:
             self.frame()
             await self.host.next_frame(time.perf_counter() - started)
 
+    def rehearse(self) -> None:
+        """Draws a short game off screen, so that the first real moves find their sprites made."""
+        surface, state = self.host.surface().copy(), self.state
+        for cell in (6, 4, 8, 7):
+            state = playing.press_cell(cell, state)
+            scene = Scene.of(state)
+            canvas = compose(scene, surface.get_size(), self.host.ratio(), scene.strengths)
+            Painter().paint(surface, canvas.shapes)
+
     def frame(self) -> bool:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()

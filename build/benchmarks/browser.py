@@ -56,7 +56,7 @@ def _measure(tab: Visit) -> Rows:
     def worst(times: list[float]) -> str:
         return f"longest frame {max(times):.0f} ms"
 
-    by_method = [moves(link, 8) for link in METHOD_LINKS]
+    by_method = [moves(link, 12) for link in METHOD_LINKS]
     yield "a move", usual(max(by_method, key=lambda times: np.percentile(times, 95))), "16 ms"
     changes = [ms for link in METHOD_LINKS for ms in keys(f"moves=a1b2c1_{link}", "p[[]oupoupomg")]
     yield "policy, method, opponent, training", worst(changes), "50 ms"

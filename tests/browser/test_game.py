@@ -264,3 +264,8 @@ def test_monkey(phone, request, tmp_path):
             truths = monkey.acceptable(link.read(state["link"], loaded))
             assert bool(state["values"]) == bool(len(truths))
             assert not state["values"] or abs(truths - state["values"]).max(axis=1).min() < 1e-12
+
+
+def test_a_tap_leaves_no_hover_behind(phone):
+    phone.open("moves=a1b2_view=pairs")
+    assert "No pair interacts more than the X on a1" in phone.tap("cell 8")["spoken"]

@@ -22,6 +22,7 @@ from game.state import link
 BOARD = "....O.X.X"
 PROGRAM = [sys.executable, str(Path(__file__).parents[2] / "main.py")]
 UNSET = ("SDL_VIDEODRIVER", "PYGAME_HIDE_SUPPORT_PROMPT", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR")
+UNSET += ("XDG_RUNTIME_DIR",)
 BARE = {name: value for name, value in os.environ.items() if name not in UNSET} | {"TERM": "xterm"}
 AGENT = """
 print("loading")
