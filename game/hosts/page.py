@@ -15,7 +15,7 @@ import pygame
 from game import COMMAND
 from game.picture.canvas import Canvas
 from game.picture.screen import Scene
-from game.state import link, story, viewing
+from game.state import link, status, viewing
 from game.state.loading import File
 from game.state.model import Action, State
 
@@ -50,7 +50,7 @@ class Page:
         state, reading = scene.state, scene.reading
         shown = {
             "link": link.write(state),
-            "spoken": f"{story.headline(state)}. {scene.story.text()}",
+            "spoken": f"{status.headline(state)}. {scene.story.text()}",
             "busy": scene.busy,
             "sheet": state.sheet,
             "values": reading.values.tolist() if reading else None,

@@ -22,7 +22,7 @@ from game.picture.panel import fill_panel
 from game.picture.shapes import Painter
 from game.picture.sheets import draw_sheet
 from game.picture.strip import draw_strip
-from game.state import story
+from game.state import status, story
 from game.state.model import State
 from game.state.reading import Reading, read
 
@@ -54,7 +54,7 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float, depths: Sequence[
     canvas = Canvas(layout.zoom * ratio)
     if layout.wide or not state.sheet:
         draw_menu(canvas, layout, state)
-        _draw_position(canvas, layout, scene, depths, story.hint(state, layout.wide))
+        _draw_position(canvas, layout, scene, depths, status.hint(state, layout.wide))
         draw_strip(canvas, layout, state)
     if state.sheet:
         draw_sheet(canvas, layout, state)
@@ -93,16 +93,18 @@ def slide_png(state: State) -> bytes:
 def _draw_position(
     canvas: Canvas, layout: Layout, scene: Scene, depths: Sequence[float], hint: str
 ) -> None:
-    state, reading, status = scene.state, scene.reading, layout.status
-    evaluation = story.evaluation_line(state)
+    state, reading, top_area = scene.state, scene.reading, layout.status
+    evaluation = status.evaluation_line(state)
     title, small = (26, 15) if layout.wide else (17, 12)
-    line = canvas.shortened(hint if layout.wide else evaluation or hint, status.w, small)
-    top = status.centerx, status.y + status.h * 0.3
-    canvas.text(story.headline(state), top, title, align=CENTRE, bold=True)
-    canvas.text(line, (status.centerx, status.y + status.h * 0.79), small, theme.MUTED, CENTRE)
+    line = canvas.shortened(hint if layout.wide else evaluation or hint, top_area.w, small)
+    top = top_area.centerx, top_area.y + top_area.h * 0.3
+    canvas.text(status.headline(state), top, title, align=CENTRE, bold=True)
+    canvas.text(
+        line, (top_area.centerx, top_area.y + top_area.h * 0.79), small, theme.MUTED, CENTRE
+    )
     draw_board(canvas, layout.board, state, reading, depths)
     if reading:
         draw_legend(canvas, layout.legend, state, reading, layout.wide)
         if layout.wide:
-            caption = evaluation or story.chances_line(state, reading)
+            caption = evaluation or status.chances_line(state, reading)
             draw_caption(canvas, layout.legend, caption, theme.TEXT if evaluation else theme.MUTED)

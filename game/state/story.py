@@ -1,13 +1,12 @@
-"""What the screen says about a state: the status lines and the panel's text."""
+"""What the panel says about a state, and where its charts go."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from explain import CELL_NAMES, surprises, words
 from explain.agents import games_trained
-from explain.board import EMPTY_BOARD, is_finished, legal_moves, to_move, winning_lines
+from explain.board import EMPTY_BOARD, legal_moves, to_move
 from explain.figures import shown, signed
-from explain.minimax import evaluation
 from game.state import tour
 from game.state.model import ALL_CELLS, State
 from game.state.reading import Reading
@@ -33,54 +32,6 @@ class Story(NamedTuple):
     def text(self) -> str:
         passages = [part.text for part in self.parts if isinstance(part, Passage)]
         return " ".join([self.title, *passages])
-
-
-def headline(state: State) -> str:
-    board = state.history.board
-    if state.lens == "overall":
-        return "The policy overall"
-    if lines := winning_lines(board):
-        return f"{board[lines[0][0]]} wins"
-    return "Draw" if is_finished(board) else f"{to_move(board)} to move"
-
-
-def hint(state: State, wide: bool) -> str:
-    """What the user can do next."""
-    history, mover = state.history, words.label(getattr(state.settings, state.mover))
-    if state.tour:
-        return f"Tour, step {state.tour.step + 1} of {len(tour.STEPS)}"
-    if state.lens == "overall":
-        return "Averaged over the positions that it meets"
-    if state.lens == "blindfold":
-        return f"{'Click' if wide else 'Tap'} a cell to hide or show it"
-    if state.lens in ("pairs", "moves"):
-        whose = "pairs" if state.lens == "pairs" else "effects"
-        return f"{'Point at or Tab to' if wide else 'Hold'} a cell to see its own {whose}"
-    if is_finished(history.board):
-        return "The colours explain the last decision"
-    if state.reply_is_due:
-        return f"{mover} is about to move"
-    if state.auto and state.last_mover == "computer":
-        return "Your turn. Step back (‹) to see why it moved"
-    if not wide:
-        return "Tap a cell. % is how often the policy plays it"
-    return f"Click a cell, or press Space to let {mover} play"
-
-
-def evaluation_line(state: State) -> str:
-    """How the cell in focus would end with perfect play, if it can be played."""
-    cell = state.focus
-    if cell is None or state.tour or state.lens == "overall" or not state.history.allows(cell):
-        return ""
-    return f"Minimax evaluation of {CELL_NAMES[cell]}: {evaluation(state.history.board, cell)}"
-
-
-def chances_line(state: State, reading: Reading) -> str:
-    """What the percentages on the board are, if there are any."""
-    on_board = state.lens == "blindfold" or reading.result.board == state.history.board
-    if not on_board or reading.pairs:
-        return ""
-    return f"% is how often {words.label(state.settings.policy)} would play there"
 
 
 def story(state: State, reading: Reading | None, busy: bool) -> Story:
