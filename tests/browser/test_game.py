@@ -240,6 +240,11 @@ def test_nothing_is_drawn_while_idle(desktop):
     assert desktop.page.evaluate("flips") == flips > 0
 
 
+def test_a_tap_leaves_no_hover_behind(phone):
+    phone.open("moves=a1b2_view=pairs")
+    assert "No pair interacts more than the X on a1" in phone.tap("cell 8")["spoken"]
+
+
 def test_monkey(phone, request, tmp_path):
     (tmp_path / "small.json").write_text(monkey.SMALL_FILE)
     own = as_policy(tmp_path / "small.json")
@@ -264,8 +269,3 @@ def test_monkey(phone, request, tmp_path):
             truths = monkey.acceptable(link.read(state["link"], loaded))
             assert bool(state["values"]) == bool(len(truths))
             assert not state["values"] or abs(truths - state["values"]).max(axis=1).min() < 1e-12
-
-
-def test_a_tap_leaves_no_hover_behind(phone):
-    phone.open("moves=a1b2_view=pairs")
-    assert "No pair interacts more than the X on a1" in phone.tap("cell 8")["spoken"]
