@@ -48,7 +48,7 @@ class Pointer:
 
     def action(self, event: pygame.event.Event, now: float) -> Action | None:
         if event.type == pygame.WINDOWLEAVE:
-            return partial(viewing.point, None, None, "")
+            return _pointing_at(None)
         if event.type == pygame.MOUSEMOTION and not getattr(event, "touch", False):
             return _pointing_at(self._under(event.pos))
         if event.type not in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):

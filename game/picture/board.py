@@ -43,7 +43,7 @@ def draw_board(
         canvas.strokes((0, 0), [ends], area.w * 0.02, theme.ACTIVE)
     for cell, rect in enumerate(rects):
         if board[cell] != ".":
-            opacity = 0.25 if _is_hidden(cell, state) else 1.0
+            opacity = 0.25 if state.hides(cell) else 1.0
             draw_mark(canvas, mark_centre(rect), rect.w, board[cell], opacity)
         _draw_labels(canvas, rect, cell, state, reading)
         if reading and board == reading.result.board and board[cell] == "." and not pairs:
@@ -51,22 +51,18 @@ def draw_board(
     draw_pair_labels(canvas, area, pairs)
 
 
-def _is_hidden(cell: int, state: State) -> bool:
-    return state.lens == "blindfold" and not state.seen >> cell & 1
-
-
 def _draw_tile(
     canvas: Canvas, rect: FRect, cell: int, state: State, reading: Reading | None, depth: float
 ) -> None:
     tile, radius = rect.inflate(-rect.w * 0.09, -rect.h * 0.09), rect.w * 0.06
-    colour = theme.COVER if _is_hidden(cell, state) else colour_of(depth)
+    colour = theme.COVER if state.hides(cell) else colour_of(depth)
     if cell in (state.selected, state.hover, state.pointed, reading and reading.source):
         frame = theme.ACTIVE if cell == state.selected else theme.TEXT
         canvas.framed_box(tile, colour, frame, radius)
         tile = tile.inflate(-4, -4)
     else:
         canvas.box(tile, colour, radius)
-    numbered = state.lens != "pairs" and not _is_hidden(cell, state)
+    numbered = state.lens != "pairs" and not state.hides(cell)
     if reading and numbered and shown(reading.values[cell]) < 0:
         canvas.hatch(tile.inflate(-radius / 2, -radius / 2))
 
@@ -96,7 +92,7 @@ def _draw_labels(
         size = max(13, rect.w * 0.125)
         foot = rect.centerx, rect.bottom - rect.h * 0.06 - size * 0.62
         no_move = state.lens == "moves" and (reading.result.board or EMPTY_BOARD)[cell] != "."
-        if no_move or _is_hidden(cell, state):
+        if no_move or state.hides(cell):
             word = "taken" if no_move else "hidden"
             canvas.text(word, foot, max(12, size * 0.8), theme.CELL_TEXT, CENTRE)
         else:

@@ -8,7 +8,7 @@ from explain import Policy
 from explain.agents import BUILT_IN, Q_LEARNER, games_trained, q_learner_after
 from explain.qlearning import STAGES
 from explain.settings import HIDDEN, SEATS
-from game.state.model import Role, State
+from game.state.model import ROLES, Role, State
 from game.state.viewing import tell
 
 Choice = TypeVar("Choice")
@@ -55,10 +55,9 @@ def next_player(role: Role, state: State) -> State:
 
 def train(direction: int, state: State) -> State:
     """The next stage of the Q-learner in play. If there is none, it becomes the policy."""
-    settings = state.settings
-    only_opponent = games_trained(settings.policy) is None is not games_trained(settings.opponent)
-    role: Role = "opponent" if only_opponent else "policy"
-    games = games_trained(getattr(settings, role))
+    trained = {role: games_trained(getattr(state.settings, role)) for role in ROLES}
+    role: Role = next((role for role in ROLES if trained[role] is not None), "policy")
+    games = trained[role]
     stages = STAGES[::direction]
     if games is not None:
         stages = tuple(stage for stage in stages if (stage - games) * direction > 0) or (games,)

@@ -16,7 +16,7 @@ from explain.qlearning import STAGES
 from explain.refusals import one_of, quoted
 from game import COMMAND
 from game.state import tour
-from game.state.choosing import choose_method, with_settings
+from game.state.choosing import choose_method, choose_player, with_settings
 from game.state.history import History
 from game.state.model import ALL_CELLS, LENSES, ROLES, Role, State
 
@@ -32,7 +32,7 @@ def write(state: State) -> str:
 
 def as_command(state: State) -> str:
     """A command that reopens this screen. Unlike a link, it can name the user's own policies."""
-    settings = state.tour.saved.settings if state.tour else state.settings
+    settings = state.outside_tour.settings
     own = [role for role in ROLES if getattr(settings, role) not in PLAYERS.values()]
     options = [f"--{role}={getattr(settings, role)}" for role in own]
     return shlex.join([COMMAND, "--link", write(state) or "moves=", *options])
@@ -43,7 +43,7 @@ def read(text: str, state: State | None = None) -> State:
 
     Of `state`, only the loaded policies and the seed are kept.
     """
-    old = (state.tour.saved if state.tour else state) if state else State()
+    old = (state or State()).outside_tour
     state = State(own_policy=old.own_policy, own_opponent=old.own_opponent, seed=old.seed)
     fields = _split(text)
     for key, apply in READERS.items():
@@ -64,10 +64,9 @@ def follow(text: str, state: State) -> State:
 
 def _fields(state: State) -> dict[str, str]:
     step = str(state.tour.step + 1) if state.tour else ""
-    state = state.tour.saved if state.tour else state
+    state = state.outside_tour
     history, settings = state.history, state.settings
     names = {name: spelt for spelt, name in PLAYERS.items()}
-    hidden_cells = [cell for cell in range(9) if not state.seen >> cell & 1]
     return {
         "board": "" if history.start == EMPTY_BOARD else history.start.replace(".", "-"),
         "moves": _spell(*history.moves),
@@ -80,7 +79,7 @@ def _fields(state: State) -> dict[str, str]:
         "loss": _decimal(settings.loss),
         "seat": settings.seat,
         "view": state.lens,
-        "hide": _spell(*hidden_cells) if state.lens == "blindfold" else "",
+        "hide": _spell(*filter(state.hides, range(9))),
         "move": _spell(state.pinned) if state.method == "shapley" else "",
         "cell": _spell(state.selected),
         "auto": "on" if state.auto else "",
@@ -151,9 +150,9 @@ def _with_moves(text: str, state: State) -> State:
 
 def _with_player(role: Role, text: str, state: State) -> State:
     if text != OWN:
-        return with_settings(state, **{role: PLAYERS[one_of(role, text, list(PLAYERS))]})
+        return choose_player(role, PLAYERS[one_of(role, text, list(PLAYERS))], state)
     if own := state.own(role):
-        return with_settings(state, **{role: own.name})
+        return choose_player(role, own.name, state)
     return _noting(
         f"A link cannot hold your own {role}, so Minimax stands in. Load it again.", state
     )

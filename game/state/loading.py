@@ -31,5 +31,5 @@ def load(file: File, role: Role) -> Iterator[Action | None]:
 
 
 def _loaded(role: Role, policy: Policy, state: State) -> State:
-    state = adopt(role, policy, state.tour.saved if state.tour else state)
+    state = adopt(role, policy, state.outside_tour)
     return tell(f"Loaded {words.label(policy.name)} as the {role}.", state)

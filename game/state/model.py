@@ -74,6 +74,15 @@ class State:
         return {"overall": "sverl-global", "moves": "shapley"}.get(self.lens, self.method)
 
     @property
+    def outside_tour(self) -> "State":
+        """The user's own game, whether it is on screen or waits behind the tour."""
+        return self.tour.saved if self.tour else self
+
+    def hides(self, cell: int) -> bool:
+        """Whether the blindfold is on, and covers this cell."""
+        return self.lens == "blindfold" and not self.seen >> cell & 1
+
+    @property
     def focus(self) -> int | None:
         guided = self.tour and self.lens == "blindfold"  # The tour speaks of one cell's bars.
         return self.selected if self.hover is None or guided else self.hover

@@ -6,8 +6,8 @@ import numpy as np
 
 from explain import Explanation, Mistake
 from explain.arrays import Floats
-from explain.figures import largest_first, settled
-from game.state.model import ALL_CELLS, State
+from explain.figures import largest_first, settled, shown
+from game.state.model import State
 
 Pair = tuple[int, int, float]
 MOST_PAIRS = 4
@@ -41,12 +41,14 @@ def read(state: State) -> Reading | None:
     if state.decision is None:
         return None
     board = state.history.boards[state.decision]
-    chances = explainer.partial_policy(
-        board, state.seen if state.lens == "blindfold" else ALL_CELLS
-    )
+    if state.lens == "blindfold":
+        chances = explainer.partial_policy(board, state.seen)
+    else:
+        chances = explainer.policy.probabilities(board)
     mistake = explainer.mistake(board) if state.reviewing else None
-    whole = explainer.explain(board, state.shown_method)
-    result = whole.for_move(_move_to_explain(state, board, mistake))
+    result = whole = explainer.explain(board, state.shown_method)
+    if whole.method == "shapley":
+        result = whole.for_move(_move_to_explain(state, board, mistake))
     if state.lens == "moves":
         source = largest_first(result.values)[0] if state.focus is None else state.focus
         return Reading(result, whole.values[source], chances, source, mistake=mistake)
@@ -71,6 +73,5 @@ def _strongest_pairs(result: Explanation, cell: int | None) -> tuple[Pair, ...]:
     first, second = np.triu_indices(9, 1)
     values = settled(result.interactions()[first, second])
     pairs = ((int(first[i]), int(second[i]), float(values[i])) for i in largest_first(values))
-    return tuple(pair for pair in pairs if round(pair[2], 2) and cell in (None, *pair[:2]))[
-        :MOST_PAIRS
-    ]
+    visible = [pair for pair in pairs if shown(pair[2]) and cell in (None, *pair[:2])]
+    return tuple(visible[:MOST_PAIRS])

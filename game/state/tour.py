@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from explain import CELL_NAMES, Explanation
 from explain.board import EMPTY_BOARD
@@ -28,6 +28,10 @@ class Step:
     tell: Callable[[State], str]
     needs_chart: bool = False
     """Whether the words speak of the lens's last chart. Otherwise its first is shown if it fits."""
+
+    @cached_property
+    def goal(self) -> State:
+        return self.action(self.start)
 
 
 def _result(state: State) -> Explanation:
@@ -186,10 +190,9 @@ def start_at(step: int, state: State) -> State:
 
 
 def is_done(step: Step, state: State) -> bool:
-    goal = step.action(step.start)
-    if _essence(goal) == _essence(step.start):  # The step asks for a selection.
-        return state.selected == goal.selected
-    return _essence(state) == _essence(goal)
+    if _essence(step.goal) == _essence(step.start):  # The step asks for a selection.
+        return state.selected == step.goal.selected
+    return _essence(state) == _essence(step.goal)
 
 
 def keep_on_track(before: State, after: State) -> State:
@@ -197,7 +200,7 @@ def keep_on_track(before: State, after: State) -> State:
     if not after.tour:
         return after
     step = STEPS[after.tour.step]
-    if _essence(after) in (_essence(step.start), _essence(step.action(step.start))):
+    if _essence(after) in (_essence(step.start), _essence(step.goal)):
         return after
     return viewing.tell("That is not part of this step. Leave the tour to play freely.", before)
 
