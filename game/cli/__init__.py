@@ -1,5 +1,6 @@
 """The sverl-tac-toe command. It imports pygame only to open the game or to save a picture."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,11 +13,12 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs the command, and returns its exit status."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
     try:
         from game.cli import commands, options  # In here, so that an early Ctrl-C is caught too.
 
         chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
-        if (text := getattr(commands, chosen.command)(chosen)) and sys.stdout:
+        if text := getattr(commands, chosen.command)(chosen):
             encoding = sys.stdout.encoding or "utf-8"
             plain = text.replace("−", "-")  # The minus that other programs read as one.
             print(plain.encode(encoding, "replace").decode(encoding), flush=True)

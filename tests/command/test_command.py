@@ -263,3 +263,10 @@ def test_a_full_disk_gets_one_line():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*PROGRAM, "explain", BOARD], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+
+
+@on_linux
+def test_no_standard_output_at_all_is_quiet():
+    line = shlex.join([*PROGRAM, "explain", BOARD, "--png", "why.png"])
+    done = subprocess.run(f"{line} >&-", shell=True, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"") and Path("why.png").exists()
