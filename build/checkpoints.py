@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from explain.qlearning import CHECKPOINTS, save_checkpoints
+from explain.tictactoe.qlearning import CHECKPOINTS, save_checkpoints
 
 if __name__ == "__main__":
     save_checkpoints(Path(sys.argv[1]) if sys.argv[1:] else CHECKPOINTS)

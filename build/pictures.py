@@ -10,7 +10,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from explain.colours import NEGATIVE, POSITIVE
+from explain.report.colours import NEGATIVE, POSITIVE
 from game.app import App
 from game.picture import theme
 from game.picture.canvas import Canvas

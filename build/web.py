@@ -18,7 +18,7 @@ BUILD = Path(__file__).resolve().parent
 ROOT = BUILD.parent
 TEMPLATE = BUILD / "index.tmpl"
 # pygbag packs whatever it finds, so it is shown a copy of these alone.
-SHIPPED = ("main.py", "game/**/*.py", "explain/*.py", "explain/*.npy", "assets/[!.]*")
+SHIPPED = ("main.py", "game/**/*.py", "explain/**/*.py", "explain/**/*.npy", "assets/[!.]*")
 RUNTIME_FILES = ("pyodide.mjs", "pyodide-lock.json", "numpy-*.whl", "pygame_ce-*.whl")
 FIXED_TIME = 1_700_000_000  # For every file, so that the same sources give the same bytes.
 

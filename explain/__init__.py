@@ -5,16 +5,16 @@
 [0.01, 0.07, 0.01, 0.01, 0.04, 0.01, 0.28, 0.12, 0.28]
 """
 
-from explain.agents import as_policy
-from explain.board import CELL_NAMES, parse_board
-from explain.explainer import Explainer
-from explain.mistakes import Mistake
-from explain.policy import Policy
-from explain.results import Explanation, Table
-from explain.returns import Outcomes
-from explain.settings import METHODS, Settings
-from explain.shapley import shapley_values
-from explain.views import positions
+from explain.sverl.shapley import shapley_values
+from explain.tictactoe.agents import as_policy
+from explain.tictactoe.explainer import Explainer
+from explain.tictactoe.mistakes import Mistake
+from explain.tictactoe.policy import Policy
+from explain.tictactoe.results import Explanation, Table
+from explain.tictactoe.returns import Outcomes
+from explain.tictactoe.rules import CELL_NAMES, parse_board
+from explain.tictactoe.settings import METHODS, Settings
+from explain.tictactoe.views import positions
 
 __all__ = [
     "CELL_NAMES",

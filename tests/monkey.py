@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from explain import Explainer
-from explain.board import is_finished, to_move
+from explain.tictactoe.rules import is_finished, to_move
 
 KEYS = [*"123456789" * 3, *"pmgouabitxhsvcd[]wylkfjenrz", *["space", "left", "right", "tab"] * 2]
 KEYS += ["return", "return", "escape", "escape", "escape"]

@@ -8,8 +8,9 @@ import numpy as np
 import shapiq
 
 from benchmarks import Rows, full_policy_file, median_seconds
-from explain import METHODS, Explainer, positions, qlearning
-from explain.policy_file import parse_in_steps
+from explain import METHODS, Explainer, positions
+from explain.tictactoe import qlearning
+from explain.tictactoe.policy_file import parse_in_steps
 
 SETUPS = [
     ("minimax", "minimax", "on-policy"),

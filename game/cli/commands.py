@@ -11,9 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from explain import METHODS, parse_board, surprises, words
-from explain.display import TEXT_WIDTH, as_text
-from explain.refusals import one_of
+from explain import METHODS, parse_board
+from explain.report import surprises, words
+from explain.report.display import TEXT_WIDTH, as_text
+from explain.sverl.refusals import one_of
 from game.cli.players import find_player
 from game.files import write_whole
 from game.state import choosing

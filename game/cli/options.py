@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from explain import METHODS, Settings
-from explain.refusals import one_of
-from explain.settings import DEFAULT_METHOD
+from explain.sverl.refusals import one_of
+from explain.tictactoe.settings import DEFAULT_METHOD
 from game import COMMAND, __version__
 
 SUMMARIES = {

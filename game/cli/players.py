@@ -7,8 +7,8 @@ from pathlib import Path
 from types import ModuleType
 
 from explain import Policy, as_policy
-from explain.policy import from_function
-from explain.refusals import quoted
+from explain.sverl.refusals import quoted
+from explain.tictactoe.policy import from_function
 
 
 def find_player(text: str) -> Policy:

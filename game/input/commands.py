@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from explain import words
+from explain.report import words
 from game.state import choosing, playing, tour, viewing
 from game.state.model import Action, State
 

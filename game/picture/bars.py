@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from explain import CELL_NAMES, Explanation, words
-from explain.board import legal_moves
-from explain.figures import largest_first, signed
-from explain.shapley import gains_by_size
+from explain import CELL_NAMES, Explanation
+from explain.report import words
+from explain.report.figures import largest_first, signed
+from explain.sverl.shapley import gains_by_size
+from explain.tictactoe.rules import legal_moves
 from game.state.model import State
 from game.state.reading import Reading
 from game.state.story import Figure

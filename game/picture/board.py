@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pygame import FRect
 
 from explain import CELL_NAMES
-from explain.board import EMPTY_BOARD, to_move, winning_lines
-from explain.colours import colour_of, scale_of
-from explain.figures import percent, settled, shown, signed
+from explain.report.colours import colour_of, scale_of
+from explain.report.figures import percent, settled, shown, signed
+from explain.tictactoe.rules import EMPTY_BOARD, to_move, winning_lines
 from game.input.commands import press_cell
 from game.picture import theme
 from game.picture.canvas import CENTRE, RIGHT, Canvas

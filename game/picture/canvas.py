@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import FRect, Rect
 
-from explain.colours import Colour
+from explain.report.colours import Colour
 from game.picture import theme
 from game.picture.shapes import Area, Box, Hatch, Shape, Strokes, Text
 from game.state.model import Action

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pygame import FRect
 
-from explain.colours import SCALE_FLOOR
-from explain.figures import shown
+from explain.report.colours import SCALE_FLOOR
+from explain.report.figures import shown
 from game.picture import theme
 from game.picture.bars import Bar, Chart
 from game.picture.canvas import CENTRE, RIGHT, Canvas

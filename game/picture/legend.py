@@ -2,8 +2,8 @@
 
 from pygame import FRect
 
-from explain.colours import Colour, colour_of, scale_of
-from explain.figures import signed
+from explain.report.colours import Colour, colour_of, scale_of
+from explain.report.figures import signed
 from game.picture import theme
 from game.picture.canvas import CENTRE, RIGHT, Canvas
 from game.state.model import State

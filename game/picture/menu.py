@@ -5,8 +5,8 @@ from functools import partial
 
 from pygame import FRect
 
-from explain import words
-from explain.agents import games_trained
+from explain.report import words
+from explain.tictactoe.agents import games_trained
 from game import TITLE
 from game.input.commands import COMMANDS, Command, method_label, unlisted
 from game.picture import theme

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pygame import FRect, Vector2
 
-from explain.figures import signed
+from explain.report.figures import signed
 from game.picture import theme
 from game.picture.canvas import CENTRE, Canvas, Point
 from game.picture.marks import cell_rect, mark_centre

@@ -4,8 +4,8 @@ from functools import partial
 
 from pygame import FRect
 
-from explain.board import EMPTY_BOARD
-from explain.colours import Colour
+from explain.report.colours import Colour
+from explain.tictactoe.rules import EMPTY_BOARD
 from game.picture import theme
 from game.picture.bars import chart_for
 from game.picture.canvas import Canvas

@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from explain import words
+from explain.report import words
 from game.input.commands import COMMANDS
 from game.picture import theme
 from game.picture.board import draw_board, strengths

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pygame
 
-from explain.colours import Colour
+from explain.report.colours import Colour
 from game.picture import sprites, theme
 
 Area = tuple[int, int, int, int]

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from explain.colours import Colour
+from explain.report.colours import Colour
 from game.picture import theme
 
 Path = tuple[tuple[float, float], ...]

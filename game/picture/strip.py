@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from explain import CELL_NAMES
-from explain.board import to_move
+from explain.tictactoe.rules import to_move
 from game.input.commands import COMMANDS, Command, unlisted
 from game.picture.buttons import button, chip
 from game.picture.canvas import Canvas

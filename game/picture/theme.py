@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pygame
 
-from explain.colours import NEGATIVE, NEUTRAL, Colour
+from explain.report.colours import NEGATIVE, NEUTRAL, Colour
 
 BACKGROUND = NEUTRAL
 PANEL: Colour = (0x2E, 0x22, 0x2F)

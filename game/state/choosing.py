@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from explain import Policy
-from explain.agents import BUILT_IN, Q_LEARNER, games_trained, q_learner_after
-from explain.qlearning import STAGES
-from explain.settings import HIDDEN, SEATS
+from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, games_trained, q_learner_after
+from explain.tictactoe.qlearning import STAGES
+from explain.tictactoe.settings import HIDDEN, SEATS
 from game.state.model import ROLES, Role, State
 from game.state.viewing import tell
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from explain.board import EMPTY_BOARD, is_finished, play
+from explain.tictactoe.rules import EMPTY_BOARD, is_finished, play
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from explain import CELL_NAMES, METHODS, parse_board
-from explain.agents import BUILT_IN, q_learner_after
-from explain.board import EMPTY_BOARD
-from explain.qlearning import STAGES
-from explain.refusals import one_of, quoted
+from explain.sverl.refusals import one_of, quoted
+from explain.tictactoe.agents import BUILT_IN, q_learner_after
+from explain.tictactoe.qlearning import STAGES
+from explain.tictactoe.rules import EMPTY_BOARD
 from game import COMMAND
 from game.state import tour
 from game.state.choosing import choose_method, choose_player, with_settings

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from explain import Policy, words
-from explain.policy_file import parse_in_steps, read_file
+from explain import Policy
+from explain.report import words
+from explain.tictactoe.policy_file import parse_in_steps, read_file
 from game.state.choosing import adopt
 from game.state.model import Action, Role, State
 from game.state.viewing import tell

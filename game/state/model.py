@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Literal
 
 from explain import Explainer, Policy, Settings, as_policy
-from explain.board import is_finished, to_move
-from explain.settings import DEFAULT_METHOD
+from explain.tictactoe.rules import is_finished, to_move
+from explain.tictactoe.settings import DEFAULT_METHOD
 from game.state.history import History
 
 LENSES = ("cells", "moves", "blindfold", "pairs", "overall")

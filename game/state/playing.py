@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from explain import words
-from explain.board import EMPTY_BOARD, is_finished
+from explain.report import words
+from explain.tictactoe.rules import EMPTY_BOARD, is_finished
 from game.state.history import History
 from game.state.model import State
 from game.state.viewing import select, toggle_seen

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from explain import Explanation, Mistake
-from explain.arrays import Floats
-from explain.figures import largest_first, settled, shown
+from explain.report.figures import largest_first, settled, shown
+from explain.sverl.arrays import Floats
 from game.state.model import State
 
 Pair = tuple[int, int, float]

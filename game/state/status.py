@@ -1,8 +1,9 @@
 """The one-line texts above and below the board."""
 
-from explain import CELL_NAMES, words
-from explain.board import is_finished, to_move, winning_lines
-from explain.minimax import evaluation
+from explain import CELL_NAMES
+from explain.report import words
+from explain.tictactoe.minimax import evaluation
+from explain.tictactoe.rules import is_finished, to_move, winning_lines
 from game.state import tour
 from game.state.model import State
 from game.state.reading import Reading

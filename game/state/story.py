@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from explain import CELL_NAMES, surprises, words
-from explain.agents import games_trained
-from explain.board import EMPTY_BOARD, legal_moves, to_move
-from explain.figures import shown, signed
+from explain import CELL_NAMES
+from explain.report import surprises, words
+from explain.report.figures import shown, signed
+from explain.tictactoe.agents import games_trained
+from explain.tictactoe.rules import EMPTY_BOARD, legal_moves, to_move
 from game.state import tour
 from game.state.model import ALL_CELLS, State
 from game.state.reading import Reading

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from explain import CELL_NAMES, Explanation
-from explain.board import EMPTY_BOARD
-from explain.figures import percent, signed
-from explain.shapley import gains_by_size
+from explain.report.figures import percent, signed
+from explain.sverl.shapley import gains_by_size
+from explain.tictactoe.rules import EMPTY_BOARD
 from game.state import choosing, viewing
 from game.state.history import History
 from game.state.model import Action, State, Tour

@@ -188,7 +188,7 @@ def test_importing_explain_computes_nothing_and_needs_numpy_only():
 import sys, numpy
 before = set(sys.modules)
 import explain
-assert explain.views.all_views.cache_info().misses == 0
+assert explain.tictactoe.views.all_views.cache_info().misses == 0
 repr(explain.Explainer("q-learner").overall())
 added = {name.split(".")[0] for name in set(sys.modules) - before}
 print(*added - sys.stdlib_module_names - {"numpy"})

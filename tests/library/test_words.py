@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from explain import CELL_NAMES, METHODS, Explainer, positions, surprises
+from explain import CELL_NAMES, METHODS, Explainer, positions
+from explain.report import surprises
 
 NUMBER = r"[+−]?\d+(?:\.\d+)?"
 BLIND = rf"Blind[a-z ]*, \S+ as ([XO]) .*? ({NUMBER})( on average)?\. "

@@ -8,7 +8,7 @@ import pytest
 from player import SIZES, Player
 
 from explain import Explainer
-from explain.figures import signed
+from explain.report.figures import signed
 from game.input.commands import TABLE
 from game.state import link
 

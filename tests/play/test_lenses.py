@@ -7,7 +7,7 @@ import pytest
 from player import SIZES
 
 from explain import Explainer
-from explain.figures import signed
+from explain.report.figures import signed
 from game.picture import theme
 from game.picture.shapes import Box
 from game.state.tour import STEPS

@@ -6,7 +6,7 @@ import pygame
 import pytest
 from player import SIZES
 
-from explain.colours import colour_of
+from explain.report.colours import colour_of
 from game.picture import theme
 from game.picture.shapes import Box, Hatch, Painter
 from game.state.tour import STEPS

@@ -7,8 +7,8 @@ from pathlib import Path
 import monkey
 import pygame
 
-from explain import words
-from explain.figures import signed
+from explain.report import words
+from explain.report.figures import signed
 from game.state import link
 
 

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from explain import Explainer
-from explain.figures import signed
+from explain.report.figures import signed
 
 TEAL, BACKGROUND = (0x0C, 0x74, 0x75), (0x3A, 0x2B, 0x3B)
 PAPER = ["+0.01", "+0.07", "+0.01", "+0.01", "+0.04", "+0.01", "+0.28", "+0.12", "+0.28"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explain.arrays import Flags, Floats, Indices
-from explain.settings import Settings
-from explain.views import (
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.tictactoe.settings import Settings
+from explain.tictactoe.views import (
     DRAWN,
     START,
     VIEWS,

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from explain.arrays import Flags, Floats, Indices
-from explain.board import LINES, parse_board
-from explain.refusals import one_of
-from explain.settings import SEATS
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.refusals import one_of
+from explain.tictactoe.rules import LINES, parse_board
+from explain.tictactoe.settings import SEATS
 
 POSITIONS = 4520
 VIEWS = 11093

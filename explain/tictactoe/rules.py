@@ -2,7 +2,7 @@
 
 import re
 
-from explain.refusals import quoted
+from explain.sverl.refusals import quoted
 
 CELL_NAMES = ("a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1")
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))

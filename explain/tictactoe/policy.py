@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from explain.arrays import Flags, Floats, Indices
-from explain.board import CELL_NAMES
-from explain.progress import with_progress
-from explain.refusals import quoted
-from explain.views import POSITIONS, VIEWS, all_views, number_of
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.refusals import quoted
+from explain.tictactoe.progress import with_progress
+from explain.tictactoe.rules import CELL_NAMES
+from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of
 
 PolicyFunction = Callable[[NDArray[np.int64]], ArrayLike]
 """From a view of shape (9,), +1 mine, −1 theirs, 0 empty, to nine non-negative weights."""

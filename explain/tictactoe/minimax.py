@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from explain.arrays import Floats, Indices
-from explain.views import VIEWS, WON, all_views, batches, number_of
+from explain.sverl.arrays import Floats, Indices
+from explain.tictactoe.views import VIEWS, WON, all_views, batches, number_of
 
 
 @cache

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from explain import display, words
-from explain.arrays import Floats
-from explain.board import legal_move
-from explain.figures import settled
-from explain.settings import Settings
-from explain.shapley import pair_interactions
+from explain.report import display, words
+from explain.report.figures import settled
+from explain.sverl.arrays import Floats
+from explain.sverl.shapley import pair_interactions
+from explain.tictactoe.rules import legal_move
+from explain.tictactoe.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from explain.arrays import Flags
-from explain.views import DRAWN, POSITIONS, START, WON, all_views
+from explain.sverl.arrays import Flags
+from explain.tictactoe.views import DRAWN, POSITIONS, START, WON, all_views
 
 FULLY_TRAINED = 100_000
 STAGES = (0, 100, 1_000, 10_000, FULLY_TRAINED)

@@ -1,6 +1,6 @@
 """The colour of a value, shared by the game, the terminal and notebooks."""
 
-from explain.arrays import Floats
+from explain.sverl.arrays import Floats
 
 Colour = tuple[int, int, int]
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from explain.arrays import Floats, Indices
-from explain.policy import Policy, normalised
-from explain.refusals import quoted
-from explain.settings import SEATS
-from explain.views import POSITIONS, all_views, number_of, seat_rows
+from explain.sverl.arrays import Floats, Indices
+from explain.sverl.refusals import quoted
+from explain.tictactoe.policy import Policy, normalised
+from explain.tictactoe.settings import SEATS
+from explain.tictactoe.views import POSITIONS, all_views, number_of, seat_rows
 
 Entries = tuple[Indices, Floats]
 """n rows of `all_views`, and their (n, 9) weights."""

@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from explain.agents import PolicyLike, as_policy
-from explain.arrays import Floats
-from explain.board import to_move
-from explain.games import COALITIONS, Games
-from explain.mistakes import Mistake, Review
-from explain.refusals import one_of, quoted
-from explain.results import Explanation, Table
-from explain.returns import Outcomes
-from explain.settings import DEFAULT_METHOD, METHODS, Settings
-from explain.shapley import shapley_values
-from explain.views import POSITIONS, all_views, batch_of, batches, number_of, positions
+from explain.sverl.arrays import Floats
+from explain.sverl.refusals import one_of, quoted
+from explain.sverl.shapley import shapley_values
+from explain.tictactoe.agents import PolicyLike, as_policy
+from explain.tictactoe.games import COALITIONS, Games
+from explain.tictactoe.mistakes import Mistake, Review
+from explain.tictactoe.results import Explanation, Table
+from explain.tictactoe.returns import Outcomes
+from explain.tictactoe.rules import to_move
+from explain.tictactoe.settings import DEFAULT_METHOD, METHODS, Settings
+from explain.tictactoe.views import POSITIONS, all_views, batch_of, batches, number_of, positions
 
 
 class Explainer:

@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explain.arrays import Flags, Floats
+from explain.sverl.arrays import Flags, Floats
 
 
 @cache

@@ -5,12 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from explain.arrays import Floats, Indices
-from explain.policy import Policy
-from explain.returns import Environment
-from explain.settings import Settings
-from explain.sight import PartialPolicy, PartialValue, with_fallback
-from explain.views import POSITIONS, START, VIEWS, Batch, later_turns, replies_to, seat_rows
+from explain.sverl.arrays import Floats, Indices
+from explain.tictactoe.policy import Policy
+from explain.tictactoe.returns import Environment
+from explain.tictactoe.settings import Settings
+from explain.tictactoe.sight import PartialPolicy, PartialValue, with_fallback
+from explain.tictactoe.views import (
+    POSITIONS,
+    START,
+    VIEWS,
+    Batch,
+    later_turns,
+    replies_to,
+    seat_rows,
+)
 
 COALITIONS = 512
 

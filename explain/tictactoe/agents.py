@@ -7,18 +7,25 @@ from functools import lru_cache
 
 import numpy as np
 
-from explain import minimax, qlearning
-from explain.arrays import Floats, Indices
-from explain.policy import Policy, PolicyFunction, from_function
-from explain.policy_file import load_policy
-from explain.refusals import one_of, quoted
-from explain.views import POSITIONS
+from explain.sverl.arrays import Floats, Indices
+from explain.sverl.refusals import one_of, quoted
+from explain.tictactoe import minimax, qlearning
+from explain.tictactoe.policy import Policy, PolicyFunction, from_function
+from explain.tictactoe.policy_file import load_policy
+from explain.tictactoe.views import POSITIONS
 
 PolicyLike = str | os.PathLike[str] | PolicyFunction | Policy
+
+
+def _casual(rows: Indices) -> Floats:
+    """Half Minimax and half Random, move by move."""
+    return (as_policy("minimax").table(rows)[rows] + as_policy("random").table(rows)[rows]) / 2
+
 
 Q_LEARNER = "q-learner"
 RULES: dict[str, Callable[[Indices], Floats]] = {
     "random": lambda rows: np.ones((len(rows), 9)),
+    "casual": _casual,
     "minimax": minimax.best_moves,
 }
 BUILT_IN = (*RULES, Q_LEARNER)

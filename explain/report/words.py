@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from explain.agents import BUILT_IN, Q_LEARNER, games_trained
-from explain.arrays import Floats
-from explain.board import CELL_NAMES, to_move
-from explain.figures import percent, shown, signed
-from explain.qlearning import FULLY_TRAINED
+from explain.report.figures import percent, shown, signed
+from explain.sverl.arrays import Floats
+from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, games_trained
+from explain.tictactoe.qlearning import FULLY_TRAINED
+from explain.tictactoe.rules import CELL_NAMES, to_move
 
 if TYPE_CHECKING:
-    from explain.results import Explanation
-    from explain.returns import Outcomes
-    from explain.settings import Settings
+    from explain.tictactoe.results import Explanation
+    from explain.tictactoe.returns import Outcomes
+    from explain.tictactoe.settings import Settings
 
 METHOD_NAMES = {
     "shapley": "Shapley",

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from explain.board import CELL_NAMES, to_move
-from explain.figures import percent, settled, signed
-from explain.games import Games
-from explain.minimax import evaluation, move_scores
-from explain.views import all_views
+from explain.report.figures import percent, settled, signed
+from explain.tictactoe.games import Games
+from explain.tictactoe.minimax import evaluation, move_scores
+from explain.tictactoe.rules import CELL_NAMES, to_move
+from explain.tictactoe.views import all_views
 
 NEGLIGIBLE = 1e-12
 RESULTS = ("loss", "draw", "win")

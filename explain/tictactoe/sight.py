@@ -9,9 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from explain.arrays import Floats, Indices
-from explain.shapley import members
-from explain.views import POSITIONS, VIEWS, Batch, all_views
+from explain.sverl.arrays import Floats, Indices
+from explain.sverl.shapley import members
+from explain.tictactoe.views import POSITIONS, VIEWS, Batch, all_views
 
 
 def with_fallback(weights: Floats, rows: Indices) -> Floats:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from explain.board import legal_moves
-from explain.explainer import Explainer
-from explain.figures import settled, shown, signed
-from explain.results import Explanation
-from explain.words import caveats, label
+from explain.report.figures import settled, shown, signed
+from explain.report.words import caveats, label
+from explain.tictactoe.explainer import Explainer
+from explain.tictactoe.results import Explanation
+from explain.tictactoe.rules import legal_moves
 
 STILL_KNOWS = "A blind agent still knows which moves are legal."
 

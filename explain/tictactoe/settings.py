@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Real
 
-from explain.refusals import one_of, quoted
+from explain.sverl.refusals import one_of, quoted
 
 METHODS = ("shapley", "sverl-local", "sverl-global", "value")
 DEFAULT_METHOD = "sverl-local"

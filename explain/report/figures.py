@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explain.arrays import Floats
+from explain.sverl.arrays import Floats
 
 NOISE_DIGITS = 9
 

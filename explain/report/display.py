@@ -6,13 +6,13 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from explain import words
-from explain.board import CELL_NAMES
-from explain.colours import Colour, colour_of, scale_of
-from explain.figures import signed
+from explain.report import words
+from explain.report.colours import Colour, colour_of, scale_of
+from explain.report.figures import signed
+from explain.tictactoe.rules import CELL_NAMES
 
 if TYPE_CHECKING:
-    from explain.results import Explanation
+    from explain.tictactoe.results import Explanation
 
 TEXT_WIDTH = 79
 

@@ -1,0 +1,1 @@
+"""Shapley values and SVERL, for any environment. Nothing here knows a board."""
