@@ -6,9 +6,11 @@ The unit is one exact solve of a ready-made 9-player game by shapiq, in this run
 import argparse
 import importlib
 import os
+import pkgutil
 import platform
+from pathlib import Path
 
-PARTS = ("library", "desktop", "browser")
+PARTS = [part.name for part in pkgutil.iter_modules([str(Path(__file__).with_name("benchmarks"))])]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

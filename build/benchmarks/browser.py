@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import web
 from playwright.sync_api import sync_playwright
-from visit import DESKTOP, PHONE, Visit, launch
+from website import command as web
+from website.visit import DESKTOP, PHONE, Visit, launch
 
 from benchmarks import Rows, full_policy_file
 

@@ -1,7 +1,7 @@
 import pytest
-import web
 from playwright.sync_api import sync_playwright
-from visit import DESKTOP, PHONE, RUNTIME, Visit, launch
+from website import command as web
+from website.visit import DESKTOP, PHONE, RUNTIME, Visit, launch
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from pathlib import Path
 import monkey
 import pygame
 import pytest
-from visit import SITE, Visit
+from website.visit import SITE, Visit
 
 from explain import METHODS, Explainer, as_policy
 from game.input.commands import TABLE

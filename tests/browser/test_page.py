@@ -7,8 +7,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import web
-from visit import CDN, RUNTIME, SITE
+from website import command as web
+from website.visit import CDN, RUNTIME, SITE
 
 FOREIGN = "https://foreign.test/"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-import web
+from website import command as web
 
 ROOT = Path(__file__).parents[2]
 

@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, BrowserContext, Playwright, Route
 
-BUILD = Path(__file__).resolve().parent
-RUNTIME = Path(os.environ.get("SVERL_RUNTIME", BUILD / "pyodide"))
+HERE = Path(__file__).resolve().parent
+RUNTIME = Path(os.environ.get("SVERL_RUNTIME", HERE.parent / "pyodide"))
 SITE = "https://game.test/some/folder/"
 CDN = "https://pygame-web.github.io/cdn/0.9.3/"
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1280, "height": 720}}
@@ -122,7 +122,7 @@ class Visit:
         if url.startswith(SITE):
             path = self.site / (url.removeprefix(SITE) or "index.html")
         elif url == CDN + "pythons.js":
-            path = BUILD / "pythons.js"
+            path = HERE / "pythons.js"
         elif url.startswith(CDN + "pyodide/"):
             path = RUNTIME / url.removeprefix(CDN + "pyodide/")
         body = path.read_bytes() if path and path.is_file() else None

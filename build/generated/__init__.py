@@ -1,0 +1,1 @@
+"""Files that are made by a program and committed. Each module has a `main()`."""
