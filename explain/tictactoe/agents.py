@@ -10,11 +10,40 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
-from explain.tictactoe.policy import Policy, PolicyFunction, from_function
-from explain.tictactoe.policy_file import load_policy
+from explain.tictactoe.policy import FunctionPolicy, Policy, PolicyFunction
+from explain.tictactoe.policy_file import (
+    MAX_BYTES,
+    NUMBERS,
+    Ambiguous,
+    load_policy,
+    read_file,
+    read_in_steps,
+)
+from explain.tictactoe.qlearning import STAGES
 from explain.tictactoe.views import POSITIONS
 
+__all__ = [
+    "BUILT_IN",
+    "MAX_BYTES",
+    "NUMBERS",
+    "Q_LEARNER",
+    "STAGES",
+    "Ambiguous",
+    "PolicyLike",
+    "as_policy",
+    "built_in_name",
+    "games_trained",
+    "looks_like_path",
+    "q_learner_after",
+    "read_file",
+    "read_in_steps",
+]
+
 PolicyLike = str | os.PathLike[str] | PolicyFunction | Policy
+
+
+def _random(rows: Indices) -> Floats:
+    return np.ones((len(rows), 9))
 
 
 def _casual(rows: Indices) -> Floats:
@@ -24,7 +53,7 @@ def _casual(rows: Indices) -> Floats:
 
 Q_LEARNER = "q-learner"
 RULES: dict[str, Callable[[Indices], Floats]] = {
-    "random": lambda rows: np.ones((len(rows), 9)),
+    "random": _random,
     "casual": _casual,
     "minimax": minimax.best_moves,
 }
@@ -37,7 +66,7 @@ def as_policy(source: PolicyLike) -> Policy:
         return source
     if callable(source):
         name = getattr(source, "__name__", type(source).__name__)
-        return from_function(source, f"{getattr(source, '__module__', '')}:{name}")
+        return FunctionPolicy(source, f"{getattr(source, '__module__', '')}:{name}")
     if isinstance(source, os.PathLike) or (isinstance(source, str) and looks_like_path(source)):
         return load_policy(os.fspath(source))
     return _built_in(built_in_name(source))
@@ -77,5 +106,6 @@ def _built_in(name: str) -> Policy:
     games = games_trained(name)
     if games is None:
         return Policy(name, RULES[name])
-    weights = qlearning.greedy_moves(games).astype(np.float64)
-    return Policy(name, weights.__getitem__, listed=np.ones(POSITIONS, dtype=bool))
+    greedy, estimates = qlearning.trained(games)
+    weights = greedy.astype(np.float64)
+    return Policy(name, weights.__getitem__, np.ones(POSITIONS, dtype=bool), estimates=estimates)

@@ -1,13 +1,13 @@
 """A policy: move probabilities for each view, asked for once and remembered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import quoted
-from explain.tictactoe.progress import with_progress
+from explain.tictactoe.progress import show_progress
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of
 
@@ -19,14 +19,25 @@ class Policy:
     """Made by `as_policy`. Explainers that share one never ask about a view twice."""
 
     def __init__(
-        self, name: str, weigh: Callable[[Indices], Floats], listed: Flags | None = None
+        self,
+        name: str,
+        weigh: Callable[[Indices], Floats],
+        listed: Flags | None = None,
+        *,
+        seat: str = "either",
+        reading: str = "",
+        estimates: Floats | None = None,
     ) -> None:
-        """`weigh` gives (n, 9) weights for n rows of `all_views`.
-
-        A policy that is a table of real positions says in `listed`, (4520,), which it holds.
-        """
+        """`weigh` gives (n, 9) weights for n rows of `all_views`."""
         self.name = name
         self.listed = listed
+        """(4520,): the positions that it holds, if it knows real positions only."""
+        self.seat = seat
+        """The side that it knows: "x", "o" or "either"."""
+        self.reading = reading
+        """How a user's agent was read, in one line. It is empty for a built-in policy."""
+        self.estimates = estimates
+        """(4520,): what the agent itself expects in each position, if it has values of its own."""
         self._weigh = weigh
         self._known = np.zeros(VIEWS, dtype=bool)
         self._table = np.zeros((VIEWS, 9))
@@ -43,6 +54,13 @@ class Policy:
         table = self._table.view()
         table.flags.writeable = False
         return table
+
+    def learn(self, rows: Indices) -> Iterator[float]:
+        """Does the slow part of `table` in short steps, and yields the share that is done.
+
+        Only a user's function has such a part.
+        """
+        return iter(())
 
     def probabilities(self, board: str) -> Floats:
         """(9,): the chance of each move for the player whose turn it is."""
@@ -74,30 +92,39 @@ def normalised(weights: Floats, rows: Indices) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def from_function(function: PolicyFunction, name: str) -> Policy:
+class FunctionPolicy(Policy):
     """The policy that a user's function describes."""
 
-    def ask(row: int) -> Floats:
+    def __init__(self, function: PolicyFunction, name: str) -> None:
+        super().__init__(name, self._answers_for)
+        self._function = function
+        self._answers: dict[int, Floats] = {}
+
+    def learn(self, rows: Indices) -> Iterator[float]:
+        new = [row for row in rows.tolist() if row not in self._answers]
+        for done, row in enumerate(new, 1):
+            self._answers[row] = self._ask(row)
+            yield done / len(new)
+
+    def _answers_for(self, rows: Indices) -> Floats:
+        show_progress(self.learn(rows), f"Asking {self.name}")
+        return np.array([self._answers[row] for row in rows.tolist()])
+
+    def _ask(self, row: int) -> Floats:
         try:
-            answer = function(all_views().cells[row].astype(np.int64))
-        except Exception as error:
+            answer = self._function(all_views().cells[row].astype(np.int64))
+        except (Exception, SystemExit) as error:
             raise ValueError(
-                f"The policy {name} raised {quoted(error, 200)} on {_described(row)}."
+                f"The policy {self.name} raised {quoted(error, 200)} on {_described(row)}."
             ) from error
         try:
             return np.array(answer, dtype=np.float64).reshape(9)
         except (TypeError, ValueError, OverflowError, RuntimeError):
             shown = " ".join(quoted(answer).split())
             raise ValueError(
-                f"The policy {name} returned {shown} on {_described(row)}. "
+                f"The policy {self.name} returned {shown} on {_described(row)}. "
                 "Return nine numbers, a weight for each cell."
             ) from None
-
-    def weigh(rows: Indices) -> Floats:
-        with with_progress(rows.tolist(), f"Asking {name}") as each_row:
-            return np.array([ask(row) for row in each_row])
-
-    return Policy(name, weigh)
 
 
 def _described(row: int) -> str:

@@ -24,9 +24,21 @@ NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
 
 
+NUMBERS = {"q": "Q-values", "weights": "move weights", "afterstates": "values after the move"}
+
+
+class Ambiguous(ValueError):
+    """A file's numbers can be read in several ways, which play differently."""
+
+    def __init__(self, message: str, readings: dict[str, Policy] | None = None) -> None:
+        super().__init__(message)
+        self.readings = readings or {}
+        """The agent under each value of `numbers` that fits."""
+
+
 def load_policy(path: str) -> Policy:
     """The policy in a file. Any fault is a ValueError that names the file."""
-    steps = parse_in_steps(read_file(path), path)
+    steps = read_in_steps(read_file(path), path)
     try:
         while True:
             next(steps)
@@ -44,7 +56,9 @@ def read_file(path: str) -> bytes:
         raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None
 
 
-def parse_in_steps(data: bytes, name: str) -> Generator[None, None, Policy]:
+def read_in_steps(
+    data: bytes, name: str, numbers: str | None = None
+) -> Generator[None, None, Policy]:
     """Returns the policy in a file's contents. Boards that it leaves out are played uniformly.
 
     It pauses between its stages, so that a caller can draw a frame.

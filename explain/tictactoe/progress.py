@@ -3,31 +3,22 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 PATIENCE_SECONDS = 1.0
 BAR_LENGTH = 25
 
 
-@contextmanager
-def with_progress(items: list[int], title: str) -> Iterator[Iterator[int]]:
-    """Offers an iterator over `items`. The bar appears after a second, and ends its own line."""
-    drawn = ""
-
-    def each_item() -> Iterator[int]:
-        nonlocal drawn
-        due = time.monotonic() + PATIENCE_SECONDS
-        for done, item in enumerate(items, 1):
-            yield item
+def show_progress(work: Iterator[float], title: str) -> None:
+    """Runs work that yields its share done. The bar appears after a second, and ends its line."""
+    drawn, due = "", time.monotonic() + PATIENCE_SECONDS
+    try:
+        for share in work:
             if time.monotonic() > due:
-                filled = "#" * (BAR_LENGTH * done // len(items))
-                bar = f"\r{title} [{filled:<{BAR_LENGTH}}] {100 * done // len(items)}%"
+                filled = "#" * int(BAR_LENGTH * share)
+                bar = f"\r{title} [{filled:<{BAR_LENGTH}}] {int(100 * share)}%"
                 if bar != drawn:
                     drawn = bar
                     print(bar, end="", file=sys.stderr, flush=True)
-
-    try:
-        yield each_item()
     finally:
         if drawn:
             print(file=sys.stderr)

@@ -8,22 +8,27 @@ import random
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from explain.sverl.arrays import Flags
+from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe.views import DRAWN, POSITIONS, START, WON, all_views
 
 FULLY_TRAINED = 100_000
-STAGES = (0, 100, 1_000, 10_000, FULLY_TRAINED)
+STAGES = (0, 100, 300, 1_000, 3_000, 10_000, 30_000, FULLY_TRAINED)
 CHECKPOINTS = Path(__file__).with_name("q_learner.npy")
 
 SEED = 2023
 LEARNING_RATE = 0.5
 DISCOUNT = 0.9
 EXPLORATION = 0.2
+ESTIMATE_STEPS = 10_000  # Estimates keep four decimals, so that the checkpoints stay small.
 
 
-def train(games: int) -> Flags:
-    """(4520, 9): the moves with the highest Q after this many games against itself."""
+def train(games: int) -> NDArray[np.int16]:
+    """The checkpoint after this many games against itself.
+
+    (2, 4520): in each position the moves with the highest Q, a bit for each cell, and that Q.
+    """
     views = all_views()
     legal = views.legal[:POSITIONS]
     after = [row[free].tolist() for row, free in zip(views.after, legal, strict=False)]
@@ -48,17 +53,16 @@ def train(games: int) -> Flags:
 
     greedy = np.zeros_like(legal)
     greedy[legal] = [value == max(values) for values in q for value in values]
-    return greedy
+    estimates = [round(max(values) * ESTIMATE_STEPS) for values in q]
+    return np.array([greedy @ 2 ** np.arange(9), estimates], dtype="<i2")
 
 
-def greedy_moves(games: int) -> Flags:
-    """What `train` gives, read from the checkpoints where there is one."""
-    if games not in STAGES:
-        return train(games)
-    bits = np.load(CHECKPOINTS)[STAGES.index(games)]
-    return np.unpackbits(bits).reshape(POSITIONS, 9) == 1
+def trained(games: int) -> tuple[Flags, Floats]:
+    """The greedy moves, (4520, 9), and their Q, (4520,). A stage is read from the checkpoints."""
+    bits, steps = np.load(CHECKPOINTS)[STAGES.index(games)] if games in STAGES else train(games)
+    return bits[:, None] >> np.arange(9) & 1 == 1, steps / ESTIMATE_STEPS
 
 
 def save_checkpoints(path: Path) -> None:
     """Trains every stage from nothing."""
-    np.save(path, [np.packbits(train(games)) for games in STAGES])
+    np.save(path, [train(games) for games in STAGES])

@@ -8,6 +8,7 @@ CELL_NAMES = ("a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1")
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 EMPTY_BOARD = "." * 9
 MAX_BOARD_TEXT = 1000
+SWAP = str.maketrans("XO", "OX")
 
 
 def to_move(board: str) -> str:
@@ -52,10 +53,10 @@ def parse_board(text: str) -> str:
     """
     board = _cells(text)
     crosses, noughts = board.count("X"), board.count("O")
-    if crosses - noughts not in (0, 1):
+    if abs(crosses - noughts) > 1:
         raise ValueError(
             f"Board {board!r} is impossible: it has {crosses} X and {noughts} O. "
-            "X moves first, so give X as many marks as O, or one more."
+            "The players take turns, so one can be ahead by one mark at most."
         )
     if lines := winning_lines(board):
         raise ValueError(
@@ -66,7 +67,15 @@ def parse_board(text: str) -> str:
         raise ValueError(
             f"Board {board!r} is finished: it is full. Give a position with a move still to make."
         )
-    return board
+    return board.translate(SWAP) if noughts > crosses else board
+
+
+def assumed(text: str) -> str:
+    """What to tell the user of how `parse_board` read this text. It is empty if nothing."""
+    cells = _cells(text)
+    if cells.count("O") <= cells.count("X"):
+        return ""
+    return f"O began on {cells}, so the marks are swapped: here X always begins."
 
 
 def _cells(text: str) -> str:

@@ -8,7 +8,7 @@ from types import ModuleType
 
 from explain import Policy, as_policy
 from explain.sverl.refusals import quoted
-from explain.tictactoe.policy import from_function
+from explain.tictactoe.policy import FunctionPolicy
 
 
 def find_player(text: str) -> Policy:
@@ -32,7 +32,7 @@ def find_player(text: str) -> Policy:
         raise ValueError(
             f"Module {path.name!r} has no function {attribute!r}. Write module:function."
         )
-    return from_function(function, text)
+    return FunctionPolicy(function, text)
 
 
 def _import_from(folder: Path, name: str) -> ModuleType:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from explain import Policy
 from explain.report import words
-from explain.tictactoe.policy_file import parse_in_steps, read_file
+from explain.tictactoe.policy_file import read_in_steps, read_file
 from game.state.choosing import adopt
 from game.state.model import Action, Role, State
 from game.state.viewing import tell
@@ -23,7 +23,7 @@ def load(file: File, role: Role) -> Iterator[Action | None]:
     yield partial(tell, f"Reading {words.label(file.name)}…")
     try:
         data = read_file(file.name) if file.data is None else file.data
-        policy = yield from parse_in_steps(data, file.name)
+        policy = yield from read_in_steps(data, file.name)
     except ValueError as error:
         yield partial(tell, str(error))
     else:

@@ -45,7 +45,7 @@ def test_spellings(text):
         ("0,0,0,0,1,0,-1,0,-1", "holds '1'"),
         (" |X| \n---\n |O| \n---\n |X| ", "rulings"),
         ("XX.......", "impossible: it has 2 X and 0 O"),
-        ("O........", "impossible"),
+        ("OO.......", "impossible"),
         ("XXXOO....", "finished: X has three"),
         ("XOXXOOOXX", "finished: it is full"),
         pytest.param("." * 10**6, "longer than", id="huge"),
