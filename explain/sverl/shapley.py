@@ -1,4 +1,4 @@
-"""Shapley values of any cooperative game. Nothing here knows of Tic-Tac-Toe.
+"""Shapley values of any cooperative game.
 
 A game of n players is an array whose last axis holds v(C) for all 2ⁿ coalitions: bit i of the
 index says that player i is in C. Any axes before it hold separate games.
@@ -46,12 +46,15 @@ def pair_interactions(game: Floats) -> Floats:
 
 
 def gains_by_size(game: Floats, player: int) -> Floats:
-    """(n,): the mean of v(C + i) − v(C) over the C of each size. Their mean is φ_i."""
-    inside = members(_players(game))
+    """(..., n): the mean of v(C + i) − v(C) over the C of each size. Their mean is φ_i."""
+    players = _players(game)
+    if player not in range(players):
+        raise ValueError(f"There is no feature {player!r}. Use 0 to {players - 1}.")
+    inside = members(players)
     without = np.flatnonzero(~inside[:, player])
-    gains = game[without | 1 << player] - game[without]
-    sizes = inside[without].sum(axis=1)
-    return np.bincount(sizes, gains) / np.bincount(sizes)
+    gains = game[..., without | 1 << player] - game[..., without]
+    of_size = inside[without].sum(axis=1)[:, None] == np.arange(players)
+    return gains @ of_size / of_size.sum(axis=0)
 
 
 def _players(game: Floats) -> int:

@@ -1,0 +1,215 @@
+"""The methods. Each is a cooperative game v(C) whose players are the features, and its words.
+
+A game takes a batch of n states and gives v(C) for every coalition, as (n, 2^F). To add a method,
+write its game and `register` it here. Everything else is built from the records.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explain.sverl.arrays import Floats
+from explain.sverl.environment import States
+from explain.sverl.refusals import one_of
+from explain.sverl.sight import Sight
+
+
+class Unit(NamedTuple):
+    """What v(C) is measured in."""
+
+    legend: str
+    signed: bool = True
+    """Whether an amount is written with its plus sign."""
+
+
+PROBABILITY = Unit("Probability: 0 is never, 1 is always.", signed=False)
+RETURN = Unit("{rewards}")
+ESTIMATE = Unit("The agent's own estimate, on the scale that it learnt.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """All that there is to know about a method.
+
+    Its sentences have gaps, which `explain.report` fills with the words of the environment:
+
+        {agent}    Minimax as O      {feature}  cell      {action}   b1, for one game a move
+        {player}   O                 {move}     move      {amount}   −0.83, in `claim`
+        {rewards}  Score for O: …    {episode}  game
+    """
+
+    name: str
+    game: Callable[[Sight[Any], Any], Floats]
+    unit: Unit
+    per_move: bool = False
+    """Whether there is one game for each action, so that `game` gives (n, A, 2^F)."""
+    needs_estimate: bool = False
+    """Whether only an agent with values of its own can be explained."""
+
+    title: str
+    family: str
+    about: str
+    """What of the agent's it explains. The methods of one family share this."""
+    variant: str
+    """What tells it from the rest of its family."""
+    question: str
+    claim: str
+    """What one value of v(C) means."""
+    span: str = ""
+    """How long the features stay hidden, to follow the word "blind"."""
+    flat: str = "The result is the same whichever {feature}s the agent sees."
+    """What it means that v(C) is the same for every C."""
+    lowers: str = "seeing it lowers this"
+    raises: str = "seeing it raises this"
+    """The two ends of a legend, in under 22 letters."""
+
+
+BY_NAME: dict[str, Method] = {}
+DEFAULT_METHOD = "sverl-local"
+
+
+def register(method: Method) -> Method:
+    """Makes a method known by its name."""
+    BY_NAME[method.name] = method
+    return method
+
+
+def method_named(text: str) -> Method:
+    """The method that `text` spells, or a ValueError with a suggestion."""
+    return BY_NAME[one_of("method", text, tuple(BY_NAME))]
+
+
+def shapley(sight: Sight[States], states: States) -> Floats:
+    """v(C) = π_C(a | s), one game for each action a."""
+    return sight.policy(states)
+
+
+SHAPLEY = register(
+    Method(
+        name="shapley",
+        game=shapley,
+        unit=PROBABILITY,
+        per_move=True,
+        title="Shapley",
+        family="Shapley",
+        about="its move",
+        variant="One move",
+        question="How does seeing each {feature} sway {player}'s choice of {action}?",
+        claim="{agent} plays {action} with probability {amount}",
+        flat="The chance of this {move} is the same whichever {feature}s the agent sees.",
+        lowers="makes it less likely",
+        raises="makes it more likely",
+    )
+)
+
+
+def sverl_local(sight: Sight[States], states: States) -> Floats:
+    """v(C) = the return from s when the agent follows π_C at every visit to s, and π elsewhere.
+
+    An action earns something, and with chance h(a) leads back to s, where v(C) starts afresh:
+
+        v(C) = Σ_a π_C(a | s) (earned(a) + h(a) v(C))
+             = Σ_a π_C(a | s) earned(a) / Σ_a π_C(a | s) (1 − h(a))
+
+    Where no state comes round twice, h is 0 and this is Σ_a π_C(a | s) Q(s, a). Where the agent
+    never gets away from s it is not finite, and the environment must say what that is worth.
+    """
+    chances = sight.policy(states)
+    earned, leaving = sight.environment.excursions(states)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return (earned[:, None] @ chances / (leaving[:, None] @ chances))[:, 0]
+
+
+SVERL_LOCAL = register(
+    Method(
+        name="sverl-local",
+        game=sverl_local,
+        unit=RETURN,
+        title="Local SVERL-P",
+        family="SVERL-P",
+        about="its score",
+        variant="Local",
+        question="What is seeing each {feature} worth to {player} for this one {move}?",
+        claim="{agent} scores {amount} on average",
+        span=" for this one {move}",
+        flat="The agent scores the same here whichever {feature}s it sees.",
+        lowers="seeing it hurts",
+        raises="seeing it helps",
+    )
+)
+
+
+def sverl_global(sight: Sight[States], states: States) -> Floats:
+    """v(C) = the return from s when the agent follows π_C in every state."""
+    return sight.environment.returns(states, sight.policy)
+
+
+SVERL_GLOBAL = register(
+    Method(
+        name="sverl-global",
+        game=sverl_global,
+        unit=RETURN,
+        title="Global SVERL-P",
+        family="SVERL-P",
+        about="its score",
+        variant="Global",
+        question="What is seeing each {feature} worth to {player} from here on?",
+        claim="{agent} scores {amount} on average",
+        span=" for the rest of the {episode}",
+        flat="The agent scores the same from here on whichever {feature}s it sees.",
+        lowers="seeing it hurts",
+        raises="seeing it helps",
+    )
+)
+
+
+def value(sight: Sight[States], states: States) -> Floats:
+    """v(C) = V_C(s): the true expected return, to someone who is shown only C."""
+    return sight.value(states)
+
+
+VALUE = register(
+    Method(
+        name="value",
+        game=value,
+        unit=RETURN,
+        title="Value",
+        family="Value",
+        about="its outlook",
+        variant="True",
+        question="What does seeing each {feature} reveal of {player}'s expected score?",
+        claim="the expected score of {agent} is {amount}",
+        flat="The expected score is the same whichever {feature}s are seen.",
+        lowers="it is bad news",
+        raises="it is good news",
+    )
+)
+
+
+def belief(sight: Sight[States], states: States) -> Floats:
+    """v(C) = V_C(s) with the agent's own estimate in place of V. It may be far from the truth."""
+    return sight.estimate(states)
+
+
+BELIEF = register(
+    Method(
+        name="belief",
+        game=belief,
+        unit=ESTIMATE,
+        needs_estimate=True,
+        title="Belief",
+        family="Value",
+        about="its outlook",
+        variant="Belief",
+        question="How does seeing each {feature} change {player}'s own estimate?",
+        claim="{agent} estimates {amount}",
+        flat="The agent's own estimate is the same whichever {feature}s it sees.",
+        lowers="lowers its estimate",
+        raises="raises its estimate",
+    )
+)
+
+METHODS = tuple(name for name, method in BY_NAME.items() if not method.needs_estimate)
+"""The names of the methods that explain every agent."""

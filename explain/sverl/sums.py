@@ -1,0 +1,30 @@
+"""Sums over the states that an agent cannot tell apart, for any features and all coalitions."""
+
+import numpy as np
+
+from explain.sverl.arrays import Floats, Indices
+from explain.sverl.shapley import members
+
+
+def over_agreeing(features: Indices, x: Floats, states: Indices) -> Floats:
+    """(n, K, 2^F): Σ x(s′) over the s′ that agree with s on C.
+
+    `features` is (S, F), `x` is (S, K) and `states` holds n row numbers. Nothing is subtracted,
+    so a sum of weights is exactly zero only if each of them is.
+
+    >>> features, x = np.array([[0, 0], [0, 1], [1, 1]]), np.array([[1.0], [10.0], [100.0]])
+    >>> over_agreeing(features, x, np.array([1])).tolist()  # Seeing neither, each, and both.
+    [[[111.0, 11.0, 110.0, 10.0]]]
+    """
+    count = features.shape[1]
+    bits = 1 << np.arange(count)
+    sums = np.empty((len(states), x.shape[1], 2**count))
+    # Group the states by exactly where they agree with s.
+    for groups, state in zip(sums, states, strict=True):
+        agreement = (features == features[state]) @ bits
+        groups[:] = [np.bincount(agreement, column, minlength=2**count) for column in x.T]
+    # A state that agrees on C and on one more feature agrees on C.
+    for feature, bit in enumerate(bits):
+        without = np.flatnonzero(~members(count)[:, feature])
+        sums[..., without] += sums[..., without | bit]
+    return sums
