@@ -9,7 +9,24 @@ async def main() -> None:
     await app.run()
 
 
-if __name__ == "__main__":
-    from game import cli
+def command() -> int:
+    """Runs the command as it is installed, so that `import game` is left to the user's own code."""
+    import importlib.util
+    import sys
+    from pathlib import Path
 
-    raise SystemExit(cli.main())
+    root = Path(__file__).resolve().parent
+    sys.path[:] = [folder for folder in sys.path if folder != str(root)]
+    for name, folder in ("sverl_tac_toe", "game"), ("explain", "explain"):
+        spec = importlib.util.spec_from_file_location(name, root / folder / "__init__.py")
+        assert spec and spec.loader
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return importlib.import_module("sverl_tac_toe.cli").main()
+
+
+if __name__ == "__main__":
+    try:
+        raise SystemExit(command())
+    except KeyboardInterrupt:  # While numpy loads.
+        raise SystemExit(130) from None

@@ -8,16 +8,16 @@ from functools import partial
 
 import pygame
 
-from game import TITLE
-from game.hosts import this_host
-from game.input.events import Pointer, key_action
-from game.picture.canvas import Canvas
-from game.picture.fade import Fade
-from game.picture.screen import Scene, compose, slide_png
-from game.picture.shapes import Painter
-from game.state import playing, viewing
-from game.state.loading import File, load
-from game.state.model import Action, State
+from . import TITLE
+from .hosts import this_host
+from .input.events import Pointer, key_action
+from .picture.canvas import Canvas
+from .picture.fade import Fade
+from .picture.screen import Scene, compose, slide_png
+from .picture.shapes import Painter
+from .state import playing, viewing
+from .state.loading import File, load
+from .state.model import Action, State
 
 REPLY_SECONDS = 0.9  # Long enough to see the colours that the policy is about to act on.
 REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.VIDEORESIZE)

@@ -10,7 +10,7 @@ import shapiq
 from benchmarks import Rows, full_policy_file, median_seconds
 from explain import METHODS, Explainer, positions
 from explain.tictactoe import qlearning
-from explain.tictactoe.policy_file import parse_in_steps
+from explain.tictactoe.agents import read_in_steps
 
 SETUPS = [
     ("minimax", "minimax", "on-policy"),
@@ -67,7 +67,7 @@ def rows() -> Rows:
         "New `Explainer` and `mistakes`": lambda: fresh(SETUPS[1]).mistakes(),
         "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
         "Reading a policy file of every position": lambda: list(
-            parse_in_steps(data, "policy.json")
+            read_in_steps(data, "policy.json")
         ),
         "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
     }

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from game import COMMAND
+from .. import COMMAND
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
     try:
-        from game.cli import commands, options  # In here, so that an early Ctrl-C is caught too.
+        from . import commands, options  # In here, so that an early Ctrl-C is caught too.
 
         chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
         if text := getattr(commands, chosen.command)(chosen):

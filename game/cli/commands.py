@@ -15,18 +15,19 @@ from explain import METHODS, parse_board
 from explain.report import surprises, words
 from explain.report.display import TEXT_WIDTH, as_text
 from explain.sverl.refusals import one_of
-from game.cli.players import find_player
-from game.files import write_whole
-from game.state import choosing
-from game.state.history import History
-from game.state.model import ROLES, State
+
+from ..files import write_whole
+from ..state import choosing
+from ..state.history import History
+from ..state.model import ROLES, State
+from .players import find_player
 
 MISTAKES_SHOWN = 10
 
 
 def play(options: Namespace) -> str:
     state = _state(options)
-    from game.app import App
+    from ..app import App
 
     for _frame in App(state).run().__await__():  # A window waits by itself, with no event loop.
         pass
@@ -47,7 +48,7 @@ def explain(options: Namespace) -> str:
             raise ValueError(f"--png is {options.png!r}. Give a file name that ends in .png.")
         import pygame
 
-        from game.picture.screen import slide_png
+        from ..picture.screen import slide_png
 
         pygame.font.init()
         write_whole(
@@ -63,7 +64,7 @@ def explain(options: Namespace) -> str:
 
 
 def table(options: Namespace) -> str:
-    from game.cli.tables import encoder_for
+    from .tables import encoder_for
 
     path = Path(options.out)
     encode = encoder_for(path)
@@ -108,14 +109,14 @@ def _state(options: Namespace) -> State:
     given = {name: value for name, value in vars(options).items() if value is not None}
     state = State()
     if "link" in given:
-        from game.state import link
+        from ..state import link
 
         text = given["link"]
         for role in given.keys() & ROLES:  # The option supplies what the link cannot hold.
             text = text.replace(f"{role}={link.OWN}", "")
         state = link.read(text)
         if state.tour:  # The options are for the user's own game, which waits behind the tour.
-            from game.state import tour
+            from ..state import tour
 
             return tour.start_at(state.tour.step, _with_options(state.tour.saved, given))
     return _with_options(state, given)

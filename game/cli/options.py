@@ -8,7 +8,8 @@ from typing import NoReturn
 from explain import METHODS, Settings
 from explain.sverl.refusals import one_of
 from explain.tictactoe.settings import DEFAULT_METHOD
-from game import COMMAND, __version__
+
+from .. import COMMAND, __version__
 
 SUMMARIES = {
     "play": "open the game (the default)",

@@ -3,12 +3,15 @@
 import importlib
 import re
 import sys
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from explain import Policy, as_policy
 from explain.sverl.refusals import quoted
-from explain.tictactoe.policy import FunctionPolicy
 
 
 def find_player(text: str) -> Policy:
@@ -16,44 +19,65 @@ def find_player(text: str) -> Policy:
     found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
     if text.endswith(".py"):
         raise ValueError(f"Policy {text!r} names no function. Write {text[:-3]}:FUNCTION.")
-    if not found or text.lower().endswith((".json", ".npy")):
+    if not found or text.lower().endswith((".json", ".npy", ".csv")):
         return as_policy(text)
     path, attribute = Path(found[1]), found[2]
     try:
-        function: object = _import_from(path.parent.expanduser().resolve(), path.name)
+        project = _Project(path.parent.expanduser().resolve())
+        source: object = project.load(path.name)
     except (Exception, SystemExit) as error:
         raise ValueError(
             f"Cannot import {path.name!r} for policy {text!r}: {quoted(error, 200)}. "
             "Name a module that Python can import from this folder."
         ) from None
     for name in attribute.split("."):
-        function = getattr(function, name, None)
-    if not callable(function):
+        source = getattr(source, name, None)
+    if not callable(source):
         raise ValueError(
             f"Module {path.name!r} has no function {attribute!r}. Write module:function."
         )
-    return FunctionPolicy(function, text)
+    policy = as_policy(partial(project.run, source))
+    policy.name = text
+    return policy
 
 
-def _import_from(folder: Path, name: str) -> ModuleType:
-    """Imports as a script in that folder would.
+class _Project:
+    """A user's folder. Its modules are visible only while its own code runs.
 
-    The folder's files win over modules of the same name that are loaded already, such as our own
-    `game`, or the other player's `agent`.
+    So two players can each have an `agent` and a `model`, however late they import them.
     """
 
-    def is_shadowed(top: str) -> bool:
-        files = [
-            path for path in (folder / f"{top}.py", folder / top / "__init__.py") if path.exists()
-        ]
-        origin = getattr(sys.modules.get(top), "__file__", None)
-        return bool(files and origin and Path(origin).resolve() not in files)
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.modules: dict[str, ModuleType] = {}
 
-    shadowed = set(filter(is_shadowed, {loaded.partition(".")[0] for loaded in sys.modules}))
-    names = [loaded for loaded in sys.modules if loaded.partition(".")[0] in shadowed]
-    set_aside = {loaded: sys.modules.pop(loaded) for loaded in names}
-    sys.path.insert(0, str(folder))
-    try:
-        return importlib.import_module(name)
-    finally:
-        sys.modules.update(set_aside)
+    def load(self, name: str) -> ModuleType:
+        """Its file wins over a module that is loaded already, such as `random`."""
+        hidden = [name] if (self.folder / f"{name}.py").exists() else []
+        return self.run(importlib.import_module, name, hidden)
+
+    def run(
+        self, function: Callable[[Any], Any], argument: object, hide: Sequence[str] = ()
+    ) -> Any:
+        """Calls the user's code. What it prints is not our result."""
+        names = {*hide, *self.modules} & sys.modules.keys()
+        hidden = {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(self.modules)
+        sys.path.insert(0, str(self.folder))
+        count = len(sys.modules)
+        try:
+            with redirect_stdout(sys.stderr):
+                return function(argument)
+        finally:
+            new = list(sys.modules)[count:] if len(sys.modules) > count else []
+            self.modules |= {name: sys.modules[name] for name in new if self._holds(name)}
+            for name in self.modules:
+                sys.modules.pop(name, None)
+            sys.modules.update(hidden)
+            with suppress(ValueError):  # The code may have removed it.
+                sys.path.remove(str(self.folder))
+
+    def _holds(self, name: str) -> bool:
+        top = sys.modules.get(name.partition(".")[0])
+        places = [getattr(top, "__file__", None) or "", *getattr(top, "__path__", ())]
+        return any(Path(place).parent == self.folder for place in places)

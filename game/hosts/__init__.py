@@ -2,14 +2,14 @@
 
 import sys
 
-from game.hosts.host import Host
+from .host import Host
 
 
 def this_host() -> Host:
     if sys.platform == "emscripten":
-        from game.hosts.page import Page
+        from .page import Page
 
         return Page()
-    from game.hosts.window import Window
+    from .window import Window
 
     return Window()

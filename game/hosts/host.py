@@ -4,10 +4,10 @@ from typing import Protocol
 
 import pygame
 
-from game.picture.canvas import Canvas
-from game.picture.screen import Scene
-from game.state.loading import File
-from game.state.model import Action, State
+from ..picture.canvas import Canvas
+from ..picture.screen import Scene
+from ..state.loading import File
+from ..state.model import Action, State
 
 
 class Host(Protocol):

@@ -12,12 +12,12 @@ from typing import Any
 
 import pygame
 
-from game import COMMAND
-from game.picture.canvas import Canvas
-from game.picture.screen import Scene
-from game.state import link, status, viewing
-from game.state.loading import File
-from game.state.model import Action, State
+from .. import COMMAND
+from ..picture.canvas import Canvas
+from ..picture.screen import Scene
+from ..state import link, status, viewing
+from ..state.loading import File
+from ..state.model import Action, State
 
 
 class Page:

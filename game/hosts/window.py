@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pygame
 
-from game import COMMAND
-from game.files import write_whole
-from game.picture import theme
-from game.picture.canvas import Canvas
-from game.picture.layout import WIDE
-from game.picture.screen import Scene
-from game.state import link
-from game.state.loading import File
-from game.state.model import Action, State
+from .. import COMMAND
+from ..files import write_whole
+from ..picture import theme
+from ..picture.canvas import Canvas
+from ..picture.layout import WIDE
+from ..picture.screen import Scene
+from ..state import link
+from ..state.loading import File
+from ..state.model import Action, State
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."

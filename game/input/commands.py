@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from explain.report import words
-from game.state import choosing, playing, tour, viewing
-from game.state.model import Action, State
+
+from ..state import choosing, playing, tour, viewing
+from ..state.model import Action, State
 
 
 @dataclass(frozen=True)

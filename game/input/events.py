@@ -5,10 +5,10 @@ from functools import partial
 
 import pygame
 
-from game.input import commands
-from game.picture.canvas import Target
-from game.state import viewing
-from game.state.model import Action
+from ..picture.canvas import Target
+from ..state import viewing
+from ..state.model import Action
+from . import commands
 
 LONG_PRESS_SECONDS = 0.45
 # The keypad plays by its shape: 7 is the top left.

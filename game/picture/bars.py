@@ -7,9 +7,10 @@ from explain.report import words
 from explain.report.figures import largest_first, signed
 from explain.sverl.shapley import gains_by_size
 from explain.tictactoe.rules import legal_moves
-from game.state.model import State
-from game.state.reading import Reading
-from game.state.story import Figure
+
+from ..state.model import State
+from ..state.reading import Reading
+from ..state.story import Figure
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from explain import CELL_NAMES
 from explain.report.colours import colour_of, scale_of
 from explain.report.figures import percent, settled, shown, signed
 from explain.tictactoe.rules import EMPTY_BOARD, to_move, winning_lines
-from game.input.commands import press_cell
-from game.picture import theme
-from game.picture.canvas import CENTRE, RIGHT, Canvas
-from game.picture.marks import cell_rect, draw_ghost, draw_mark, mark_centre
-from game.picture.pairs import draw_pair_labels, draw_pair_lines
-from game.state.model import State
-from game.state.reading import Reading
+
+from ..input.commands import press_cell
+from ..state.model import State
+from ..state.reading import Reading
+from . import theme
+from .canvas import CENTRE, RIGHT, Canvas
+from .marks import cell_rect, draw_ghost, draw_mark, mark_centre
+from .pairs import draw_pair_labels, draw_pair_lines
 
 
 def strengths(state: State, reading: Reading | None) -> tuple[float, ...]:

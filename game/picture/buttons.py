@@ -2,11 +2,11 @@
 
 from pygame import FRect
 
-from game.input.commands import Command
-from game.picture import theme
-from game.picture.canvas import CENTRE, RIGHT, Canvas
-from game.picture.layout import TOUCH
-from game.state.model import State
+from ..input.commands import Command
+from ..state.model import State
+from . import theme
+from .canvas import CENTRE, RIGHT, Canvas
+from .layout import TOUCH
 
 ROOMY_WIDTH = 135
 

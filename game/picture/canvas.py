@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pygame import FRect, Rect
 
 from explain.report.colours import Colour
-from game.picture import theme
-from game.picture.shapes import Area, Box, Hatch, Shape, Strokes, Text
-from game.state.model import Action
+
+from ..state.model import Action
+from . import theme
+from .shapes import Area, Box, Hatch, Shape, Strokes, Text
 
 Point = tuple[float, float]
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0

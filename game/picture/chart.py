@@ -6,10 +6,11 @@ from pygame import FRect
 
 from explain.report.colours import SCALE_FLOOR
 from explain.report.figures import shown
-from game.picture import theme
-from game.picture.bars import Bar, Chart
-from game.picture.canvas import CENTRE, RIGHT, Canvas
-from game.picture.layout import columns
+
+from . import theme
+from .bars import Bar, Chart
+from .canvas import CENTRE, RIGHT, Canvas
+from .layout import columns
 
 LINE = 15  # The height of a line of labels.
 LEAST_ROW, BEST_ROW = 19, 30

@@ -4,10 +4,11 @@ from pygame import FRect
 
 from explain.report.colours import Colour, colour_of, scale_of
 from explain.report.figures import signed
-from game.picture import theme
-from game.picture.canvas import CENTRE, RIGHT, Canvas
-from game.state.model import State
-from game.state.reading import Reading
+
+from ..state.model import State
+from ..state.reading import Reading
+from . import theme
+from .canvas import CENTRE, RIGHT, Canvas
 
 SHADES = 40
 # What the negative and the positive colour say: the subject, where there is room, and the rest.

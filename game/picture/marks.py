@@ -4,8 +4,8 @@ from math import cos, sin, tau
 
 from pygame import FRect
 
-from game.picture import theme
-from game.picture.canvas import Canvas, Point
+from . import theme
+from .canvas import Canvas, Point
 
 DIAGONALS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 CIRCLE = tuple((cos(tau * step / 48), sin(tau * step / 48)) for step in range(49))

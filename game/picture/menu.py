@@ -7,14 +7,15 @@ from pygame import FRect
 
 from explain.report import words
 from explain.tictactoe.agents import games_trained
-from game import TITLE
-from game.input.commands import COMMANDS, Command, method_label, unlisted
-from game.picture import theme
-from game.picture.buttons import button
-from game.picture.canvas import CENTRE, Canvas
-from game.picture.layout import GAP, TOUCH, Layout, columns
-from game.state import choosing
-from game.state.model import Action, State
+
+from .. import TITLE
+from ..input.commands import COMMANDS, Command, method_label, unlisted
+from ..state import choosing
+from ..state.model import Action, State
+from . import theme
+from .buttons import button
+from .canvas import CENTRE, Canvas
+from .layout import GAP, TOUCH, Layout, columns
 
 COMPACT_ROWS = (("policy", "method", "global"), ("reset", "turn", "tour", "more"))
 ROW_HEIGHT, ROW_PITCH, COLUMN = 38, 46, 190

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.input.commands import COMMANDS, Command
-from game.picture import theme
-from game.picture.buttons import button
-from game.picture.canvas import Canvas
-from game.picture.layout import GAP, TOUCH
-from game.state.model import State
+from ..input.commands import COMMANDS, Command
+from ..state.model import State
+from . import theme
+from .buttons import button
+from .canvas import Canvas
+from .layout import GAP, TOUCH
 
 CORNER_BUTTON = 52
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pygame import FRect, Vector2
 
 from explain.report.figures import signed
-from game.picture import theme
-from game.picture.canvas import CENTRE, Canvas, Point
-from game.picture.marks import cell_rect, mark_centre
-from game.state.reading import Pair
+
+from ..state.reading import Pair
+from . import theme
+from .canvas import CENTRE, Canvas, Point
+from .marks import cell_rect, mark_centre
 
 LABEL_SPOTS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
 

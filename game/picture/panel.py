@@ -6,14 +6,15 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 from explain.tictactoe.rules import EMPTY_BOARD
-from game.picture import theme
-from game.picture.bars import chart_for
-from game.picture.canvas import Canvas
-from game.picture.chart import best_height, draw_chart, least_height
-from game.picture.pages import Block, Card
-from game.state.model import State
-from game.state.reading import Reading
-from game.state.story import Passage, Story
+
+from ..state.model import State
+from ..state.reading import Reading
+from ..state.story import Passage, Story
+from . import theme
+from .bars import chart_for
+from .canvas import Canvas
+from .chart import best_height, draw_chart, least_height
+from .pages import Block, Card
 
 COLOURS = {"plain": theme.TEXT, "alert": theme.ALERT, "note": theme.MUTED, "aside": theme.MUTED}
 MOST_LINES_KEPT_TOGETHER = 5

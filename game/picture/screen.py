@@ -9,22 +9,23 @@ import pygame
 from pygame import FRect
 
 from explain.report import words
-from game.input.commands import COMMANDS
-from game.picture import theme
-from game.picture.board import draw_board, strengths
-from game.picture.buttons import button
-from game.picture.canvas import CENTRE, Canvas
-from game.picture.layout import WIDE, Layout, layout_for
-from game.picture.legend import draw_caption, draw_legend
-from game.picture.menu import ROW_HEIGHT, ROW_PITCH, draw_menu
-from game.picture.pages import Card
-from game.picture.panel import fill_panel
-from game.picture.shapes import Painter
-from game.picture.sheets import draw_sheet
-from game.picture.strip import draw_strip
-from game.state import status, story
-from game.state.model import State
-from game.state.reading import Reading, read
+
+from ..input.commands import COMMANDS
+from ..state import status, story
+from ..state.model import State
+from ..state.reading import Reading, read
+from . import theme
+from .board import draw_board, strengths
+from .buttons import button
+from .canvas import CENTRE, Canvas
+from .layout import WIDE, Layout, layout_for
+from .legend import draw_caption, draw_legend
+from .menu import ROW_HEIGHT, ROW_PITCH, draw_menu
+from .pages import Card
+from .panel import fill_panel
+from .shapes import Painter
+from .sheets import draw_sheet
+from .strip import draw_strip
 
 SLIDE_SCALE = 1.5
 

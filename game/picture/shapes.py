@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pygame
 
 from explain.report.colours import Colour
-from game.picture import sprites, theme
+
+from . import sprites, theme
 
 Area = tuple[int, int, int, int]
 

@@ -5,13 +5,13 @@ from itertools import zip_longest
 
 from pygame import FRect
 
-from game.input.commands import COMMANDS, DIGITS_HELP, TABLE
-from game.picture import theme
-from game.picture.buttons import button
-from game.picture.canvas import Canvas
-from game.picture.layout import GAP, TOUCH, Layout, columns
-from game.picture.pages import Block, Card
-from game.state.model import State
+from ..input.commands import COMMANDS, DIGITS_HELP, TABLE
+from ..state.model import State
+from . import theme
+from .buttons import button
+from .canvas import Canvas
+from .layout import GAP, TOUCH, Layout, columns
+from .pages import Block, Card
 
 # Each of the wide layout's other commands has a button on its first screen.
 MORE = (

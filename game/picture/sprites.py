@@ -8,7 +8,8 @@ import pygame
 from numpy.typing import NDArray
 
 from explain.report.colours import Colour
-from game.picture import theme
+
+from . import theme
 
 Path = tuple[tuple[float, float], ...]
 

@@ -7,12 +7,13 @@ from pygame import FRect
 
 from explain import CELL_NAMES
 from explain.tictactoe.rules import to_move
-from game.input.commands import COMMANDS, Command, unlisted
-from game.picture.buttons import button, chip
-from game.picture.canvas import Canvas
-from game.picture.layout import GAP, TOUCH, Layout, columns
-from game.state import playing, tour
-from game.state.model import State
+
+from ..input.commands import COMMANDS, Command, unlisted
+from ..state import playing, tour
+from ..state.model import State
+from .buttons import button, chip
+from .canvas import Canvas
+from .layout import GAP, TOUCH, Layout, columns
 
 
 def draw_strip(canvas: Canvas, layout: Layout, state: State) -> None:

@@ -8,8 +8,9 @@ from explain import Policy
 from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, games_trained, q_learner_after
 from explain.tictactoe.qlearning import STAGES
 from explain.tictactoe.settings import HIDDEN, SEATS
-from game.state.model import ROLES, Role, State
-from game.state.viewing import tell
+
+from .model import ROLES, Role, State
+from .viewing import tell
 
 Choice = TypeVar("Choice")
 

@@ -14,11 +14,12 @@ from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe.agents import BUILT_IN, q_learner_after
 from explain.tictactoe.qlearning import STAGES
 from explain.tictactoe.rules import EMPTY_BOARD
-from game import COMMAND
-from game.state import tour
-from game.state.choosing import choose_method, choose_player, with_settings
-from game.state.history import History
-from game.state.model import ALL_CELLS, LENSES, ROLES, Role, State
+
+from .. import COMMAND
+from . import tour
+from .choosing import choose_method, choose_player, with_settings
+from .history import History
+from .model import ALL_CELLS, LENSES, ROLES, Role, State
 
 MAX_LENGTH = 1000
 OWN = "own"  # Stands for a policy that a link cannot hold.

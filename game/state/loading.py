@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from explain import Policy
 from explain.report import words
-from explain.tictactoe.policy_file import read_in_steps, read_file
-from game.state.choosing import adopt
-from game.state.model import Action, Role, State
-from game.state.viewing import tell
+from explain.tictactoe.policy_file import read_file, read_in_steps
+
+from .choosing import adopt
+from .model import Action, Role, State
+from .viewing import tell
 
 
 class File(NamedTuple):

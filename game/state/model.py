@@ -8,7 +8,8 @@ from typing import Literal
 from explain import Explainer, Policy, Settings, as_policy
 from explain.tictactoe.rules import is_finished, to_move
 from explain.tictactoe.settings import DEFAULT_METHOD
-from game.state.history import History
+
+from .history import History
 
 LENSES = ("cells", "moves", "blindfold", "pairs", "overall")
 ALL_CELLS = 0b111_111_111

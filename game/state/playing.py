@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from explain.report import words
 from explain.tictactoe.rules import EMPTY_BOARD, is_finished
-from game.state.history import History
-from game.state.model import State
-from game.state.viewing import select, toggle_seen
+
+from .history import History
+from .model import State
+from .viewing import select, toggle_seen
 
 
 def press_cell(cell: int, state: State) -> State:

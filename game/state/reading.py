@@ -7,7 +7,8 @@ import numpy as np
 from explain import Explanation, Mistake
 from explain.report.figures import largest_first, settled, shown
 from explain.sverl.arrays import Floats
-from game.state.model import State
+
+from .model import State
 
 Pair = tuple[int, int, float]
 MOST_PAIRS = 4

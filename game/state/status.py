@@ -4,9 +4,10 @@ from explain import CELL_NAMES
 from explain.report import words
 from explain.tictactoe.minimax import evaluation
 from explain.tictactoe.rules import is_finished, to_move, winning_lines
-from game.state import tour
-from game.state.model import State
-from game.state.reading import Reading
+
+from . import tour
+from .model import State
+from .reading import Reading
 
 
 def headline(state: State) -> str:

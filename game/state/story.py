@@ -8,9 +8,10 @@ from explain.report import surprises, words
 from explain.report.figures import shown, signed
 from explain.tictactoe.agents import games_trained
 from explain.tictactoe.rules import EMPTY_BOARD, legal_moves, to_move
-from game.state import tour
-from game.state.model import ALL_CELLS, State
-from game.state.reading import Reading
+
+from . import tour
+from .model import ALL_CELLS, State
+from .reading import Reading
 
 
 class Passage(NamedTuple):

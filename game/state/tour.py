@@ -8,9 +8,10 @@ from explain import CELL_NAMES, Explanation
 from explain.report.figures import percent, signed
 from explain.sverl.shapley import gains_by_size
 from explain.tictactoe.rules import EMPTY_BOARD
-from game.state import choosing, viewing
-from game.state.history import History
-from game.state.model import Action, State, Tour
+
+from . import choosing, viewing
+from .history import History
+from .model import Action, State, Tour
 
 THREAT = State(history=History("....O.X.X"))
 A1, B1, C1 = 6, 7, 8

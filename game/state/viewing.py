@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from game.state.model import ALL_CELLS, State
+from .model import ALL_CELLS, State
 
 
 def select(cell: int, state: State) -> State:

@@ -248,12 +248,19 @@ def test_ctrl_c_exits_cleanly():
         assert process.wait(30) == 130 and b"Traceback" not in process.stderr.read()
 
 
-def test_modules_of_the_same_name_stay_apart():
+@pytest.mark.parametrize("rules", ["game.py", "game/rules.py"])
+@pytest.mark.parametrize("module", ["agent", "random"])
+@pytest.mark.parametrize(
+    "code", ["{}\nact = lambda view: WEIGHTS", "def act(view):\n  {}\n  return WEIGHTS"]
+)
+def test_modules_of_the_same_name_stay_apart(rules, module, code):
     for folder, weights in ("v 1", "[1] * 9"), ("v2", "[9.0**-i for i in range(9)]"):
-        Path(folder).mkdir()
-        Path(folder, "game.py").write_text(f"WEIGHTS = {weights}")
-        Path(folder, "agent.py").write_text("from game import WEIGHTS\nact = lambda view: WEIGHTS")
-    done = run("mistakes", "--json", "--policy", "v 1/agent.py:act", "--opponent", "v2/agent:act")
+        Path(folder, rules).parent.mkdir(parents=True)
+        Path(folder, rules).write_text(f"WEIGHTS = {weights}")
+        line = f"from {rules[:-3].replace('/', '.')} import WEIGHTS"
+        Path(folder, f"{module}.py").write_text(code.format(line))
+    players = "--policy", f"v 1/{module}.py:act", "--opponent", f"v2/{module}:act"
+    done = run("mistakes", "--json", *players)
     expected = Explainer("random", lambda view: 9.0 ** -np.arange(9)).outcomes()
     assert json.loads(done.stdout)["rates"]["win"] == pytest.approx(expected.win)
 

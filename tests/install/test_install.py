@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,15 +11,24 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+FIND_NAMES = """
+from importlib.util import find_spec
+print(*filter(find_spec, ["assets", "explain", "game", "main", "sverl_tac_toe", "tests"]))
+"""
+MINE = """
+def act(view):
+    from game.rules import CELLS
+    return [1] * CELLS
+"""
 OPEN_THE_GAME = """
 import os, pygame
 pygame.display.flip = lambda: os._exit(7)
-from game.cli import main
+from sverl_tac_toe.cli import main
 main(["--policy", "q-learner"])
 """
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", "git", "editable"])
 def test_install(source, tmp_path):
     def run(*command, status=0):
         done = subprocess.run(command, cwd=tmp_path, env=CLEAN, capture_output=True, text=True)
@@ -27,17 +37,21 @@ def test_install(source, tmp_path):
 
     run(sys.executable, "-m", "venv", "venv")
     scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    requirement = f"git+{ROOT.as_uri()}"
+    clone = tmp_path / "clone"
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "pyodide", "*.egg-info"))
+    sources = set((clone / "build").rglob("*"))
+    requirement = ["-e", clone] if source == "editable" else [f"git+{ROOT.as_uri()}"]
     if source == "wheel":
-        run(scripts / "pip", "wheel", "--no-deps", ROOT)
-        (requirement,) = tmp_path.glob("*.whl")
-    run(scripts / "pip", "install", requirement)
+        run(scripts / "pip", "wheel", "--no-deps", clone)
+        requirement = list(tmp_path.glob("*.whl"))
+    run(scripts / "pip", "install", *requirement)
+    assert set((clone / "build").rglob("*")) == sources
+    assert run(scripts / "python", "-c", FIND_NAMES).split() == ["explain", "sverl_tac_toe"]
 
-    listed = run(scripts / "pip", "show", "--files", "sverl-tac-toe").partition("Files:")[2].split()
-    tops = {Path(name).parts[0] for name in listed if "dist-info" not in name}
-    assert tops == {"..", "explain", "game"}  # ".." leads to the command.
-
-    (tmp_path / "mine.py").write_text("act = lambda view: [1] * 9")
+    (tmp_path / "game").mkdir()  # The user's own, which any regular package would shadow.
+    (tmp_path / "game/rules.py").write_text("CELLS = 9")
+    (tmp_path / "mine.py").write_text(MINE)
+    assert run(scripts / "python", "-c", "import mine; print(mine.act(0))").count("1") == 9
     options = ["--json", "--png", "why.png", "--policy", "mine:act", "--opponent", "q-learner"]
     found = json.loads(run(scripts / "sverl-tac-toe", "explain", "----O-X-X", *options))
     assert found["full"] < -0.8 and (tmp_path / "why.png").stat().st_size > 10_000
