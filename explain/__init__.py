@@ -5,28 +5,37 @@
 [0.01, 0.07, 0.01, 0.01, 0.04, 0.01, 0.28, 0.12, 0.28]
 """
 
+from explain.comparison import Comparison, compare
+from explain.explainer import Explainer
+from explain.results import Explanation, Mistake, Table
+from explain.sverl.methods import METHODS
 from explain.sverl.shapley import shapley_values
 from explain.tictactoe.agents import as_policy
-from explain.tictactoe.explainer import Explainer
-from explain.tictactoe.mistakes import Mistake
+from explain.tictactoe.environment import consult
+from explain.tictactoe.imagination import Guess
+from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
-from explain.tictactoe.results import Explanation, Table
-from explain.tictactoe.returns import Outcomes
 from explain.tictactoe.rules import CELL_NAMES, parse_board
-from explain.tictactoe.settings import METHODS, Settings
+from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import positions
+from explain.tictactoe.worst_case import WorstCase
 
 __all__ = [
     "CELL_NAMES",
     "METHODS",
+    "Comparison",
     "Explainer",
     "Explanation",
+    "Guess",
     "Mistake",
     "Outcomes",
     "Policy",
     "Settings",
     "Table",
+    "WorstCase",
     "as_policy",
+    "compare",
+    "consult",
     "parse_board",
     "positions",
     "shapley_values",

@@ -1,37 +1,33 @@
 """An explanation as text for a terminal and as HTML for a notebook."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from explain.report import words
 from explain.report.colours import Colour, colour_of, scale_of
 from explain.report.figures import signed
 from explain.tictactoe.rules import CELL_NAMES
-
-if TYPE_CHECKING:
-    from explain.tictactoe.results import Explanation
+from explain.tictactoe.solution import BoardSolution
 
 TEXT_WIDTH = 79
 
 
-def as_text(result: Explanation, notes: Sequence[str] | None = None, colour: bool = False) -> str:
-    """The grid and its sentence. `colour` adds ANSI escapes."""
+def as_text(result: BoardSolution, notes: Sequence[str] | None = None, colour: bool = False) -> str:
+    """The grid and its sentence. `notes` replace its caveats, and `colour` adds ANSI escapes."""
     lines = [words.question(result), ""]
+    width = len("+0.") + words.decimals(result)
     for number, row in zip("321", _rows(result), strict=True):
         cells = []
         for _, mark, value, (red, green, blue) in row:
-            text = f" {mark} {value:>5} "
+            text = f" {mark} {value:>{width}} "
             cells.append(f"\x1b[97;48;2;{red};{green};{blue}m{text}\x1b[0m" if colour else text)
         lines.append(f"{number} {' '.join(cells)}".rstrip())
-    lines += ["   " + "         ".join("abc"), ""]
+    lines += ["   " + (" " * (width + 4)).join("abc"), ""]
     lines += [textwrap.fill(text, TEXT_WIDTH) for text in _prose(result, notes)]
     return "\n".join(lines)
 
 
-def as_html(result: Explanation) -> str:
+def as_html(result: BoardSolution) -> str:
     """The same, as a coloured board. Names that users chose stay text."""
     from html import escape  # Only notebooks pay for this import.
 
@@ -50,10 +46,10 @@ def as_html(result: Explanation) -> str:
     return f"<div><b>{escape(words.question(result))}</b><table>{rows}</table>{prose}</div>"
 
 
-def _rows(result: Explanation) -> list[list[tuple[str, str, str, Colour]]]:
-    scale = scale_of(result.values)
+def _rows(result: BoardSolution) -> list[list[tuple[str, str, str, Colour]]]:
+    scale, decimals = scale_of(result.values), words.decimals(result)
     cells = [
-        (name, mark, signed(value), colour_of(value / scale))
+        (name, mark, signed(value, decimals), colour_of(value / scale))
         for name, mark, value in zip(
             CELL_NAMES, result.board or " " * 9, result.values, strict=True
         )
@@ -61,10 +57,10 @@ def _rows(result: Explanation) -> list[list[tuple[str, str, str, Colour]]]:
     return [cells[:3], cells[3:6], cells[6:]]
 
 
-def _prose(result: Explanation, notes: Sequence[str] | None) -> list[str]:
+def _prose(result: BoardSolution, notes: Sequence[str] | None) -> list[str]:
     return [
         words.sentence(result),
         *(words.caveats(result) if notes is None else notes),
-        words.units(result),
+        f"{words.units(result)} {words.rounding(result)}".rstrip(),
         words.setup(result.method, result.settings),
     ]

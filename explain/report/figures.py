@@ -5,6 +5,7 @@ import numpy as np
 from explain.sverl.arrays import Floats
 
 NOISE_DIGITS = 9
+MAX_DECIMALS = 5
 
 
 def settled(values: Floats) -> Floats:
@@ -12,20 +13,39 @@ def settled(values: Floats) -> Floats:
     return values.round(NOISE_DIGITS)
 
 
-def shown(value: float) -> float:
-    """The number that `signed` writes: two decimals, and fewer from 10 up."""
+def decimals_for(values: Floats) -> int:
+    """How many decimals a set of values is shown with: two, and more when all are small.
+
+    >>> [decimals_for(np.array([small, 0])) for small in (0.3, 0.03, -0.003, 1e-17)]
+    [2, 3, 4, 2]
+    """
+    largest = round(float(abs(values).max()), NOISE_DIGITS)
+    if not shown(largest, MAX_DECIMALS):
+        return 2
+    return next((d for d in range(2, MAX_DECIMALS) if largest >= 5 / 10**d), MAX_DECIMALS)
+
+
+def shown(value: float, decimals: int = 2) -> float:
+    """The number that `signed` writes. From 10 up it has fewer decimals."""
     value = round(float(value), NOISE_DIGITS)
-    return round(value, _decimals(value))
+    return round(value, _room(value, decimals))
 
 
-def signed(value: float) -> str:
+def signed(value: float, decimals: int = 2) -> str:
     """With its sign, unless it rounds to zero.
 
-    >>> signed(0.281), signed(-0.5), signed(-0.001)
-    ('+0.28', '−0.50', '0.00')
+    >>> signed(0.281), signed(-0.5), signed(-0.001), signed(-0.001, 3)
+    ('+0.28', '−0.50', '0.00', '−0.001')
     """
-    value = shown(value)
-    return f"{value:+.{_decimals(value)}f}".replace("-", "−") if value else "0.00"
+    value = shown(value, decimals)
+    text = f"{abs(value):.{_room(value, decimals)}f}"
+    return f"+{text}" if value > 0 else f"−{text}" if value < 0 else text
+
+
+def adds_up(values: Floats, baseline: float, full: float, decimals: int = 2) -> bool:
+    """Whether baseline + Σ values = full still holds for the figures as they are shown."""
+    gap = sum(shown(value, decimals) for value in (baseline, *values)) - shown(full, decimals)
+    return not round(gap, NOISE_DIGITS)
 
 
 def percent(chance: float, decimals: int = 0) -> str:
@@ -46,5 +66,6 @@ def largest_first(values: Floats) -> list[int]:
     return np.argsort(-abs(settled(values)), kind="stable").tolist()
 
 
-def _decimals(value: float) -> int:
-    return 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0
+def _room(value: float, decimals: int) -> int:
+    """Large values give up decimals, so that a figure stays as wide as the others."""
+    return max(0, decimals - (abs(value) >= 10) - (abs(value) >= 100))

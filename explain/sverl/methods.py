@@ -47,6 +47,10 @@ class Method:
     """Whether there is one game for each action, so that `game` gives (n, A, 2^F)."""
     needs_estimate: bool = False
     """Whether only an agent with values of its own can be explained."""
+    needs_returns: bool = False
+    """Whether it asks the environment for `returns`, which can be worked out ahead."""
+    plays_blind: bool = False
+    """Whether v(C) comes of acting by π_C, so that a forced move leaves nothing to explain."""
 
     title: str
     family: str
@@ -92,6 +96,7 @@ SHAPLEY = register(
         game=shapley,
         unit=PROBABILITY,
         per_move=True,
+        plays_blind=True,
         title="Shapley",
         family="Shapley",
         about="its move",
@@ -127,6 +132,7 @@ SVERL_LOCAL = register(
         name="sverl-local",
         game=sverl_local,
         unit=RETURN,
+        plays_blind=True,
         title="Local SVERL-P",
         family="SVERL-P",
         about="its score",
@@ -151,6 +157,8 @@ SVERL_GLOBAL = register(
         name="sverl-global",
         game=sverl_global,
         unit=RETURN,
+        needs_returns=True,
+        plays_blind=True,
         title="Global SVERL-P",
         family="SVERL-P",
         about="its score",
@@ -158,7 +166,7 @@ SVERL_GLOBAL = register(
         question="What is seeing each {feature} worth to {player} from here on?",
         claim="{agent} scores {amount} on average",
         span=" for the rest of the {episode}",
-        flat="The agent scores the same from here on whichever {feature}s it sees.",
+        flat="The agent scores the same whichever {feature}s it sees.",
         lowers="seeing it hurts",
         raises="seeing it helps",
     )

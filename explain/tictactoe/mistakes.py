@@ -1,23 +1,29 @@
-"""Where a policy gives away return, compared with best play against the same opponent."""
+"""Where a policy goes wrong, and where it parts from another.
+
+A *mistake* gives away return to this opponent. A *blunder* gives up a win or a draw that the agent
+could force, and counts wherever any opponent can lead it.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from explain.report.figures import percent, settled, signed
-from explain.tictactoe.games import Games
-from explain.tictactoe.minimax import evaluation, move_scores
-from explain.tictactoe.rules import CELL_NAMES, to_move
-from explain.tictactoe.views import all_views
+from explain.sverl.arrays import Flags, Floats
+from explain.tictactoe import passes
+from explain.tictactoe.environment import TicTacToe
+from explain.tictactoe.minimax import move_scores
+from explain.tictactoe.views import VIEWS, all_views
 
 NEGLIGIBLE = 1e-12
-RESULTS = ("loss", "draw", "win")
 
 
 @dataclass(frozen=True)
-class Mistake:
-    """What goes wrong in one position. Returns are the agent's, with best play from then on."""
+class Misplay:
+    """What goes wrong in one position.
+
+    Returns are the agent's against this opponent, with best play from then on.
+    """
 
     board: str
     cost: float
@@ -28,61 +34,77 @@ class Mistake:
     """How often the policy plays it here."""
     played_return: float
     better: int
-    """The move that scores the most; after a blunder, the most among those that are safe."""
+    """The move that scores the most. After a blunder, a safe one comes first."""
     better_return: float
     blunder: bool
     """Whether `played` gives up a win or a draw that no opponent could have denied."""
 
-    def __str__(self) -> str:
-        played, better = CELL_NAMES[self.played], CELL_NAMES[self.better]
-        worse, best = signed(self.played_return), signed(self.better_return)
-        if best == worse:
-            best = f"{self.better_return - self.played_return:.1g} more"
-        ends = [evaluation(self.board, move) for move in (self.played, self.better)]
-        verdict = "A missed chance against this opponent"
-        if self.blunder:
-            ending = "lose" if ends[0] == "loss" else "only draw"
-            verdict = f"A blunder: against perfect play it would {ending}"
-        elif RESULTS.index(ends[1]) < RESULTS.index(ends[0]):
-            verdict += f", though {better} would fare worse against perfect play"
-        return (
-            f"{to_move(self.board)} plays {played} ({percent(self.chance)}), which scores "
-            f"{worse} at best; {better} scores {best}. {verdict}."
-        )
-
 
 class Review:
-    """Every position's cost, and the story behind each."""
+    """The mistakes and blunders of one policy, and the story behind each."""
 
-    def __init__(self, games: Games) -> None:
-        self._policy = games.policy
-        best_play = games.environment.action_values(games.rows, None)
-        legal = all_views().legal
-        self._q = np.where(legal, best_play, -np.inf)
-        self._harm = games.policy * legal * (self._q.max(axis=1, keepdims=True) - best_play)
-        self._costs = games.visits * self._harm.sum(axis=1)
+    def __init__(self, environment: TicTacToe) -> None:
+        self._environment, self._policy = environment, environment.policy
 
     @cached_property
-    def ranking(self) -> list[tuple[str, float]]:
-        """(board, cost), costliest first. Equal costs keep the order of `positions`."""
-        rows = np.flatnonzero(self._costs >= NEGLIGIBLE)
-        rows = rows[np.argsort(-self._costs[rows].round(15), kind="stable")]
-        return [(all_views().boards[row], float(self._costs[row])) for row in rows]
+    def mistakes(self) -> dict[str, float]:
+        """The cost of each board that has one, costliest first."""
+        return _ranked(self._costs >= NEGLIGIBLE, self._costs)
 
-    def mistake(self, row: int) -> Mistake | None:
+    @cached_property
+    def blunders(self) -> dict[str, float]:
+        """Each board with a blunder, by the share of turns against Random that make it."""
+        legal, settings = all_views().legal, self._environment.settings
+        chance = (self._policy * ~_safe(move_scores())).sum(axis=1)
+        at_random = legal / all_views().empties[:, None]
+        visits = passes.play(self._policy, at_random, settings).visits
+        # Counting ways, since a chain of small chances can be too small for a float.
+        reached = passes.play(np.sign(self._policy), at_random, settings).visits > 0
+        return _ranked(reached & (chance > 0), visits * chance)
+
+    def mistake(self, row: int) -> Misplay | None:
         """None where the position costs nothing."""
         if self._costs[row] < NEGLIGIBLE:
             return None
-        harm, q = self._harm[row], self._q[row]
-        outcome = np.sign(move_scores()[row])
-        safe = outcome == outcome.max()
-        # A gamble that beats every safe move against this opponent is no blunder.
-        blunders = (harm > 0) & ~safe & (q < q[safe].max() - NEGLIGIBLE)
-        suspects = np.where(blunders, harm, 0.0) if blunders.any() else harm
-        played = int(settled(suspects / suspects.max()).argmax())
-        options = np.flatnonzero(safe).tolist() if blunders.any() else range(9)
-        better = max(options, key=lambda move: (round(q[move], 13), outcome[move]))
-        return Mistake(
+        q, safe = self._best_play[row], _safe(move_scores()[row])
+        harm = self._harm[row]
+        # Blunders that a safe move would beat, even against this opponent, are told first.
+        needless = harm * (~safe & (q < q[safe].max() - NEGLIGIBLE))
+        if needless.any():
+            return self._story(row, needless, safe)
+        return self._story(row, harm, all_views().legal[row])
+
+    def blunder(self, row: int) -> Misplay | None:
+        """The likeliest blunder and the best safe move. None unless it is among `blunders`."""
+        if all_views().boards[row] not in self.blunders:
+            return None
+        safe = _safe(move_scores()[row])
+        return self._story(row, self._policy[row] * ~safe, safe)
+
+    @cached_property
+    def _best_play(self) -> Floats:
+        """(11093, 9): Q*(s, a), and 0 on taken cells."""
+        env = self._environment
+        return passes.action_values(env.rows, None, env.opponent, env.settings)
+
+    @cached_property
+    def _harm(self) -> Floats:
+        """(11093, 9): π(a | s) · (V*(s) − Q*(s, a))."""
+        best = np.where(all_views().legal, self._best_play, -np.inf).max(axis=1, keepdims=True)
+        return self._policy * (best - self._best_play)
+
+    @cached_property
+    def _costs(self) -> Floats:
+        return self._environment.visits * self._harm.sum(axis=1)
+
+    def _story(self, row: int, blame: Floats, options: Flags) -> Misplay:
+        """Sets the move with the most blame against the best of the options."""
+        q, scores = self._best_play[row], move_scores()[row]
+        played = int((blame / blame.max()).round(9).argmax())
+        better = max(
+            np.flatnonzero(options).tolist(), key=lambda a: (round(q[a], 13), np.sign(scores[a]))
+        )
+        return Misplay(
             board=all_views().boards[row],
             cost=float(self._costs[row]),
             played=played,
@@ -90,5 +112,25 @@ class Review:
             played_return=float(q[played]),
             better=better,
             better_return=float(q[better]),
-            blunder=bool(blunders.any()),
+            blunder=not _safe(scores)[played],
         )
+
+
+def disagreements(first: TicTacToe, second: TicTacToe) -> dict[str, float]:
+    """w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)| for two agents that share w, largest first."""
+    rows, gaps = first.rows, np.zeros(VIEWS)
+    gaps[rows] = abs(first.policy[rows] - second.policy[rows]).sum(axis=1) / 2
+    return _ranked((gaps >= NEGLIGIBLE) & (first.weights > 0), first.weights * gaps)
+
+
+def _safe(scores: Floats) -> Flags:
+    """From Minimax's scores, the moves that keep the result which the player can force."""
+    return (np.sign(scores) == np.sign(scores.max(axis=-1, keepdims=True))) & (scores > -np.inf)
+
+
+def _ranked(chosen: Flags, sizes: Floats) -> dict[str, float]:
+    """The chosen boards, largest first. Equal sizes keep the order of `positions`."""
+    rows = np.flatnonzero(chosen)
+    rows = rows[np.argsort(-sizes[rows].round(15), kind="stable")]
+    boards = all_views().boards
+    return dict(zip([boards[row] for row in rows.tolist()], sizes[rows].tolist(), strict=True))

@@ -1,12 +1,11 @@
 """The settings that define an explanation, and their checks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 
 from explain.sverl.refusals import one_of, quoted
 
-METHODS = ("shapley", "sverl-local", "sverl-global", "value")
-DEFAULT_METHOD = "sverl-local"
 HIDDEN = ("on-policy", "uniform")
 SEATS = ("either", "x", "o")
 MAX_LOSS = 1000
@@ -38,3 +37,14 @@ class Settings:
     def plays(self, mark: str) -> bool:
         """Whether the agent ever has the turns of "X" or "O"."""
         return self.seat in ("either", mark.lower())
+
+
+def shared_seat(seats: Iterable[str]) -> str:
+    """The widest seat that agents of these seats all know."""
+    sides = set(seats) - {"either"}
+    if len(sides) > 1:
+        raise ValueError(
+            "One agent plays only X and the other only O, so they have no position in common. "
+            "Compare agents of the same seat."
+        )
+    return sides.pop() if sides else "either"

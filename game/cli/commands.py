@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from explain import METHODS, parse_board
-from explain.report import surprises, words
+from explain.report import words
 from explain.report.display import TEXT_WIDTH, as_text
 from explain.sverl.refusals import one_of
 
@@ -42,7 +42,7 @@ def explain(options: Namespace) -> str:
     if options.move is not None and state.method != "shapley":
         raise ValueError("--move picks one of Shapley's games. Add --method shapley.")
     one_game = result.for_move(options.move)
-    notes = surprises.notes(explainer, one_game)
+    notes = [*filter(None, [words.blank(explainer, one_game)]), *words.notes(explainer, one_game)]
     if options.png is not None:
         if not options.png.lower().endswith(".png"):
             raise ValueError(f"--png is {options.png!r}. Give a file name that ends in .png.")
@@ -93,7 +93,7 @@ def mistakes(options: Namespace) -> str:
     if ranked:
         opening.append(f"It errs in {len(ranked):,} of the positions that it meets. The costliest:")
     else:
-        opening.append(words.no_mistakes(settings))
+        opening.append(words.verdict(settings, 0, len(explainer.blunders())))
     lines = [textwrap.fill(line, TEXT_WIDTH) for line in opening]
     for place, mistake in enumerate(found, 1):
         why = explainer.explain(mistake.board, state.method).for_move(mistake.played).sentence()

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from explain import METHODS, Settings
 from explain.sverl.refusals import one_of
-from explain.tictactoe.settings import DEFAULT_METHOD
+from explain.sverl.methods import DEFAULT_METHOD
 
 from .. import COMMAND, __version__
 

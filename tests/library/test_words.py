@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from explain import CELL_NAMES, METHODS, Explainer, positions
-from explain.report import surprises
+from explain.report import words
 
 NUMBER = r"[+−]?\d+(?:\.\d+)?"
 BLIND = rf"Blind[a-z ]*, \S+ as ([XO]) .*? ({NUMBER})( on average)?\. "
@@ -68,7 +68,7 @@ def test_the_sentence_is_true_everywhere(method, settings):
 def test_surprises_are_explained(settings, board, method, note):
     explainer = Explainer(**settings)
     result = explainer.explain(board, method).for_move()
-    assert note in " ".join(surprises.notes(explainer, result))
+    assert note in " ".join([words.blank(explainer, result), *words.notes(explainer, result)])
 
 
 def test_a_result_prints_and_shows_in_a_notebook():

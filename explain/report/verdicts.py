@@ -1,0 +1,88 @@
+"""What is said of an agent as a whole: how it was read, its record, and where it goes wrong."""
+
+from explain.report.figures import percent, signed
+from explain.report.names import full_label, label
+from explain.tictactoe.environment import TicTacToe
+from explain.tictactoe.minimax import evaluation
+from explain.tictactoe.mistakes import NEGLIGIBLE, Misplay
+from explain.tictactoe.passes import Outcomes
+from explain.tictactoe.policy import Policy
+from explain.tictactoe.rules import CELL_NAMES, to_move
+from explain.tictactoe.settings import Settings
+from explain.tictactoe.views import POSITIONS, VIEWS
+from explain.tictactoe.worst_case import WorstCase
+
+RESULTS = ("loss", "draw", "win")
+
+
+def about_policies(
+    policy: Policy, opponent: Policy, beside: Policy | None, environment: TicTacToe
+) -> tuple[str, ...]:
+    """How users' agents were read, what their files leave out, and what w is if it is unusual."""
+    notes = [policy.reading] if policy.reading else []
+    if opponent.reading and opponent is not policy:
+        notes.append(f"Opponent: {opponent.reading}")
+    for side, listed, meets in (
+        ("agent", policy.listed, environment.visits[:POSITIONS] > 0),
+        ("opponent", opponent.listed, environment.opponent_meets[:POSITIONS]),
+    ):
+        if listed is not None and (missing := (meets & ~listed).sum()):
+            notes.append(
+                f"The {side}'s file leaves out {missing:,} of the {meets.sum():,} positions "
+                "that it meets. It plays those at random."
+            )
+    uniform, imaginable = environment.settings.hidden == "uniform", len(environment.imaginable)
+    if uniform and imaginable < VIEWS:
+        notes.append(f"Hidden cells are uniform over {imaginable:,} real positions only.")
+    if beside is not None and not uniform:
+        notes.append("Hidden cells are averaged over the games of both agents compared.")
+    return tuple(notes)
+
+
+def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
+    """The policy's win, draw and loss rates, against the opponent of `settings` or at worst."""
+    win, draw, loss = (percent(share, decimals=1) for share in outcomes[:3])
+    worst = isinstance(outcomes, WorstCase)
+    against = "in the worst case" if worst else f"against {full_label(settings.opponent)}"
+    return f"{full_label(settings.policy)} wins {win}, draws {draw} and loses {loss} {against}."
+
+
+def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
+    """From the numbers of positions with each. It says "No mistakes" only when there is neither."""
+    opponent = label(settings.opponent)
+    if not mistakes and not blunders:
+        return (
+            f"No mistakes: no other move would score more against {opponent}, "
+            "and no opponent can lead it to a blunder."
+        )
+    here = f"It errs in {mistakes:,} of the positions that it meets against {opponent}"
+    if not blunders:
+        return f"{here}, but no opponent can lead it to a blunder."
+    anywhere = (
+        f"it blunders in {blunders:,} position{'s' * (blunders > 1)} that an opponent can lead "
+        "it to, giving up a win or a draw"
+    )
+    if not mistakes:
+        return f"No other move would score more against {opponent}, but {anywhere}."
+    return f"{here}, and {anywhere}."
+
+
+def mistake(misplay: Misplay) -> str:
+    """The move, the better one, and whether it is a blunder."""
+    played, better = CELL_NAMES[misplay.played], CELL_NAMES[misplay.better]
+    opening = f"{to_move(misplay.board)} plays {played} ({percent(misplay.chance)})"
+    end, better_end = (evaluation(misplay.board, a) for a in (misplay.played, misplay.better))
+    blunder = f"A blunder: against perfect play it would {'lose' if end == 'loss' else 'only draw'}"
+    gain = misplay.better_return - misplay.played_return
+    if misplay.blunder and gain < NEGLIGIBLE:  # It takes another opponent or reward to show it.
+        return f"{opening}. {blunder}, where {better} would {better_end}."
+
+    worse, best = signed(misplay.played_return), signed(misplay.better_return)
+    if best == worse:
+        best = f"{gain:.1g} more"
+    judgement = blunder if misplay.blunder else "A missed chance against this opponent"
+    if RESULTS.index(better_end) < RESULTS.index(end):
+        judgement += f", though {better} would fare worse against perfect play"
+    elif misplay.blunder and better_end == end:
+        judgement += f", and so would {better}"
+    return f"{opening}, which scores {worse} at best; {better} scores {best}. {judgement}."

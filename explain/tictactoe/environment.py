@@ -1,0 +1,136 @@
+"""Tic-Tac-Toe as an `Environment`: the features are the nine cells, and the opponent is part of it.
+
+One step is the agent's move and the opponent's reply. A batch lists the legal moves only.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from explain.sverl.arrays import Floats, Indices
+from explain.tictactoe import passes
+from explain.tictactoe.policy import Policy
+from explain.tictactoe.settings import Settings
+from explain.tictactoe.tables import MoveSums, StateSums
+from explain.tictactoe.views import (
+    POSITIONS,
+    START,
+    VIEWS,
+    Batch,
+    later_turns,
+    replies_to,
+    seat_rows,
+)
+
+COALITIONS = 2**9
+
+
+def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
+    """The views that hidden cells are averaged over: impossible ones too, if all can play them."""
+    knows_any_view = all(policy.listed is None for policy in policies)
+    if settings.hidden == "uniform" and settings.seat == "either" and knows_any_view:
+        return np.arange(VIEWS, dtype=np.intp)
+    return seat_rows(settings.seat)
+
+
+def faced(rows: Indices, settings: Settings) -> Indices:
+    """The views that the opponent is asked about, when the agent is asked about `rows`."""
+    replies = replies_to(rows)
+    return np.append(np.intp(START), replies) if settings.plays("O") else replies
+
+
+def consult(
+    policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
+) -> Iterator[float]:
+    """Asks users' functions, a view at a time, all that an `Explainer` would ask them at once.
+
+    It yields the share that is done, so that a window can draw meanwhile.
+    """
+    agents = [policy] if beside is None else [policy, beside]
+    rows = imaginable([*agents, opponent], settings)
+    questions = [*((agent, rows) for agent in agents), (opponent, faced(rows, settings))]
+    lessons = [asked.learn(views) for asked, views in questions]
+    # A lesson with no first step is a built-in's or a file's, and takes none of the time.
+    slow = [lesson for lesson in lessons if next(lesson, None) is not None]
+    for finished, lesson in enumerate(slow):
+        for share in lesson:
+            yield (finished + share) / len(slow)
+
+
+class TicTacToe:
+    """A policy against an opponent. Arrays have a row for each of the 11,093 views.
+
+    `beside` is a second agent to share w with, so that the two can be compared.
+    """
+
+    def __init__(
+        self, policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
+    ) -> None:
+        agents = [policy] if beside is None else [policy, beside]
+        self.settings = settings
+        self.rows = seat_rows(settings.seat)
+        """The positions that the agent can be asked about."""
+        self.imaginable = imaginable([*agents, opponent], settings)
+        tables = [agent.table(self.imaginable) for agent in agents]
+        self.policy = tables[0]
+        self.opponent = opponent.table(faced(self.imaginable, settings))
+        plays = [passes.play(table, self.opponent, settings) for table in tables]
+        self.visits, self.opponent_meets, self.outcomes = plays[0]
+
+        self.even_weights = np.zeros(VIEWS)
+        self.even_weights[self.imaginable] = 1.0
+        on_policy = np.mean([play.visits for play in plays], axis=0)
+        self.weights: Floats = self.even_weights if settings.hidden == "uniform" else on_policy
+        own = policy.estimates
+        self.estimates = None if own is None else np.append(own, np.zeros(VIEWS - POSITIONS))
+
+        self._pass: passes.BackwardPass | None = None
+        self._returns = np.empty((0, COALITIONS))
+        self._solved = np.zeros(POSITIONS, dtype=bool)
+
+    @cached_property
+    def q(self) -> Floats:
+        """(11093, 9): Q(s, a)."""
+        return passes.action_values(self.imaginable, self.policy, self.opponent, self.settings)
+
+    @property
+    def values(self) -> Floats:
+        """V(s) = Σ_a π(a | s) Q(s, a)."""
+        return np.einsum("sa,sa->s", self.policy, self.q)
+
+    def state_sums(self, x: Floats) -> StateSums:
+        return StateSums(x)
+
+    def action_sums(self, x: Floats) -> MoveSums:
+        return MoveSums(x)
+
+    def excursions(self, states: Batch) -> tuple[Floats, Floats]:
+        """No position comes round again, so a move earns Q(s, a) and leaves for certain."""
+        return states.pick(self.q), np.ones(states.moves.shape)
+
+    def returns(self, states: Batch, policies: Callable[[Batch], Floats]) -> Floats:
+        """Looks them up, after a backward pass with the 512 coalitions side by side."""
+        if not self._solved[states.rows].all():
+            # One question needs only what can follow it. A second suggests that more will come.
+            only_question = len(states.rows) == 1 and not self._solved.any()
+            for step in self.steps_to_returns(policies, states.rows[0] if only_question else None):
+                step()
+        return self._returns[states.rows]
+
+    def steps_to_returns(
+        self, policies: Callable[[Batch], Floats], row: int | None = None
+    ) -> Iterator[Callable[[], None]]:
+        """What is left of that pass, for one position or for all, in pieces to do in order."""
+        if self._solved[self.rows if row is None else row].all():
+            return
+        if self._pass is None:
+            self._pass = passes.BackwardPass(self.opponent, self.settings, POSITIONS, COALITIONS)
+            self._returns, self._solved = self._pass.values, self._pass.solved
+
+        def choose(batch: Batch, q: Floats) -> Floats:
+            return np.einsum("nkc,nkc->nc", policies(batch), q)
+
+        yield from self._pass.steps(self.rows if row is None else later_turns(row), choose)
+        if self._solved[self.rows].all():
+            self._pass = None  # Its working takes as much memory as its results.
