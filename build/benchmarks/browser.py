@@ -1,14 +1,12 @@
 """The built site in Chromium: the work in each frame, from reading input to the finished canvas."""
 
 import random
-import tempfile
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
-from website import command as web
+from website.command import built_site
 from website.visit import DESKTOP, PHONE, Visit, launch
 
 from benchmarks import Rows, full_policy_file
@@ -17,12 +15,11 @@ METHOD_LINKS = ["method=sverl-global", "method=shapley", "method=value", ""]
 
 
 def rows() -> Rows:
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        web.build(Path(folder, "web"))
+    with built_site() as site, sync_playwright() as playwright:
         browser = launch(playwright)
         for device, options in ("1280 × 720", DESKTOP), ("phone", PHONE):
             with browser.new_context(**options) as context:
-                for work, figure, target in _measure(Visit(context, Path(folder, "web"))):
+                for work, figure, target in _measure(Visit(context, site)):
                     yield f"Browser, {device}: {work}", figure, target
 
 

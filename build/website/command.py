@@ -1,113 +1,100 @@
-"""Builds the static site in build/web/, and build/web.zip for itch.io. Needs no network."""
+"""Builds the static site in build/web/, and build/web.zip for itch.io.
+
+With no option it is the light site, which takes Python from pygbag's CDN.
+"""
 
 import argparse
 import contextlib
-import hashlib
-import importlib.util
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
+import time
 import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Iterator
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-BUILD = HERE.parent
-ROOT = BUILD.parent
-TEMPLATE = HERE / "index.tmpl"
-# pygbag packs whatever it finds, so it is shown a copy of these alone.
-SHIPPED = ("main.py", "game/**/*.py", "explain/**/*.py", "explain/**/*.npy", "assets/[!.]*")
-RUNTIME_FILES = ("pyodide.mjs", "pyodide-lock.json", "numpy-*.whl", "pygame_ce-*.whl")
-FIXED_TIME = 1_700_000_000  # For every file, so that the same sources give the same bytes.
+from website.bundle import bundled_site
+from website.hosting import hosted
+from website.light import ROOT, light_site, write
+
+BUILD = ROOT / "build"
+RUNTIME = Path(os.environ.get("SVERL_RUNTIME", BUILD / "pyodide"))
 
 
-def build(site: Path, runtime: Path | None = None) -> None:
+def build(site: Path, runtime: Path | None = None, root: Path = ROOT) -> None:
     """Replaces `site`, and the zip beside it, once the new one is complete."""
-    if not importlib.util.find_spec("pygbag"):
-        raise ValueError('pygbag is missing. Install it with: pip install ".[web]"')
-    if runtime and (absent := [name for name in RUNTIME_FILES if not any(runtime.glob(name))]):
-        raise ValueError(f"{runtime} has no {absent[0]}. Make it with: build/runtime.sh {runtime}")
-    if site.exists() and any(site.iterdir()) and not any(site.glob("sverl-*.apk")):
+    ours = any(site.glob("sverl-*.apk")) or any(site.glob("sverl-game-*.bin"))
+    if site.exists() and any(site.iterdir()) and not ours:
         raise ValueError(f"{site} holds something other than an earlier build. Name a new folder.")
-    with tempfile.TemporaryDirectory() as folder:
-        app = _stage(Path(folder))
-        # Named for its contents, like the archive, so that no cache can serve an older one.
-        own_cdn = f"runtime-{_digest([HERE / 'pythons.js', *_files(runtime)])}" if runtime else ""
-        web = _pygbag(app, ["--cdn", f"./{own_cdn}/"] if runtime else [])
-        if runtime:
-            shutil.copytree(runtime, web / own_cdn / "pyodide", ignore=shutil.ignore_patterns(".*"))
-            shutil.copy(HERE / "pythons.js", web / own_cdn)
-        if site.exists():
-            shutil.rmtree(site)
-        shutil.copytree(web, site)
+    files = bundled_site(runtime, root) if runtime else light_site(root)
+    if site.exists():
+        shutil.rmtree(site)
+    write(site, files)
     with zipfile.ZipFile(site.with_name(f"{site.name}.zip"), "w") as archive:
-        for path in _files(site):
-            entry = zipfile.ZipInfo(path.relative_to(site).as_posix())
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o644 << 16
-            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+
+
+def cached_runtime() -> Path:
+    """Builds the runtime, unless it is there and its recipe has not changed."""
+    if (
+        not shutil.which("bash")
+        or subprocess.run(["bash", BUILD / "runtime.sh", RUNTIME]).returncode
+    ):
+        raise ValueError(
+            "Could not build the runtime, which needs Debian 12. Elsewhere, leave out "
+            "--self-contained for the light site, or name a runtime built there with --runtime."
+        )
+    return RUNTIME
+
+
+@contextlib.contextmanager
+def built_site() -> Iterator[str]:
+    """The address of a self-contained site that lasts as long as the context."""
+    with tempfile.TemporaryDirectory() as folder:
+        build(Path(folder, "web"), RUNTIME)
+        with hosted(Path(folder, "web")) as address:
+            yield address
+
+
+def check(site: Path) -> None:
+    try:
+        from website.visit import play_a_move
+    except ModuleNotFoundError:
+        raise ValueError('--check needs Playwright: pip install ".[browser]"') from None
+    with hosted(site) as address:
+        print(f"Chromium played a move: {play_a_move(address)}")
 
 
 def serve(site: Path, port: int) -> None:
-    # Not "localhost": there, pygbag's runtime expects a proxy of its own on port 8000.
-    handler = partial(SimpleHTTPRequestHandler, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
-        print(f"Serving at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops)", flush=True)
-        with contextlib.suppress(KeyboardInterrupt):
-            server.serve_forever()
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("[!.]*") if path.is_file())
-
-
-def _digest(paths: list[Path]) -> str:
-    contents = b"".join(path.name.encode() + path.read_bytes() for path in paths)
-    return hashlib.sha256(contents).hexdigest()[:10]
-
-
-def _stage(folder: Path) -> Path:
-    """pygbag names the archive after the folder."""
-    sources = sorted(path for pattern in SHIPPED for path in ROOT.glob(pattern))
-    app = folder / f"sverl-{_digest([TEMPLATE, *sources])}"
-    for source in sources:
-        copy = app / source.relative_to(ROOT)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, copy)
-        os.utime(copy, (FIXED_TIME, FIXED_TIME))
-    return app
-
-
-def _pygbag(app: Path, options: list[str]) -> Path:
-    # With a local template and icon, pygbag downloads nothing.
-    local = ["--template", str(TEMPLATE), "--icon", str(app / "assets/icon.png")]
-    command = ["-m", "pygbag", "--build", "--no_opt", "--title", "SVERL Tac Toe", *local, *options]
-    run = subprocess.run(
-        [sys.executable, "-X", "utf8", *command, str(app)],
-        cwd=app.parent,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=120,
-    )
-    web = app / "build/web"
-    if run.returncode or not (web / "index.html").exists():
-        raise ValueError(f"pygbag failed:\n{run.stdout}{run.stderr}")
-    (web / f"{app.name}.tar.gz").unlink()  # The page loads the zip, which pygbag calls .apk.
-    return web
+    with hosted(site, port) as address, contextlib.suppress(KeyboardInterrupt):
+        print(f"Serving at {address} (Ctrl-C stops)", flush=True)
+        while True:
+            time.sleep(3600)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runtime", type=Path, metavar="DIR", help="bundle runtime.sh's output")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--self-contained", action="store_true", help="bundle the runtime, building it if need be"
+    )
+    kind.add_argument("--runtime", type=Path, metavar="DIR", help="bundle runtime.sh's output")
     parser.add_argument("--out", type=Path, default=BUILD / "web", metavar="DIR")
+    parser.add_argument("--check", action="store_true", help="then play a move in Chromium")
     parser.add_argument("--serve", action="store_true", help="then preview the site")
     parser.add_argument("--port", type=int, default=8000)
     options = parser.parse_args()
     try:
-        build(options.out.resolve(), options.runtime)
-        print(f"Built {options.out}")
+        build(
+            options.out.resolve(), cached_runtime() if options.self_contained else options.runtime
+        )
+        print(f"Built {options.out}", flush=True)
+        if options.check:
+            check(options.out)
         if options.serve:
             serve(options.out, options.port)
     except (OSError, ValueError) as error:

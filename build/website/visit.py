@@ -1,22 +1,12 @@
-"""Drives a built site in Chromium, for the browser tests and the benchmarks. Needs Playwright.
+"""Drives a site in Chromium, for `web.py --check`, the tests and the benchmarks."""
 
-No socket is opened: every request is answered from the disk, and pythons.js plays pygbag's CDN.
-"""
-
-import mimetypes
+import base64
 import os
 import shutil
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, BrowserContext, Playwright, Route
+from playwright.sync_api import Browser, BrowserContext, Error, Frame, Playwright, sync_playwright
 
-HERE = Path(__file__).resolve().parent
-RUNTIME = Path(os.environ.get("SVERL_RUNTIME", HERE.parent / "pyodide"))
-SITE = "https://game.test/some/folder/"
-CDN = "https://pygame-web.github.io/cdn/0.9.3/"
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1280, "height": 720}}
 PHONE: dict[str, Any] = {
     "viewport": {"width": 390, "height": 844},
@@ -28,54 +18,70 @@ FRAMES = (
     "n => new Promise(done => (function next() { n-- ? requestAnimationFrame(next) : done(); })())"
 )
 
-Tamper = Callable[[Route, bytes | None], bool]
-"""Gets each request and its usual answer, and returns whether it answered instead."""
 
+def launch(playwright: Playwright, online: bool = False) -> Browser:
+    """The Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own.
 
-def launch(playwright: Playwright) -> Browser:
-    """The Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own."""
+    Unless `online`, it can reach this machine alone.
+    """
+    only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
     return playwright.chromium.launch(
         executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
-        args=[
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--disable-background-networking",
-        ],
+        args=["--disable-background-networking", *([] if online else [only_here])],
     )
 
 
-class Visit:
-    """One tab, opened on the site."""
+def play_a_move(address: str, online: bool = True) -> str:
+    """Opens a site and plays one move. Returns what the screen then says, or raises ValueError."""
+    try:
+        with sync_playwright() as playwright:
+            return Visit(launch(playwright, online).new_context(**DESKTOP), address).check()
+    except (Error, RuntimeError) as error:
+        raise ValueError(f"The site did not play: {error}") from None
 
-    def __init__(
-        self, context: BrowserContext, site: Path, suffix: str = "", tamper: Tamper | None = None
-    ) -> None:
-        self.site, self._tamper = site, tamper
+
+class Visit:
+    """One tab, opened on the game or on a page that has it in a frame."""
+
+    def __init__(self, context: BrowserContext, address: str) -> None:
         self.requests: list[str] = []
         self.complaints: list[str] = []
         """Dialogs and uncaught errors."""
-        context.route("**/*", self._answer)
         self.page = page = context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(120_000)
+        page.on("request", lambda request: self.requests.append(request.url))
         page.on("dialog", self._dismiss)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("filechooser", lambda chooser: None)  # Keeps the system's dialog shut.
-        page.goto(SITE + suffix)
+        page.goto(address)
+
+    @property
+    def game(self) -> Frame:
+        return self.page.frames[-1]
 
     def settle(self, condition: str = "true") -> dict[str, Any]:
         """What is on screen, `s`, once input has been handled and a condition in JS holds."""
-        failure = "document.getElementById('cover-detail').textContent"
-        self.page.evaluate(FRAMES, 2)
-        self.page.wait_for_function(
-            f"(s => (s && !s.busy && ({condition})) || {failure})(gameHost.state)"
-        )
-        if error := self.page.evaluate(failure):
+        failure = "document.querySelector('#cover.failed')?.innerText"
+        ready = f"(s => s && cover.hidden && !s.busy && ({condition}))(window.gameHost?.state)"
+        self.game.evaluate(FRAMES, 2)
+        self.game.wait_for_function(f"{ready} || {failure}")
+        if error := self.game.evaluate(failure):
             raise RuntimeError(error)
-        return self.page.evaluate("gameHost.state")
+        return self.game.evaluate("gameHost.state")
+
+    def check(self) -> str:
+        """Plays a corner, and expects new colours. Returns what the screen then says."""
+        before = self.settle()
+        self.click("cell 6")
+        after = self.settle("s.link.includes('a1') && s.values")
+        if after["values"] == before["values"] or self.complaints:
+            raise RuntimeError(f"{after['spoken']} {self.complaints}")
+        return after["spoken"]
 
     def open(self, link: str) -> dict[str, Any]:
         """Edits the fragment, which needs no new page load."""
         for fragment in ("moves=", link):  # Two edits, in case the link is the present one.
-            self.page.evaluate("text => { location.hash = text; }", fragment)
+            self.game.evaluate("text => { location.hash = text; }", fragment)
             state = self.settle()
         return state
 
@@ -85,10 +91,12 @@ class Visit:
         return self.settle()
 
     def centre(self, name: str) -> tuple[float, float]:
-        """Of a target, in CSS pixels."""
+        """Of a target, in the tab's CSS pixels."""
         x, y, width, height = self.settle()["targets"][name]
-        ratio = self.page.evaluate("gameHost.ratio()")
-        return (x + width / 2) / ratio, (y + height / 2) / ratio
+        ratio = self.game.evaluate("gameHost.ratio()")
+        canvas = self.game.locator("#canvas").bounding_box()
+        assert canvas
+        return canvas["x"] + (x + width / 2) / ratio, canvas["y"] + (y + height / 2) / ratio
 
     def click(self, *names: str) -> dict[str, Any]:
         for name in names:
@@ -100,36 +108,19 @@ class Visit:
             self.page.touchscreen.tap(*self.centre(name))
         return self.settle()
 
-    def drop(self, name: str, text: str) -> None:
+    def drop(self, name: str, contents: str | bytes) -> None:
         """Drops a file on the page."""
-        self.page.evaluate(
-            """([name, text]) => {
+        data = contents.encode() if isinstance(contents, str) else contents
+        self.game.evaluate(
+            """([name, base64]) => {
                 const dataTransfer = new DataTransfer();
-                dataTransfer.items.add(new File([text], name));
+                dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
                 const options = { dataTransfer, bubbles: true, cancelable: true };
                 document.getElementById("canvas").dispatchEvent(new DragEvent("drop", options));
             }""",
-            [name, text],
+            [name, base64.b64encode(data).decode()],
         )
 
     def _dismiss(self, dialog: Any) -> None:
         self.complaints.append(dialog.message)
         dialog.dismiss()
-
-    def _answer(self, route: Route) -> None:
-        self.requests.append(route.request.url)
-        url, path = route.request.url.split("?")[0], None
-        if url.startswith(SITE):
-            path = self.site / (url.removeprefix(SITE) or "index.html")
-        elif url == CDN + "pythons.js":
-            path = HERE / "pythons.js"
-        elif url.startswith(CDN + "pyodide/"):
-            path = RUNTIME / url.removeprefix(CDN + "pyodide/")
-        body = path.read_bytes() if path and path.is_file() else None
-        if not (self._tamper and self._tamper(route, body)):
-            route.fulfill(
-                status=404 if body is None else 200,
-                body=body or b"",
-                content_type=mimetypes.guess_type(urlsplit(url).path)[0] or "text/html",
-                headers={"Access-Control-Allow-Origin": "*"},
-            )

@@ -1,15 +1,47 @@
+"""Most tests open the self-contained site. `light` opens the other, on a stand-in for pygbag."""
+
+import mimetypes
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import sync_playwright
-from website import command as web
-from website.visit import DESKTOP, PHONE, RUNTIME, Visit, launch
+from website.command import RUNTIME, build
+from website.hosting import hosted
+from website.visit import DESKTOP, PHONE, Visit, launch
+
+CDN = "https://pygame-web.github.io/cdn/0.9.3/"
+# Last in line, so that it hears of every import that fails, even one whose error is then caught.
+WATCH_IMPORTS = """
+import sys
+class Missing:
+    names = []
+    find_spec = classmethod(lambda cls, name, *_: cls.names.append(name))
+sys.meta_path.append(Missing)
+"""
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    assert (RUNTIME / "pyodide.mjs").exists(), f"Build the runtime: build/runtime.sh {RUNTIME}"
-    folder = tmp_path_factory.mktemp("built") / "web"
-    web.build(folder)
+def built(tmp_path_factory):
+    """The folder of the self-contained site."""
+    folder = tmp_path_factory.mktemp("host") / "some folder" / "game"
+    folder.parent.mkdir()
+    build(folder, RUNTIME)
     return folder
+
+
+@pytest.fixture(scope="session")
+def site(built):
+    """Its address."""
+    with hosted(built.parents[1]) as address:
+        yield f"{address}some%20folder/game/"
+
+
+@pytest.fixture(scope="session")
+def light_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("light") / "web"
+    build(folder)
+    with hosted(folder) as address:
+        yield address
 
 
 @pytest.fixture(scope="session")
@@ -19,18 +51,49 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, site):
-    """Opens a tab of the test's own."""
+def new_context(browser):
+    """Makes a browser profile of the test's own."""
     contexts = []
 
-    def visit(suffix="", tamper=None, site=site):
-        contexts.append(browser.new_context(**DESKTOP))
-        return Visit(contexts[-1], site, suffix, tamper)
+    def new_context(device=DESKTOP):
+        contexts.append(browser.new_context(**device))
+        return contexts[-1]
 
-    yield visit
+    yield new_context
     for context in contexts:
         context.unroute_all(behavior="ignoreErrors")
         context.close()
+
+
+@pytest.fixture
+def visit(new_context, site):
+    """Opens a tab of the test's own."""
+    return lambda suffix="", device=DESKTOP: Visit(new_context(device), site + suffix)
+
+
+def stand_in_for_cdn(route):
+    """Answers from the disk, so no test reaches the real CDN."""
+    name = route.request.url.removeprefix(CDN)
+    folder = RUNTIME if name.startswith("pyodide/") else Path(__file__).with_name("standin")
+    path = folder / name.removeprefix("pyodide/")
+    route.fulfill(
+        path=path,
+        content_type=mimetypes.guess_type(path)[0] or "application/octet-stream",
+        headers={"Access-Control-Allow-Origin": "*"},
+    )
+
+
+@pytest.fixture
+def light(new_context, light_site):
+    """Opens the light site. `routes` are Playwright's handlers by pattern, and come first."""
+
+    def light(suffix="", routes=None):
+        context = new_context()
+        for pattern, handler in ({f"{CDN}**": stand_in_for_cdn} | (routes or {})).items():
+            context.route(pattern, handler)
+        return Visit(context, light_site + suffix)
+
+    return light
 
 
 @pytest.fixture(scope="session")
@@ -43,12 +106,14 @@ def shared(browser, site):
         if key not in tabs:
             tabs[key] = Visit(browser.new_context(**device), site)
             tabs[key].settle()
+            tabs[key].page.evaluate("code => gameHost.pyodide.runPython(code)", WATCH_IMPORTS)
         tab = tabs[key]
         tab.page.set_viewport_size(device["viewport"])
         tab.page.mouse.move(0, 0)
         tab.open("")
         yield tab
         assert not tab.complaints
+        assert not tab.page.evaluate("gameHost.pyodide.runPython('Missing.names').toJs()")
 
     return lend
 

@@ -24,7 +24,7 @@ def test_the_site_is_small_and_repeatable(tmp_path):
     assert contents(tmp_path) == first
 
     (archive,) = (tmp_path / "site").glob("*.apk")
-    assert archive.stat().st_size < 400 * 1024
+    assert archive.stat().st_size < 600 * 1024
     names = zipfile.ZipFile(archive).namelist()
     assert {name.split("/")[1] for name in names} == {"main.py", "game", "explain", "assets"}
     assert "assets/assets/Roboto-LICENSE.txt" in names

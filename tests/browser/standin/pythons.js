@@ -1,5 +1,5 @@
-// Stands in for pygbag's runtime, in the self-contained site and in the browser tests.
-// It expects the output of runtime.sh in ./pyodide/, offers only what index.tmpl uses, and
+// Stands in for pygbag's runtime when the tests open the light site.
+// It expects the output of runtime.sh in ./pyodide/, offers only what our page uses, and
 // imitates the real runtime's restrictions, so that what works here keeps to pygbag's rules.
 // Anything else fails with "stand-in: ...".
 
@@ -29,7 +29,8 @@ for (const id of ["canvas", "canvas3d", "transfer"]) {
 }
 
 const PYTHON = String.raw`
-import asyncio, contextlib, importlib, io, platform, random, re, sys, tomllib, types
+import asyncio, codecs, contextlib, encodings, importlib, io, pkgutil, platform, random, re, sys
+import tomllib, types
 import standin_js
 
 # Standard modules that pygbag 0.9.3 leaves out.
@@ -39,6 +40,8 @@ ABSENT = """
     pickletools poplib profile pstats pty sched shelve smtplib socketserver statistics symtable
     timeit tkinter tracemalloc unittest.mock wave wsgiref xml.sax xmlrpc zipapp
 """.split()
+# The only modules in its encodings package.
+CODECS = "aliases cp437 idna unicode_escape utf_16 utf_16_be utf_8 utf_8_sig".split()
 
 
 def dependencies(loader):
@@ -118,6 +121,12 @@ def prepare(packages):
         parent, _, child = name.rpartition(".")
         if parent in sys.modules:
             vars(sys.modules[parent]).pop(child, None)
+    for codec in pkgutil.iter_modules(encodings.__path__):
+        if codec.name not in CODECS:
+            sys.modules[f"encodings.{codec.name}"] = None
+    encodings._cache.clear()
+    codecs.unregister(encodings.search_function)  # Which empties the interpreter's own cache.
+    codecs.register(encodings.search_function)
     sys.modules["decimal"] = types.ModuleType("decimal")
     sys.modules["decimal"].Decimal = type("Decimal", (), {})
 

@@ -1,0 +1,80 @@
+// The screen that covers the game while it loads, and when it fails.
+
+const element = (id) => document.getElementById(id);
+const canvas = element("canvas");
+const cover = element("cover");
+const framed = window.top !== window;
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+
+const STALLED_AFTER_MS = 10000;
+const TROUBLE = {
+  disk: "A browser will not run the game straight from the disk. In this folder, run " +
+    "“python3 -m http.server”, then open http://127.0.0.1:8000/.",
+  connection: "The download was cut off. Check your connection, then reload.",
+  refused: "The server would not send a part of the game. Reload, or try again later.",
+  signIn: "The network sent something else in place of the game, perhaps a sign-in page. " +
+    "Sign in, then reload.",
+  browser: "This browser cannot run the game. Try a recent Chrome, Edge, Firefox or Safari.",
+  start: "Sorry, the game could not start.",
+  stopped: "Sorry, the game stopped.",
+};
+
+let started = false;
+let stallTimer;
+
+/** Says something that reloading may cure, or with "", takes it back. */
+function advise(words) {
+  element("cover-message").textContent = words;
+  element("reload").hidden = !words;
+}
+
+/** Shows how far the download is: a share of 1, or null when the total is unknown. */
+function showProgress(share, words) {
+  if (started || cover.classList.contains("failed")) return;
+  if (share !== null) element("cover-bar").value = share;
+  element("cover-progress").textContent = words;
+  advise("");
+  clearTimeout(stallTimer);
+  if (share !== 1) stallTimer = setTimeout(advise, STALLED_AFTER_MS, "Nothing has arrived for a while.");
+}
+
+/** The first failure is the cause, so later ones are not shown. */
+function showFailure(detail, words = started ? TROUBLE.stopped : TROUBLE.start) {
+  console.error(detail);
+  if (cover.classList.contains("failed")) return;
+  clearTimeout(stallTimer);
+  cover.classList.add("failed");
+  cover.hidden = false;
+  advise(words);
+  element("cover-detail").textContent = detail;
+}
+
+/** For every frame, since a game that is still running overrules a stray error. */
+function uncover() {
+  if (cover.hidden) return;
+  clearTimeout(stallTimer);
+  cover.classList.remove("failed");
+  cover.hidden = true;
+  if (!started && !framed) canvas.focus();
+  if (!started) dispatchEvent(new Event("gamestart"));
+  started = true;
+}
+
+element("reload").onclick = () => location.reload();
+
+if (location.protocol === "file:") {
+  showFailure("", TROUBLE.disk);
+  element("reload").hidden = true;
+  stop(); // The loader is further down the page, and is never reached.
+  return;
+}
+
+// Every other file is named for its contents, but this page may itself come from a cache.
+const releaseOf = (page) => page.querySelector("meta[name=archive]")?.content;
+if (!reloaded) {
+  fetch(location.href.split(/[?#]/)[0], { cache: "no-cache" })
+    .then((reply) => reply.text())
+    .then((html) => releaseOf(new DOMParser().parseFromString(html, "text/html")))
+    .then((newest) => newest && newest !== releaseOf(document) && location.reload())
+    .catch(() => {}); // Offline, the cached game is the best there is.
+}

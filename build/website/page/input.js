@@ -1,0 +1,113 @@
+// SDL takes every key, wheel and touch, and cancels what the browser would have done.
+// These listeners come before its own, and decide what it gets.
+
+const intercept = (kind, listener) =>
+  addEventListener(kind, (event) => imitating || listener(event), { capture: true, passive: false });
+const leaveToBrowser = (event) => event.stopImmediatePropagation();
+
+let imitating = false;
+/** Hands SDL an event that did not happen. */
+function imitate(event) {
+  imitating = true;
+  canvas.dispatchEvent(event);
+  imitating = false;
+}
+
+// Keys
+
+function belongsToBrowser(event) {
+  const typesBracket = event.altKey && ["[", "]"].includes(event.key); // As on German keyboards.
+  const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !typesBracket;
+  const tabsOut = event.key === "Tab" && host.state?.tabs_out?.[event.shiftKey ? "backward" : "forward"];
+  return shortcut || tabsOut || /^F\d+$/.test(event.key);
+}
+
+/** Ctrl+Z or Cmd+Z. Where the layout has no Latin letters, it goes by the key's place. */
+function isUndo(event) {
+  const isZ = /^[ -~]$/.test(event.key) ? /z/i.test(event.key) : event.code === "KeyZ";
+  return isZ && (event.ctrlKey || event.metaKey) && !event.altKey;
+}
+
+/** Sent whole, since SDL has not seen Ctrl go down, and a Mac never says that Z came up. */
+function sendUndo(shifted) {
+  const keys = [
+    { key: "Control", code: "ControlLeft", keyCode: 17 },
+    ...(shifted ? [{ key: "Shift", code: "ShiftLeft", keyCode: 16 }] : []),
+    { key: "z", code: "KeyZ", keyCode: 90 },
+  ];
+  const send = (kind) => (key) => imitate(new KeyboardEvent(kind, { ...key, bubbles: true, cancelable: true }));
+  keys.forEach(send("keydown"));
+  keys.filter(({ key }) => key !== "Shift" || !shiftReachedSdl).reverse().forEach(send("keyup"));
+}
+
+let shiftReachedSdl = false;
+for (const kind of ["keydown", "keypress"]) {
+  intercept(kind, (event) => {
+    const covered = !cover.hidden || offer.open;
+    if (covered || belongsToBrowser(event)) leaveToBrowser(event);
+    else if (event.key === "Shift") shiftReachedSdl = true;
+    if (!covered && kind === "keydown" && isUndo(event)) {
+      event.preventDefault();
+      sendUndo(event.shiftKey);
+    }
+  });
+}
+intercept("keyup", (event) => (shiftReachedSdl &&= event.shiftKey));
+
+canvas.addEventListener("blur", () => news.push(["blurred"]));
+// SDL cancels the click that would have brought the keys to a frame.
+canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
+
+// Wheel and touch. In a frame they scroll the page around it, except over a part that scrolls.
+
+function scrollsHost({ clientX, clientY }) {
+  const [left, top, width, height] = host.state?.scrolls ?? [0, 0, 0, 0];
+  const [x, y] = [clientX * host.ratio() - left, clientY * host.ratio() - top];
+  return framed && !(x >= 0 && x < width && y >= 0 && y < height);
+}
+
+intercept("wheel", (event) => (event.ctrlKey || scrollsHost(event)) && leaveToBrowser(event));
+
+// SDL still sees such a touch, which may be a tap, but cannot cancel it.
+intercept("touchstart", (event) => {
+  fingers = [...event.touches].map((touch) => touch.identifier);
+  if (scrollsHost(event.changedTouches[0])) event.preventDefault = () => {};
+});
+
+// SDL takes a cancelled touch for a tap. Lifting the finger in the corner instead presses nothing.
+let fingers = [];
+function abandonTouch() {
+  const corner = { clientX: 0, clientY: 0, screenX: 0, screenY: 0, pageX: 0, pageY: 0 };
+  for (const kind of ["touchmove", "touchend"]) {
+    const touches = fingers.map((identifier) => ({ identifier, ...corner }));
+    const lists = { touches, changedTouches: touches, targetTouches: touches };
+    imitate(Object.assign(new Event(kind, { cancelable: true }), lists));
+  }
+  fingers = [];
+}
+intercept("touchcancel", abandonTouch);
+intercept("pointercancel", (event) => event.pointerType === "touch" && abandonTouch());
+
+// Gestures. The game acts a frame or more after a key or a tap, when WebKit no longer counts it as
+// the user's doing. It does count a timer that the key or the tap started, for up to a second.
+
+const GESTURE_DELAYS_MS = [40, 80, 150, 300, 600, 950];
+const gestureJobs = [];
+let gestureTimers = 0;
+
+function asGesture(job) {
+  if (gestureTimers) gestureJobs.push(job);
+  else job();
+}
+
+for (const kind of ["keydown", "mouseup", "touchend"]) {
+  canvas.addEventListener(kind, () => {
+    for (const delay of GESTURE_DELAYS_MS) {
+      gestureTimers++;
+      setTimeout(() => {
+        gestureTimers--;
+        for (const job of gestureJobs.splice(0)) job();
+      }, delay);
+    }
+  });
+}

@@ -1,0 +1,190 @@
+"""Finds the modules that the game can need, and compiles them. It runs in the browser's Python.
+
+It imports the game, then reads the bytecode of every function of ours, and of every library
+function that those can reach. Whatever such a function would import is imported too, and so is
+each codec that it names. What is then in `sys.modules` is what the site ships.
+
+It reads /work/game and /work/packages, and writes a folder for each pack in /work/out. It should
+itself import only what Pyodide has imported already.
+"""
+
+import codecs
+import contextlib
+import dis
+import importlib.util
+import marshal
+import re
+import sys
+import types
+import warnings
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+WORK = Path("/work")
+STANDARD = Path(next(path for path in sys.path if path.endswith(".zip")))
+SOURCES = {"game": WORK / "game", "packages": WORK / "packages", "library": STANDARD}
+
+HOLLOW = {
+    "numpy._core._add_newdocs",
+    "numpy._core._add_newdocs_scalars",
+    "numpy.linalg._umath_linalg",
+}
+"""numpy always imports these. Each is shipped empty, unless the game can reach it."""
+
+LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST", "LOAD_FAST_BORROW"}
+
+
+class Reach:
+    """The functions, classes and modules that the game can come to."""
+
+    def __init__(self) -> None:
+        self.modules: set[str] = set()
+        self._seen: dict[int, object] = {}
+        self._attributes: set[str] = set()
+        self._classes: list[type] = []
+        self._waiting: list[tuple[types.CodeType, dict[str, Any]]] = []
+
+    def follow(self, start: object) -> None:
+        self._visit(start)
+        read = {"main", "boot"}  # Their top level is for the desktop, or has been run.
+        while self._waiting:
+            while self._waiting:
+                self._read(*self._waiting.pop())
+            for name, module in list(sys.modules.items()):
+                if name not in read and pack_of(module) == "game":
+                    read.add(name)
+                    self._read(compiled(module), vars(module), top_level=True)
+            # A method counts once its class is reached and something asks for its name.
+            for kind in self._classes:
+                for name, member in list(vars(kind).items()):
+                    if name in self._attributes or name.startswith("__"):
+                        self._visit(member)
+
+    def _visit(self, thing: Any) -> None:
+        if id(thing) in self._seen:
+            return
+        self._seen[id(thing)] = thing
+        if isinstance(thing, types.ModuleType):
+            self.modules.add(thing.__name__)  # Which also wakes a lazy one.
+        elif isinstance(thing, type):
+            self._classes.append(thing)
+            for base in thing.__bases__:
+                self._visit(base)
+        else:
+            if isinstance(thing, types.FunctionType):
+                self._waiting.append((thing.__code__, thing.__globals__))
+            for wrapped in "__wrapped__", "__func__", "fget", "func":
+                with contextlib.suppress(Exception):
+                    self._visit(object.__getattribute__(thing, wrapped))
+
+    def _read(self, code: types.CodeType, names: dict[str, Any], top_level: bool = False) -> None:
+        """A module's top level has already imported what it wants, so only functions are asked."""
+        if code.co_name == "__annotate__":
+            return
+        names, value, source = dict(names), None, None
+        steps = list(dis.get_instructions(code))
+        steps = [step for step in steps if step.opname != "EXTENDED_ARG"]
+        for index, step in enumerate(steps):
+            kind, argument = step.opname, step.argval
+            if kind == "IMPORT_NAME" and not top_level:
+                level, wanted = steps[index - 2].argval, steps[index - 1].argval
+                value = source = attempt(__import__, argument, names, None, wanted, level)
+            elif kind == "IMPORT_FROM":
+                value = attempt(getattr, source, argument)
+            elif kind == "LOAD_ATTR":
+                self._attributes.add(argument)
+                is_static = isinstance(value, types.ModuleType | type)
+                value = attempt(getattr, value, argument) if is_static else None
+            elif kind in ("STORE_FAST", "STORE_DEREF") and value is not None:
+                names[argument], value = value, None
+            elif kind == "STORE_FAST_LOAD_FAST":
+                names[argument[0]] = value
+                value = names.get(argument[1])
+            elif "LOAD_FAST" in kind and isinstance(argument, tuple):  # Two loads in one.
+                value = names.get(argument[1])
+            else:
+                value = names.get(argument) if kind in LOADS else None
+            self._visit(value)
+        for constant in flattened(code.co_consts):
+            if isinstance(constant, types.CodeType):
+                self._waiting.append((constant, names))
+            elif isinstance(constant, str) and re.fullmatch(r"[a-z][\w-]{3,}", constant, re.I):
+                attempt(codecs.lookup, constant)
+
+
+def attempt(function: Any, *arguments: object) -> Any:
+    """None for what the browser lacks in any case, such as matplotlib."""
+    try:
+        return function(*arguments)
+    except (ImportError, AttributeError, LookupError):
+        return None
+
+
+def flattened(constants: Any) -> Iterator[object]:
+    for constant in constants:
+        yield from flattened(constant) if isinstance(constant, tuple | frozenset) else [constant]
+
+
+def file_of(module: object) -> Path:
+    """Asks without waking a lazy module."""
+    spec = attempt(object.__getattribute__, module, "__spec__")
+    return Path(getattr(spec, "origin", None) or "")
+
+
+def pack_of(module: object) -> str | None:
+    """None for a module that is built into the interpreter."""
+    return next((pack for pack, at in SOURCES.items() if file_of(module).is_relative_to(at)), None)
+
+
+def compiled(module: object) -> types.CodeType:
+    """Libraries lose their docstrings and assertions. Our own code stays as it is tested."""
+    pack = pack_of(module) or ""
+    path = file_of(module).relative_to(SOURCES[pack])
+    source = standard.read(str(path)) if pack == "library" else file_of(module).read_bytes()
+    return compile(
+        source, str(path), "exec", dont_inherit=True, optimize=0 if pack == "game" else 2
+    )
+
+
+def import_what_extensions_name() -> None:
+    """C code imports by name, as numpy does to word an error."""
+    for path in {file_of(module) for module in list(sys.modules.values())}:
+        if path.suffix == ".so":
+            for name in re.findall(rb"\0(numpy\._?[a-z_]+\.[a-z_]+)(?=\0)", path.read_bytes()):
+                if name.startswith(b"numpy._"):
+                    attempt(importlib.import_module, name.decode())
+
+
+def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
+    if isinstance(contents, types.CodeType):
+        contents = importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(contents)
+        path = path.with_name(path.name.split(".")[0] + ".pyc")
+    target = WORK / "out" / pack / path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(contents)
+
+
+def ship(name: str, module: object, reached: set[str]) -> None:
+    if not (pack := pack_of(module)):
+        return
+    path = file_of(module).relative_to(SOURCES[pack])
+    if name in HOLLOW - reached:
+        write(pack, path, compile("", str(path), "exec"))
+    else:
+        write(
+            pack, path, compiled(module) if path.suffix == ".py" else file_of(module).read_bytes()
+        )
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    sys.dont_write_bytecode = True
+    sys.path[:0] = [str(SOURCES["game"]), str(SOURCES["packages"])]
+    standard = zipfile.ZipFile(STANDARD)
+    reach = Reach()
+    reach.follow(importlib.import_module("boot").start)
+    import_what_extensions_name()
+    for name, module in sorted(sys.modules.items()):
+        ship(name, module, reach.modules)
