@@ -4,9 +4,7 @@
 async def main() -> None:
     from game.app import App
 
-    app = App()
-    app.rehearse()  # Behind the loading screen.
-    await app.run()
+    await App().run()
 
 
 def command() -> int:

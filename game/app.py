@@ -2,50 +2,55 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import pygame
 
-from . import TITLE
+from . import TITLE, acting, errands, link, tour
+from .display import Display
 from .hosts import this_host
-from .input.events import Pointer, key_action
+from .hosts.host import Blurred, Cancelled, File, Kept, Link, News, Notice
+from .input import pointer
+from .input.keyboard import key_intent
+from .intents import Ask, Intent, PickFile, Share
 from .picture.canvas import Canvas
-from .picture.fade import Fade
-from .picture.screen import Scene, compose, slide_png
-from .picture.shapes import Painter
+from .solver import Solver, Steps
 from .state import playing, viewing
-from .state.loading import File, load
-from .state.model import Action, State
+from .state.model import OPENING, Role, Spot, State
 
-REPLY_SECONDS = 0.9  # Long enough to see the colours that the policy is about to act on.
+REPLY_SECONDS = 0.4  # Long enough to see one's own move land.
 REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.VIDEORESIZE)
 
 
 class App:
     def __init__(
-        self, state: State | None = None, clock: Callable[[], float] = time.monotonic
+        self,
+        state: State = OPENING,
+        notice: str = "",
+        options: Sequence[str] = (),
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.host = this_host()
+        """`options` are those of the command line that a copied command must repeat."""
+        self.host, self.solver = this_host(), Solver()
+        self.display = Display(self.host, self.solver)
         pygame.font.init()
         pygame.display.set_caption(TITLE)
+        self._touch = self.host.is_touched()
         # A fresh generator, because pygbag seeds the module's own with 1 on every visit.
-        self.state = replace(state or State(), seed=random.Random().getrandbits(64))
-        self.scene = Scene.of(self.state, busy=True)
-        self.canvas = Canvas(1.0)
+        self.state = replace(state, seed=random.Random().getrandbits(64), touch=self._touch)
+        self.notice = notice
         self.running = True
-        self._clock = clock
-        self._pointer = Pointer(lambda: self._compose().targets)
-        self._fade, self._painter = Fade(), Painter()
-        self._now = self._changed_at = clock()
+        self._options, self._clock = options, clock
+        self._now = self._moved_at = clock()
         self._deadline = 0.0
-        self._job: object = None
-        self._steps: Iterator[None] = iter(())
-        self._loads: list[Iterator[Action | None]] = []
-        self._view: object = None
-        self._depths: tuple[float, ...] = ()
-        self._painted: Canvas | None = None
+        self._pointer = pointer.Pointer()
+        self._errands: deque[errands.Errand] = deque()
+        self._has_address = not self.host.is_page
+        self._loading_as: Role = "policy"
+        self._ahead: Steps[None] | None = self.solver.get_ahead(self.state)
 
     async def run(self) -> None:
         while self.running:
@@ -53,105 +58,146 @@ class App:
             self.frame()
             await self.host.next_frame(time.perf_counter() - started)
 
-    def rehearse(self) -> None:
-        """Draws a short game off screen, so that the first real moves find their sprites made."""
-        surface, state = self.host.surface().copy(), self.state
-        for cell in (6, 4, 8, 7):
-            state = playing.press_cell(cell, state)
-            scene = Scene.of(state)
-            canvas = compose(scene, surface.get_size(), self.host.ratio(), scene.strengths)
-            Painter().paint(surface, canvas.shapes)
-
     def frame(self) -> bool:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()
         self._deadline = time.perf_counter() + self.host.work_seconds
-        for news in self.host.news():
-            self._receive(news)
-        for event in pygame.event.get():
-            self._receive(self._meaning_of(event))
-        self._keep_loading()
-        self.dispatch(self._pointer.long_press(self._now))
-        if self.state.reply_is_due and self._now - self._changed_at >= REPLY_SECONDS:
-            self.dispatch(playing.computer_moves)
-
-        canvas = self._compose()
-        if canvas is self._painted:
+        self._run_errands()
+        if not self._has_address:
             return False
-        self._painted = canvas
-        if drawn := self._painter.paint(self.host.surface(), canvas.shapes):
-            pygame.display.flip()
+        for event in pygame.event.get(exclude=pygame.DROPFILE):
+            self.handle(self._meaning_of(event))
+        self.handle(self._pointer.tick(self.display.canvas, self._now))
+        self._run_errands()
+        if self.state.reply_is_due and self._now - self._moved_at >= REPLY_SECONDS:
+            self._reply()
+        self._canvas()
+        drawn = self.display.paint(self._now)
+        if not (drawn or self.display.is_busy or self._errands):
+            self._get_ahead()
         return drawn
 
-    def dispatch(self, action: Action | None) -> None:
-        """The only place where the state changes."""
-        if action is None:
+    def handle(self, intent: Intent | None) -> None:
+        """Does what the user asked for. What cannot be done changes nothing but the notice."""
+        if intent is None:
             return
-        old, new = self.state, action(self.state)
+        before = self.state
         try:
-            _ = new.explainer
-        except ValueError as error:  # The user's function fails under these settings.
-            new = viewing.tell(str(error), old)
+            if isinstance(intent, Ask):
+                after = self._answer(intent)
+            elif isinstance(intent, PickFile | Share):
+                after = viewing.toggle_sheet("", before)
+            else:
+                after = intent(before)
+            tour.check(after)
+        except ValueError as error:
+            self._say(str(error))
+            return
+        if viewing.is_deed(before, after):
+            self.notice, self._loading_as = "", "policy"
+        self.change(viewing.tidied(before, after))
+        if isinstance(intent, PickFile):
+            self._loading_as = intent.role
+            self.host.pick_file(intent.role)
+        elif isinstance(intent, Share):
+            self._errands.append(
+                errands.share(intent, after, self.solver, self.host, self._options)
+            )
+
+    def change(self, state: State) -> None:
+        """The only place where the state changes."""
+        old, new = self.state, playing.keeping_dropped_moves(self.state, state)
+        self.state = new if new.touch == self._touch else replace(new, touch=self._touch)
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
-            self._changed_at = self._now
-        self.state = replace(new, request="")
-        if new.request:
-            self.dispatch(partial(viewing.tell, self._carry_out(new)))
+            self._moved_at = self._now
+        if (new.subject, new.chosen_method) != (old.subject, old.chosen_method):
+            self._ahead = self.solver.get_ahead(new)
+        old, new = old.outside_tour, new.outside_tour
+        if self._has_address and (new.own, new.put_away) != (old.own, old.put_away):
+            self.host.keep(*errands.memo(new))
 
-    def _receive(self, news: Action | File | None) -> None:
-        if isinstance(news, File):
-            self._loads.append(load(news, self.state.loading_as))
-            self.dispatch(partial(replace, loading_as="policy"))
-        else:
-            self.dispatch(news)
-
-    def _keep_loading(self) -> None:
-        while self._loads:
-            for action in self._loads[0]:
-                self.dispatch(action)
-                if time.perf_counter() > self._deadline:
-                    return
-            del self._loads[0]
-
-    def _meaning_of(self, event: pygame.event.Event) -> Action | File | None:
+    def _meaning_of(self, event: pygame.event.Event) -> Intent | None:
         if event.type == pygame.QUIT:
             self.running = False
         elif event.type in REPAINT_EVENTS:
-            self._repaint()
+            self.display.forget()
+        elif event.type == pygame.WINDOWLEAVE:
+            return pointer.point_at(None)
         elif event.type == pygame.KEYDOWN:
-            return key_action(event)
-        elif event.type == pygame.DROPFILE:
-            return File(event.file)
-        return self._pointer.action(event, self._now)
+            self._touch = False
+            return key_intent(event, self.state, self._canvas())
+        elif event.type in pointer.EVENTS:
+            if event.type == pygame.MOUSEBUTTONDOWN:
+                self._touch = bool(event.dict.get("touch"))
+            return self._pointer.intent(event, self.display.canvas, self._now)
+        return None
 
-    def _carry_out(self, state: State) -> str:
-        if state.request == "save":
-            return self.host.save(slide_png(state))
-        return self.host.copy(state) if state.request == "copy" else self.host.pick_file(state)
+    def _hear(self, news: News) -> None:
+        match news:
+            case File():
+                self._errands.append(errands.open_file(news, self._loading_as))
+                self._loading_as = "policy"
+            case Link(fragment):
+                self._errands.append(self._open_link(fragment))
+            case Kept():
+                self._errands.append(errands.recall(news))
+            case Notice(text):
+                self._say(text)
+            case Cancelled():
+                self._loading_as = "policy"
+            case Blurred() if self.state.focus or self.state.selected == 0:  # Tab went out.
+                self.change(viewing.focus_on(Spot(), self.state.scroll, self.state))
 
-    def _is_ready(self) -> bool:
-        """Works on the explainer's tables until they are done or this frame's time is up."""
-        job = self.state.explainer, self.state.shown_method
-        if job != self._job:
-            self._job, self._steps = job, job[0].prepare(job[1])
-        return all(time.perf_counter() < self._deadline for _ in self._steps)
+    def _open_link(self, fragment: str) -> errands.Errand:
+        state, remark = link.follow(fragment, self.state)
+        self.change(state)
+        self._has_address = True
+        yield remark
 
-    def _compose(self) -> Canvas:
-        """The canvas for the present state, made anew only if something on it can differ."""
-        changed = False
-        if self.scene.state != self.state or self.scene.busy:
-            self.scene, changed = Scene.of(self.state, busy=not self._is_ready()), True
-        size, ratio = view = self.host.surface().get_size(), self.host.ratio()
-        if view != self._view:
-            self._view, changed = view, True
-            self._repaint()
-        depths = self._fade.towards(self.scene.strengths, self._now)
-        if changed or depths != self._depths:
-            self._depths, self.canvas = depths, compose(self.scene, size, ratio, depths)
-        if changed:
-            self.host.show(self.scene, self.canvas)
-        return self.canvas
+    def _run_errands(self) -> None:
+        for news in self.host.news():
+            self._hear(news)
+        while self._errands:
+            try:
+                for report in self._errands[0]:
+                    if isinstance(report, str):
+                        self._say(report)
+                    elif callable(report):
+                        self.change(viewing.tidied(self.state, report(self.state)))
+                    elif time.perf_counter() > self._deadline:
+                        return
+            except ValueError as error:
+                self._say(str(error))
+            self._errands.popleft()
 
-    def _repaint(self) -> None:
-        self._painted = None
-        self._painter.forget()
+    def _answer(self, ask: Ask) -> State:
+        steps = ask.action(self.solver, self.state)
+        try:
+            while next(steps) is None or time.perf_counter() < self._deadline:
+                pass
+        except StopIteration as done:
+            return done.value
+        raise ValueError("Your agent is still being asked about each position.")
+
+    def _reply(self) -> None:
+        self._moved_at = self._now  # If the user's function fails, it is not asked on every frame.
+        try:
+            self.change(self._answer(Ask(acting.computer_moves)))
+        except ValueError as error:
+            self._say(str(error))
+
+    def _get_ahead(self) -> None:
+        with suppress(ValueError):  # The scene has said why.
+            for _ in self._ahead or ():
+                if time.perf_counter() > self._deadline:
+                    return
+        self._ahead = None
+
+    def _say(self, notice: str) -> None:
+        """At the top of the panel, so that is brought into sight."""
+        self.notice = notice
+        if notice and self.state.scroll:
+            self.change(replace(self.state, scroll=0.0))
+
+    def _canvas(self) -> Canvas:
+        return self.display.follow(self.state, self.notice, self._now, self._deadline)

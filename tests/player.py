@@ -2,15 +2,16 @@
 
 import pygame
 
+from game import link
 from game.app import App
-from game.picture.shapes import Text
-from game.state import link
+from game.picture.shapes import Clipped, Text
+from game.state.model import OPENING
 
-SIZES = [(360, 640), (844, 390), (1280, 720), (2560, 1440)]
+SIZES = [(320, 568), (390, 664), (667, 375), (1024, 768), (1280, 720), (1920, 1080)]
 
 
 class Player:
-    def __init__(self, state=None):
+    def __init__(self, state=OPENING):
         self.now = 0.0
         self.app = App(state, clock=lambda: self.now)
         self.app.host.work_seconds = float("inf")  # So that no test depends on the machine's speed.
@@ -21,14 +22,16 @@ class Player:
         pygame.event.post(pygame.Event(kind, **attributes))
         return self.app.frame()
 
-    def wait(self, seconds):
+    def wait(self, seconds=1):
         self.now += seconds
-        return self.app.frame()
+        self.app.frame()
+        return self
 
     def press(self, keys, mod=0):
         for name in keys.split():
             typed = name if len(name) == 1 else ""
-            self.post(pygame.KEYDOWN, key=pygame.key.key_code(name), mod=mod, unicode=typed)
+            key = pygame.key.key_code(name.replace("_", " "))
+            self.post(pygame.KEYDOWN, key=key, mod=mod, unicode=typed)
         return self
 
     def hover(self, name):
@@ -36,14 +39,32 @@ class Player:
         return self
 
     def click(self, *names, touch=False, hold=0.0, button=1):
+        """Scrolls to each if it must, and takes a moment over it, as people do."""
         for name in names:
-            at = {"pos": self.targets[name].center, "touch": touch}
-            if touch:
-                self.post(pygame.FINGERDOWN, x=0.5, y=0.5)
-            self.post(pygame.MOUSEMOTION, **at)
-            self.post(pygame.MOUSEBUTTONDOWN, button=button, **at)
+            self.now += 0.36
+            self.reveal(name).click_at(self.targets[name].center, touch, hold, button)
+        return self
+
+    def tap(self, *names, hold=0.0):
+        return self.click(*names, touch=True, hold=hold)
+
+    def click_at(self, position, touch=False, hold=0.0, button=1):
+        at = {"pos": position, "touch": touch}
+        self.post(pygame.MOUSEMOTION, **at)
+        self.post(pygame.MOUSEBUTTONDOWN, button=button, **at)
+        if hold:
             self.wait(hold)
-            self.post(pygame.MOUSEBUTTONUP, button=button, **at)
+        self.post(pygame.MOUSEBUTTONUP, button=button, **at)
+        return self
+
+    def wheel(self, notches):
+        self.post(pygame.MOUSEWHEEL, x=0, y=-round(notches), precise_y=-notches)
+        return self
+
+    def reveal(self, name):
+        target = next(t for t in self.canvas.targets if t.spot.name == name)
+        if target.scroll is not None:
+            self.wheel((target.scroll - self.canvas.scrolling.at) / 60)
         return self
 
     def drop(self, path):
@@ -56,7 +77,8 @@ class Player:
         return self
 
     def open(self, text):
-        self.app.dispatch(lambda state: link.follow(text, state))
+        state, self.app.notice = link.follow(text, self.state)
+        self.app.change(state)
         self.app.frame()
         return self
 
@@ -69,16 +91,31 @@ class Player:
         return self.state.history.board
 
     @property
+    def canvas(self):
+        return self.app.display.canvas
+
+    @property
+    def report(self):
+        return self.app.display.report()
+
+    @property
+    def said(self):
+        """All of the panel or sheet, as a screen reader gets it."""
+        return self.report["spoken"]
+
+    @property
     def targets(self):
-        return {target.name: target.rect for target in self.app.canvas.targets}
+        return {target.spot.name: target.rect for target in reversed(self.canvas.targets)}
 
     @property
     def texts(self):
-        return [shape for shape in self.app.canvas.shapes if isinstance(shape, Text)]
+        """Those that are wholly in sight."""
+        return [shape for shape in self.canvas.shapes if isinstance(shape, Text)]
 
     @property
     def words(self):
-        return " ".join(text.text for text in self.texts)
+        shapes = (s.shape if isinstance(s, Clipped) else s for s in self.canvas.shapes)
+        return " ".join(shape.text for shape in shapes if isinstance(shape, Text))
 
     def written_on(self, name):
         rect = self.targets[name]
@@ -86,11 +123,12 @@ class Player:
 
     @property
     def numbers(self):
-        """What the nine cells show, read from the lowest text in each."""
+        """What the nine cells show, read from the foot of each."""
         found, texts, targets = [], self.texts, self.targets
-        for cell in range(9):
-            inside = [text for text in texts if targets[f"cell {cell}"].contains(text.area)]
-            found.append(max(inside, key=lambda text: text.area[1]).text)
+        for rect in (targets[f"cell {cell}"] for cell in range(9)):
+            foot = pygame.Rect(rect.x, rect.y + rect.h * 0.68, rect.w, rect.h * 0.32)
+            inside = [t.text for t in texts if foot.collidepoint(pygame.Rect(t.area).center)]
+            found.append("".join(inside))
         return found
 
     def colour(self, cell):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from explain import METHODS, Settings
-from explain.sverl.refusals import one_of
 from explain.sverl.methods import DEFAULT_METHOD
+from explain.sverl.refusals import one_of
 
 from .. import COMMAND, __version__
 

@@ -1,4 +1,4 @@
-"""The browser: Python's side of window.gameHost in build/index.tmpl.
+"""The browser: Python's side of the page's window.gameHost.
 
 Only numbers and ASCII text cross that bridge intact, so everything else goes as JSON.
 """
@@ -7,21 +7,23 @@ import asyncio
 import base64
 import json
 import platform
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from typing import Any
 
 import pygame
 
+from explain.tictactoe.agents import MAX_BYTES
+
 from .. import COMMAND
-from ..picture.canvas import Canvas
-from ..picture.screen import Scene
-from ..state import link, status, viewing
-from ..state.loading import File
-from ..state.model import Action, State
+from .host import Blurred, Cancelled, File, Kept, Link, News, Notice
+
+PART = 300_000
 
 
 class Page:
-    work_seconds = 0.02
+    work_seconds = 0.012
+    is_page = True
 
     def __init__(self) -> None:
         self._page: Any = platform.window.gameHost  # type: ignore[attr-defined]
@@ -34,43 +36,51 @@ class Page:
             self._surface = pygame.display.set_mode(size)
         return self._surface
 
+    def flip(self, parts: Sequence[pygame.Rect]) -> None:
+        pygame.display.update(parts)
+
     def ratio(self) -> float:
         return float(self._page.ratio())
 
-    def news(self) -> list[Action | File]:
-        news: list[Action | File] = []
-        for kind, text, *contents in json.loads(self._page.news()):
-            if kind == "file":
-                news.append(File(text, base64.b64decode(contents[0])))
-            else:
-                news.append(partial(link.follow if kind == "link" else viewing.tell, text))
-        return news
+    def is_touched(self) -> bool:
+        return bool(self._page.coarse())
 
-    def show(self, scene: Scene, canvas: Canvas) -> None:
-        state, reading = scene.state, scene.reading
-        shown = {
-            "link": link.write(state),
-            "spoken": f"{status.headline(state)}. {scene.story.text()}",
-            "busy": scene.busy,
-            "sheet": state.sheet,
-            "values": reading.values.tolist() if reading else None,
-            "targets": {target.name: tuple(target.rect) for target in canvas.targets},
+    def news(self) -> list[News]:
+        kinds: dict[str, Callable[..., News]] = {
+            "link": Link,
+            "notice": Notice,
+            "cancelled": Cancelled,
+            "blurred": Blurred,
+            "file": self._file,
+            "kept": lambda memo, files: Kept(memo, [self._file(*file) for file in files]),
         }
-        self._page.show(json.dumps(shown))
+        return [kinds[kind](*details) for kind, *details in json.loads(self._page.news())]
 
-    def copy(self, state: State) -> str:
-        self._page.copyLink(json.dumps(link.write(state)))
-        return ""  # The page answers through `news`.
+    def show(self, report: Callable[[], dict[str, Any]]) -> None:
+        self._page.show(json.dumps(report()))
 
-    def save(self, png: bytes) -> str:
-        name = f"{COMMAND}.png"
-        self._page.savePng(json.dumps(name), json.dumps(base64.b64encode(png).decode()))
-        return f"Sent {name} to your downloads."
+    def keep(self, memo: str, files: Sequence[int]) -> None:
+        self._page.keep(json.dumps({"memo": memo, "files": files}))
 
-    def pick_file(self, state: State) -> str:
+    def copy(self, kind: str, text: str, done: str) -> None:
+        self._page.copy(json.dumps({"kind": kind, "link": text, "done": done}))
+
+    def save(self, png: bytes) -> None:
+        self._page.savePng(json.dumps(f"{COMMAND}.png"), f'"{base64.b64encode(png).decode()}"')
+
+    def pick_file(self, role: str) -> None:
         self._page.pickFile()
-        return ""
 
     async def next_frame(self, frame_seconds: float) -> None:
         self._page.frame(1000 * frame_seconds)
         await asyncio.sleep(0)  # Under pygbag, that is one animation frame.
+
+    def _file(self, number: int, name: str, size: int) -> File:
+        return File(name, partial(self._read, number, min(size, MAX_BYTES + 1)), number)
+
+    def _read(self, number: int, size: int) -> Generator[None, None, bytes]:
+        parts = []
+        for start in range(0, size, PART):
+            parts.append(base64.b64decode(self._page.read(number, start, PART)))
+            yield
+        return b"".join(parts)

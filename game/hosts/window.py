@@ -3,30 +3,32 @@
 import os
 import time
 import types
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import pygame
+
+from explain.tictactoe.agents import read_file
 
 from .. import COMMAND
 from ..files import write_whole
 from ..picture import theme
-from ..picture.canvas import Canvas
-from ..picture.layout import WIDE
-from ..picture.screen import Scene
-from ..state import link
-from ..state.loading import File
-from ..state.model import Action, State
+from ..screen.layout import WIDE
+from .host import File, News, Notice
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."
 
 
 class Window:
-    work_seconds = 0.1
+    work_seconds = 0.05
+    is_page = False
 
     def __init__(self) -> None:
+        self._news: list[News] = []
         os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # Or Wayland's probe prints an error.
         try:
             pygame.display.init()
@@ -45,38 +47,50 @@ class Window:
         assert surface is not None
         return surface
 
+    def flip(self, parts: Sequence[pygame.Rect]) -> None:
+        pygame.display.update(parts)
+
     def ratio(self) -> float:
         return 1.0
 
-    def news(self) -> list[Action | File]:
-        return []
+    def is_touched(self) -> bool:
+        return False
 
-    def show(self, scene: Scene, canvas: Canvas) -> None:
+    def news(self) -> list[News]:
+        news, self._news = self._news, []
+        dropped = (event.file for event in pygame.event.get(pygame.DROPFILE))
+        return [*news, *(File(path, partial(_read, path)) for path in dropped)]
+
+    def show(self, report: Callable[[], dict[str, Any]]) -> None:
         """A window has no address bar or screen reader to keep up to date."""
 
-    def copy(self, state: State) -> str:
-        command = link.as_command(state)
-        try:
-            pygame.scrap.put_text(command)
-        except (pygame.error, UnicodeError):
-            return f"Could not copy. This command reopens the screen: {command}"
-        return f"Copied a command that reopens this screen: {command}"
+    def keep(self, memo: str, files: Sequence[int]) -> None:
+        """Nor is it ever reloaded."""
 
-    def save(self, png: bytes) -> str:
+    def copy(self, kind: str, text: str, done: str) -> None:
+        try:
+            pygame.scrap.put_text(text)
+        except (pygame.error, UnicodeError):
+            done = f"Could not copy. This command reopens the screen: {text}"
+        self._news.append(Notice(done))
+
+    def save(self, png: bytes) -> None:
         names = (Path(f"{COMMAND}-{number}.png") for number in count(1))
         path = next(path for path in names if not os.path.lexists(path))
-        try:
-            write_whole(path, png, overwrite=False)
-        except ValueError as error:
-            return str(error)
-        return f"Saved {path.absolute()}"
+        write_whole(path, png, overwrite=False)
+        self._news.append(Notice(f"Saved {path.absolute()}"))
 
-    def pick_file(self, state: State) -> str:
-        return f"Drop a policy file on this window to make it the {state.loading_as}."
+    def pick_file(self, role: str) -> None:
+        self._news.append(Notice(f"Drop a file on this window to make it the {role}."))
 
     async def next_frame(self, frame_seconds: float) -> None:
         time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
         await _pause()
+
+
+def _read(path: str) -> Generator[None, None, bytes]:
+    yield
+    return read_file(path)
 
 
 @types.coroutine

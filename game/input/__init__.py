@@ -1,1 +1,1 @@
-"""From keys, clicks and touches to actions."""
+"""From keys, clicks and touches to intents."""

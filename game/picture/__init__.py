@@ -1,1 +1,1 @@
-"""From the state to a list of shapes, and from the shapes to pixels."""
+"""How things look: shapes, boards, buttons, text and charts. It is told what to draw."""

@@ -1,6 +1,7 @@
-"""Collects a screen's shapes and its clickable targets. Callers measure in points, not pixels."""
+"""Collects a screen's shapes and its targets. Callers measure in points, not pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -8,46 +9,84 @@ from pygame import FRect, Rect
 
 from explain.report.colours import Colour
 
-from ..state.model import Action
-from . import theme
-from .shapes import Area, Box, Hatch, Shape, Strokes, Text
+from ..intents import Intent
+from ..state.model import Spot
+from . import sprites, theme
+from .shapes import Area, Box, Clipped, Hatch, Shape, Sprite, Text
 
 Point = tuple[float, float]
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 
 class Target(NamedTuple):
-    name: str
+    spot: Spot
     rect: Rect
-    """In pixels."""
-    action: Action | None
-    cell: int | None = None
-    """The cell of the board that this is."""
-    bar: int | None = None
-    """The cell whose bar this is."""
+    """In pixels, as far as it is in sight."""
+    intent: Intent | None
+    """None for something that can only be pointed at."""
+    label: str
+    scroll: float | None = None
+    """The scroll that would bring it into sight, if it is not."""
 
 
+class Scrolling(NamedTuple):
+    rect: Rect
+    """In pixels: the panel or sheet that has more to show."""
+    at: float = 0.0
+    most: float = 0.0
+    page: float = 0.0
+
+
+@dataclass
 class Canvas:
-    def __init__(self, scale: float) -> None:
-        """`scale` is in pixels to a point."""
-        self.scale = scale
-        self.shapes: list[Shape] = []
-        self.targets: list[Target] = []
+    scale: float
+    """Pixels to a point."""
+    hover: Spot = field(default_factory=Spot)
+    focus: str = ""
+    selected: int | None = None
+    names_keys: bool = False
+    is_still: bool = False
+    """Whether this is for a picture, which has no use for controls."""
+    shapes: list[Shape] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+    scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
 
-    def box(self, rect: FRect, colour: Colour, radius: float = 0) -> None:
-        self.shapes.append(Box(self._area(rect), colour, round(radius * self.scale)))
+    def box(self, rect: FRect, colour: Colour, radius: float = 0, tile: int | None = None) -> None:
+        self.shapes.append(Box(self.area(rect), colour, round(radius * self.scale), tile))
 
     def framed_box(
-        self, rect: FRect, colour: Colour, frame: Colour, radius: float, thickness: float = 2
+        self,
+        rect: FRect,
+        colour: Colour,
+        frame: Colour,
+        radius: float,
+        thickness: float = 2,
+        tile: int | None = None,
     ) -> None:
         self.box(rect, frame, radius)
         x, y, width, height = self.shapes[-1].area
         edge = max(1, round(thickness * self.scale))  # Whole pixels, so that all sides match.
         inside = x + edge, y + edge, width - 2 * edge, height - 2 * edge
-        self.shapes.append(Box(inside, colour, max(0, round(radius * self.scale) - edge)))
+        self.shapes.append(Box(inside, colour, max(0, round(radius * self.scale) - edge), tile))
 
     def hatch(self, rect: FRect) -> None:
-        self.shapes.append(Hatch(self._area(rect), max(4, round(9 * self.scale))))
+        self.shapes.append(Hatch(self.area(rect), max(4, round(9 * self.scale))))
+
+    def gradient(self, rect: FRect) -> None:
+        x, y, width, height = self.area(rect)
+        size = max(1, width), max(1, height)
+        self.shapes.append(Sprite((x, y, *size), sprites.gradient, size))
+
+    def mark(self, letter: str, at: Point, side: float, colour: Colour, opacity: float = 1) -> None:
+        pixels = max(4, round(side * self.scale))
+        x, y = (round(each * self.scale - pixels / 2) for each in at)
+        arguments = pixels, letter, colour, opacity
+        self.shapes.append(Sprite((x, y, pixels, pixels), sprites.mark, arguments))
+
+    def dot(self, at: Point, side: float, colour: Colour) -> None:
+        radius = max(1, round(side * self.scale / 2))
+        x, y = (round(each * self.scale) - radius for each in at)
+        self.shapes.append(Box((x, y, 2 * radius, 2 * radius), colour, radius))
 
     def text(
         self,
@@ -66,12 +105,7 @@ class Canvas:
             self.shapes.append(Text((x, y, width, height), text, pixels, bold, colour))
 
     def strokes(
-        self,
-        origin: Point,
-        paths: Sequence[Sequence[Point]],
-        width: float,
-        colour: Colour,
-        opacity: float = 1.0,
+        self, origin: Point, paths: Sequence[Sequence[Point]], width: float, colour: Colour
     ) -> None:
         """Lines through points that are measured from `origin`. A path of one point is a dot."""
         scale = self.scale
@@ -80,47 +114,68 @@ class Canvas:
         right, bottom = (ceil((max(each) + width / 2) * scale) + 1 for each in (xs, ys))
         x, y = round(origin[0] * scale) + left, round(origin[1] * scale) + top
         moved = tuple(tuple((x * scale - left, y * scale - top) for x, y in path) for path in paths)
-        area = x, y, right - left, bottom - top
-        self.shapes.append(Strokes(area, moved, width * scale, colour, opacity))
+        size = right - left, bottom - top
+        arguments = size, moved, width * scale, colour, 1.0
+        self.shapes.append(Sprite((x, y, *size), sprites.strokes, arguments))
 
-    def target(
-        self,
-        name: str,
-        rect: FRect,
-        action: Action | None,
-        cell: int | None = None,
-        bar: int | None = None,
-    ) -> None:
-        self.targets.append(Target(name, Rect(self._area(rect)), action, cell, bar))
+    def target(self, spot: Spot, rect: FRect, intent: Intent | None, label: str = "") -> None:
+        self.targets.append(Target(spot, Rect(self.area(rect)), intent, label))
+
+    def scroll(self, window: FRect, at: float, draw: Callable[[float], float]) -> None:
+        """Shows in a window what `draw` makes, from the top that it is given to the bottom that it
+        returns."""
+        shapes, targets = len(self.shapes), len(self.targets)
+        at = round(at * self.scale) / self.scale
+        most = max(0.0, draw(window.y - at) + at - window.bottom)
+        if at > most + 1:  # There is less to show than there was.
+            del self.shapes[shapes:], self.targets[targets:]
+            self.scroll(window, most, draw)
+        elif most >= 1:
+            clip = Rect(self.area(window))
+            self.shapes[shapes:] = filter(None, (_clip(s, clip) for s in self.shapes[shapes:]))
+            self.targets[targets:] = [self._in_sight(t, clip, at) for t in self.targets[targets:]]
+            self.scrolling = Scrolling(clip, at, most, window.h)
+            length = max(24.0, window.h**2 / (window.h + most) - 12)
+            top = window.y + 6 + (window.h - 12 - length) * min(1, at / most)
+            self.box(FRect(window.right - 6, top, 3, length), theme.FAINT, 1.5)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         return theme.text_size(text, self._pixels(size), bold)[0] / self.scale
 
-    def shortened(self, text: str, room: float, size: float, bold: bool = False) -> str:
-        """With an ellipsis if it does not fit. Only names that users chose should need one."""
-        while len(text) > 1 and self.width(text, size, bold) > room:
-            text = text[:-2] + "…"
-        return text
+    def fitted(self, text: str, room: float, size: float, bold: bool = False) -> tuple[str, float]:
+        """The text and the size at which it fits. Only names that users chose need cutting, and
+        those lose their start, since checkpoints differ at the end."""
+        while size > 12 and self.width(text, size, bold) > room:
+            size = max(12, size - 1)
+        while len(text) > 2 and self.width(text, size, bold) > room:
+            text = "…" + text[2:]
+        return text, size
 
-    def wrap(self, text: str, room: float, size: float, bold: bool = False) -> list[str]:
-        """Lines that fit. A word that is too long for any line, such as a path, is broken."""
-        lines = [""]
-        for word in "".join(c if c.isprintable() else " " for c in text).split():
-            if lines[-1] and self.width(f"{lines[-1]} {word}", size, bold) <= room:
-                lines[-1] += f" {word}"
-            elif self.width(word, size, bold) <= room:
-                lines.append(word)
-            else:
-                lines.append("")
-                for letter in word:
-                    if self.width(lines[-1] + letter, size, bold) > room:
-                        lines.append("")
-                    lines[-1] += letter
-        return [line for line in lines if line]
+    def wrap(self, text: str, room: float, size: float, bold: bool = False) -> tuple[str, ...]:
+        return theme.wrapped(text, max(1, int(room * self.scale)), self._pixels(size), bold)
+
+    def area(self, rect: FRect) -> Area:
+        x, y = round(rect.x * self.scale), round(rect.y * self.scale)
+        return x, y, round(rect.right * self.scale) - x, round(rect.bottom * self.scale) - y
 
     def _pixels(self, size: float) -> int:
         return max(1, round(size * self.scale))
 
-    def _area(self, rect: FRect) -> Area:
-        x, y = round(rect.x * self.scale), round(rect.y * self.scale)
-        return x, y, round(rect.right * self.scale) - x, round(rect.bottom * self.scale) - y
+    def _in_sight(self, target: Target, clip: Rect, at: float) -> Target:
+        if clip.contains(target.rect):
+            return target
+        scroll = max(0.0, at + (target.rect.centery - clip.centery) / self.scale)
+        return target._replace(rect=target.rect.clip(clip), scroll=scroll)
+
+
+def columns(rect: FRect, count: int, gap: float) -> list[FRect]:
+    """Equal parts, side by side."""
+    width = (rect.w - gap * (count - 1)) / count
+    return [FRect(rect.x + index * (width + gap), rect.y, width, rect.h) for index in range(count)]
+
+
+def _clip(shape: Shape, clip: Rect) -> Shape | None:
+    if clip.contains(shape.area):
+        return shape
+    part = clip.clip(shape.area)
+    return Clipped((part.x, part.y, part.w, part.h), shape) if part else None

@@ -1,7 +1,7 @@
-"""The four shapes that every screen is made of, in pixels, and the painter that shows them."""
+"""The shapes that every screen is made of, in pixels, and the painter that shows them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import pygame
 
@@ -10,12 +10,15 @@ from explain.report.colours import Colour
 from . import sprites, theme
 
 Area = tuple[int, int, int, int]
+NEAR = 60
 
 
 class Box(NamedTuple):
     area: Area
     colour: Colour
     radius: int
+    tile: int | None = None
+    """Boxes with the same number fade together from one colour to the next."""
 
     def paint(self, surface: pygame.Surface) -> None:
         x, y, width, height = self.area
@@ -53,24 +56,34 @@ class Text(NamedTuple):
         surface.blit(sprites.text(self.text, self.pixels, self.bold, self.colour), self.area)
 
 
-class Strokes(NamedTuple):
+class Sprite(NamedTuple):
     area: Area
-    paths: tuple[sprites.Path, ...]
-    """Measured from the area's corner, so that equal marks share a sprite."""
-    width: float
-    colour: Colour
-    opacity: float
+    make: Callable[..., pygame.Surface]
+    """One of the functions in `sprites`."""
+    arguments: tuple[Any, ...]
 
     def paint(self, surface: pygame.Surface) -> None:
-        sprite = sprites.strokes(self.area[2:], self.paths, self.width, self.colour, self.opacity)
-        surface.blit(sprite, self.area)
+        surface.blit(self.make(*self.arguments), self.area)
 
 
-Shape = Box | Hatch | Text | Strokes
+class Clipped(NamedTuple):
+    """The part of a shape that has not scrolled out of sight."""
+
+    area: Area
+    shape: "Shape"
+
+    def paint(self, surface: pygame.Surface) -> None:
+        outer = surface.get_clip()
+        surface.set_clip(outer.clip(self.area))
+        self.shape.paint(surface)
+        surface.set_clip(outer)
+
+
+Shape = Box | Hatch | Text | Sprite | Clipped
 
 
 class Painter:
-    """Repaints only the part of a surface where the shapes have changed."""
+    """Repaints only the parts of a surface where the shapes have changed."""
 
     def __init__(self) -> None:
         self._painted: set[Shape] | None = None
@@ -79,22 +92,34 @@ class Painter:
         """For when the surface is new, or has lost its pixels."""
         self._painted = None
 
-    def paint(self, surface: pygame.Surface, shapes: Sequence[Shape]) -> bool:
-        """Whether any pixel was touched."""
+    def paint(self, surface: pygame.Surface, shapes: Sequence[Shape]) -> list[pygame.Rect]:
+        """Returns the parts that it touched."""
         before, self._painted = self._painted, set(shapes)
-        dirty = surface.get_rect()
+        dirty = [surface.get_rect()]
         if before is not None:
-            changed = [shape.area for shape in before ^ self._painted]
-            if not changed:
-                return False
-            dirty = pygame.Rect(changed[0]).unionall(changed)
-        surface.set_clip(dirty)
-        surface.fill(theme.BACKGROUND)
-        for shape in shapes:
-            if dirty.colliderect(shape.area):
-                shape.paint(surface)
-        surface.set_clip(None)
-        return True
+            dirty = _merged([shape.area for shape in before ^ self._painted])
+        for part in dirty:
+            paint_part(surface, shapes, part)
+        return dirty
+
+
+def paint_part(surface: pygame.Surface, shapes: Sequence[Shape], part: pygame.Rect) -> None:
+    surface.set_clip(part)
+    surface.fill(theme.BACKGROUND)
+    for index in part.collidelistall([shape.area for shape in shapes]):
+        shapes[index].paint(surface)
+    surface.set_clip(None)
+
+
+def _merged(areas: list[Area]) -> list[pygame.Rect]:
+    """A few rectangles that cover them all. Near neighbours share one."""
+    parts: list[pygame.Rect] = []
+    for area in areas:
+        part = pygame.Rect(area)
+        while (near := part.inflate(NEAR, NEAR).collidelist(parts)) >= 0:
+            part.union_ip(parts.pop(near))
+        parts.append(part)
+    return parts
 
 
 def _fill(surface: pygame.Surface, colour: Colour, area: Area) -> None:

@@ -2,16 +2,18 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from math import cos, sin, tau
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from explain.report.colours import Colour
+from explain.report.colours import Colour, colour_of
 
 from . import theme
 
 Path = tuple[tuple[float, float], ...]
+CIRCLE = [(cos(tau * step / 48), sin(tau * step / 48)) for step in range(49)]
 
 
 @lru_cache(maxsize=512)
@@ -23,6 +25,24 @@ def text(string: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface
 def disc(radius: int, colour: Colour) -> pygame.Surface:
     """Its quarters are the corners of rounded boxes."""
     return _tinted(_disc_cover(radius), colour)
+
+
+@lru_cache(maxsize=32)
+def mark(side: int, letter: str, colour: Colour, opacity: float) -> pygame.Surface:
+    """An X or an O that fills a square."""
+    width, middle = max(1.6, side * 0.13), side / 2
+    reach = middle - width / 2 - 1
+    near, far = middle - reach * 0.89, middle + reach * 0.89
+    cross = ((near, near), (far, far)), ((near, far), (far, near))
+    ring = tuple((middle + x * reach, middle + y * reach) for x, y in CIRCLE)
+    return strokes((side, side), cross if letter == "X" else (ring,), width, colour, opacity)
+
+
+@lru_cache(maxsize=4)
+def gradient(width: int, height: int) -> pygame.Surface:
+    """The colour scale, from its most negative to its most positive."""
+    row = bytes(part for x in range(width) for part in colour_of(2 * (x + 0.5) / width - 1))
+    return pygame.image.frombytes(row * height, (width, height), "RGB")
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,9 @@ RULE: Colour = (0x5A, 0x48, 0x58)
 TEXT: Colour = (0xFF, 0xD8, 0xBA)
 MUTED: Colour = (0xCC, 0xB1, 0xA2)
 CELL_TEXT: Colour = (0xFF, 0xFF, 0xFF)  # Cream has under 4.5:1 on the full colours.
-HOVER: Colour = (0x2D, 0x4A, 0x54)
+FAINT: Colour = (0x80, 0x6A, 0x74)  # For controls that can do nothing just now.
+HOVER: Colour = (0x4A, 0x38, 0x4B)
+LIT: Colour = (0x2D, 0x4A, 0x54)
 BORDER = NEGATIVE
 ACTIVE: Colour = (0xEB, 0x8D, 0x9C)
 ALERT: Colour = (0xFF, 0xB3, 0xBF)
@@ -39,3 +41,32 @@ def font(pixels: int, bold: bool) -> pygame.font.Font:
 @lru_cache(maxsize=4096)
 def text_size(text: str, pixels: int, bold: bool) -> tuple[int, int]:
     return font(pixels, bold).size(text)
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, room: int, pixels: int, bold: bool) -> tuple[str, ...]:
+    """Lines that fit. A word that is too long for any line, such as a path, is broken."""
+
+    def width(part: str) -> int:
+        return text_size(part, pixels, bold)[0]
+
+    lines: list[str] = []
+    used = room
+    for word in printable(text).split():
+        while width(word) > room and len(word) > 1:
+            cut = max(1, len(word) * room // width(word) - 1)
+            while cut > 1 and width(word[:cut]) > room:
+                cut -= 1
+            lines.append(word[:cut])
+            word, used = word[cut:], room
+        used += width(f" {word}") + 1  # Each width is rounded.
+        if used <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+            used = width(word)
+    return tuple(lines)
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -1,1 +1,1 @@
-"""What the game knows, and every way in which that can change. Nothing here imports pygame."""
+"""What the user has chosen and played, and the actions that change it. No words, no solver."""

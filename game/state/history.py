@@ -1,4 +1,4 @@
-"""The moves of a game, and how far into them the user is looking."""
+"""The moves played, and how far into them the user is looking."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,9 +30,14 @@ class History:
     def allows(self, cell: int) -> bool:
         return self.board[cell] == "." and not is_finished(self.board)
 
+    def holds(self, other: "History") -> bool:
+        """Whether all of the other's moves are here too."""
+        return (self.start, self.moves[: len(other.moves)]) == (other.start, other.moves)
+
     def then(self, cell: int) -> "History":
-        """Plays an allowed move. From an earlier position, that drops the later moves."""
-        return History(self.start, (*self.moves[: self.at], cell), self.at + 1)
+        """Plays an allowed move. The later moves stay if it is the one that was played before."""
+        played = History(self.start, (*self.moves[: self.at], cell), self.at + 1)
+        return self.go_to(played.at) if self.holds(played) else played
 
     def go_to(self, at: int) -> "History":
         return replace(self, at=min(max(at, 0), len(self.moves)))

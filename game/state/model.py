@@ -1,135 +1,250 @@
 """All that the game knows, as one immutable value."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Literal, NamedTuple
 
-from explain import Explainer, Policy, Settings, as_policy
+from explain import Policy, Settings, as_policy
+from explain.sverl.methods import BY_NAME, SHAPLEY, SVERL_GLOBAL, SVERL_LOCAL, Method
+from explain.tictactoe.agents import Q_LEARNER
 from explain.tictactoe.rules import is_finished, to_move
-from explain.tictactoe.settings import DEFAULT_METHOD
 
 from .history import History
 
-LENSES = ("cells", "moves", "blindfold", "pairs", "overall")
 ALL_CELLS = 0b111_111_111
-Role = Literal["policy", "opponent"]
-ROLES: tuple[Role, ...] = ("policy", "opponent")
+OTHER = {"X": "O", "O": "X"}
+OWN = "own"
+"""In place of a built-in policy's name: the user's file or function for that role."""
+
+Role = Literal["policy", "opponent", "rival"]
+"""The agent that is explained, whom it expects to face, and whom it is compared with."""
+ROLES: tuple[Role, ...] = ("policy", "opponent", "rival")
+Sheet = Literal["", "menu", "settings", "share", "help", "question"]
+WalkKind = Literal["mistakes", "differences", "loss"]
+
+
+class Lens(Enum):
+    """A way of looking at the position. Each has a module in `lenses`, and this name in links."""
+
+    WHY = "cells"
+    MOVES = "moves"
+    BLINDFOLD = "blindfold"
+    PAIRS = "pairs"
+    AGENT = "agent"
+    OVERALL = "overall"
+    COMPARE = "compare"
+
+
+ONLY_METHOD = {Lens.MOVES: SHAPLEY, Lens.OVERALL: SVERL_GLOBAL}
+"""Two lenses exist for one method only."""
+
+
+class Own(NamedTuple):
+    """A user's file or function."""
+
+    policy: Policy
+    file: int | None = None
+    """The number by which a page can give the file back after a reload."""
+    numbers: str | None = None
+    """What the user said that the file's numbers are."""
+
+
+class Match(NamedTuple):
+    """The moves, and who makes them."""
+
+    history: History = History()
+    playing: bool = True
+    """In Play the agent answers the user's moves. In Analyse the user plays both sides."""
+    side: str = "X"
+    """The user's mark in Play."""
+    set_up: int = 0
+    """How many of the first moves were placed by hand, and so are not the agent's decisions."""
+
+
+class Walk(NamedTuple):
+    """A visit to a list of positions, such as the policy's mistakes."""
+
+    kind: WalkKind
+    subject: object
+    """The `State.subject` whose list it is."""
+    stop: History
+    home: Match
+    """What the user left for it."""
+
+
+class Question(NamedTuple):
+    """A file whose numbers can be read in more than one way."""
+
+    role: Role
+    readings: tuple[Own, ...]
+
+
+class Spot(NamedTuple):
+    """Something on screen that can be pointed at."""
+
+    name: str = ""
+    cell: int | None = None
+    """The cell that it is, or whose bar it is."""
 
 
 @dataclass(frozen=True)
 class Tour:
     step: int
     saved: "State"
-    """The user's own game, given back at the end."""
+    """The user's own screen, given back at the end."""
 
 
 @dataclass(frozen=True)
 class State:
-    settings: Settings = field(default_factory=Settings)
-    method: str = DEFAULT_METHOD
-    sverl: str = DEFAULT_METHOD
-    """Local or global: what the SVERL-P button comes back to."""
-    own_policy: Policy | None = None
-    own_opponent: Policy | None = None
-    """The user's files or functions, kept while a built-in policy has their place."""
+    settings: Settings = field(default_factory=lambda: Settings(opponent="casual"))
+    rival: str = f"{Q_LEARNER}@1000"
+    own: Mapping[Role, Own] = field(default_factory=dict)
+    """Kept while a built-in policy has the role, as `learners` keeps the Q-learner's stage."""
+    learners: Mapping[Role, str] = field(default_factory=dict)
+    chosen_method: str = SVERL_GLOBAL.name
+    variants: Mapping[str, str] = field(default_factory=dict)
+    """The method that each family comes back to."""
 
-    history: History = field(default_factory=History)
-    discarded: History | None = None
-    """The game that a reset put away."""
-    auto: bool = False
-    last_mover: Literal["", "user", "computer"] = ""
+    match: Match = field(default_factory=Match)
+    put_away: tuple[Match, ...] = ()
+    """What Undo brings back, the latest last."""
+    walk: Walk | None = None
     seed: int = 0
     """Decides the policy's next move, so that actions need no other source of chance."""
 
-    lens: str = "cells"
-    """One of LENSES. "moves" is Shapley the other way round: one cell's effect on every move."""
+    lens: Lens = Lens.WHY
     seen: int = ALL_CELLS
-    """The blindfold's coalition, a bit for each cell."""
-    pinned: int | None = None
-    """The move that Shapley explains while the blindfold or pairs use the selection."""
-    reviewing: bool = False
-    """Whether the panel shows the board as one of the policy's mistakes."""
-    last_mistake: str = ""
-    """The board that the walk through the mistakes has got to."""
-    tour: Tour | None = None
-    sheet: Literal["", "help", "more"] = ""
-    page: int = 0
-
+    """The cells that the blindfold leaves in sight, a bit for each."""
     selected: int | None = None
-    hover: int | None = None
-    pointed: int | None = None
-    """The cell whose bar the user points at."""
-    over: str = ""
-    """The name of the button under the mouse."""
+    move: int | None = None
+    """The move that Shapley explains in lenses that have another use for the selection."""
+    guessing: bool = False
+    guesses: Mapping[str, int] = field(default_factory=dict)
+    """The cell that the student took to matter most, by board."""
+    tour: Tour | None = None
+    sheet: Sheet = ""
+    question: Question | None = None
 
-    notice: str = ""
-    loading_as: Role = "policy"
-    """The role that the next file takes."""
-    request: Literal["", "copy", "save", "open"] = ""
-    """Something for the loop to do in the outside world."""
+    scroll: float = 0.0
+    hover: Spot = field(default_factory=Spot)
+    focus: str = ""
+    """The name of the control that Tab has reached."""
+    touch: bool = False
+    """Whether the latest input was a finger."""
 
     @property
-    def shown_method(self) -> str:
-        """The method behind the numbers on screen. Two lenses exist for one method only."""
-        return {"overall": "sverl-global", "moves": "shapley"}.get(self.lens, self.method)
+    def history(self) -> History:
+        return self.match.history
 
     @property
     def outside_tour(self) -> "State":
-        """The user's own game, whether it is on screen or waits behind the tour."""
+        """The user's own screen, whether it is showing or waits behind the tour."""
         return self.tour.saved if self.tour else self
 
-    def hides(self, cell: int) -> bool:
-        """Whether the blindfold is on, and covers this cell."""
-        return self.lens == "blindfold" and not self.seen >> cell & 1
+    def name(self, role: Role) -> str:
+        """A built-in policy's name, or OWN."""
+        settings = self.settings
+        return {"policy": settings.policy, "opponent": settings.opponent, "rival": self.rival}[role]
+
+    def player(self, role: Role) -> Policy:
+        return self.own[role].policy if self.name(role) == OWN else as_policy(self.name(role))
 
     @property
-    def focus(self) -> int | None:
-        guided = self.tour and self.lens == "blindfold"  # The tour speaks of one cell's bars.
-        return self.selected if self.hover is None or guided else self.hover
+    def subject(self) -> object:
+        """All that a list of mistakes or differences depends on."""
+        return self.settings, self.rival, self.own
+
+    def supports(self, method: Method) -> bool:
+        roles: tuple[Role, ...] = ("policy", "rival") if self.lens is Lens.COMPARE else ("policy",)
+        return not method.needs_estimate or all(self.player(r).estimates is not None for r in roles)
+
+    @property
+    def method(self) -> Method:
+        """The one behind the numbers: that which was chosen, or the nearest that can be shown."""
+        wanted = ONLY_METHOD.get(self.lens, BY_NAME[self.chosen_method])
+        if self.supports(wanted):
+            return wanted
+        family = (method for method in BY_NAME.values() if method.family == wanted.family)
+        return next(filter(self.supports, family), SVERL_GLOBAL)
+
+    def hides(self, cell: int) -> bool:
+        return not self.seen >> cell & 1
+
+    @property
+    def you(self) -> str:
+        """The user's mark in Play. An agent that has one seat leaves them the other."""
+        return OTHER.get(self.settings.seat.upper(), self.match.side)
 
     @property
     def decision(self) -> int | None:
-        """Where in the history the agent last had to move: the position that is explained."""
-        for index in range(self.history.at, -1, -1):
-            board = self.history.boards[index]
-            if not is_finished(board) and self.settings.plays(to_move(board)):
-                return index
+        """Where in the history the explained position is: the agent's latest turn, if any."""
+        history, match = self.history, self.match
+        turns = [
+            (index, to_move(board))
+            for index, board in enumerate(history.boards[: history.at + 1])
+            if not is_finished(board) and self.settings.plays(to_move(board))
+        ]
+        answers = [(index, mark) for index, mark in turns if mark != self.you]
+        if match.playing and answers and answers[-1][0] >= match.set_up:
+            return answers[-1][0]
+        return turns[-1][0] if turns else None
+
+    @property
+    def explained(self) -> str | None:
+        """The board of that decision."""
+        return None if (index := self.decision) is None else self.history.boards[index]
+
+    @property
+    def played(self) -> int | None:
+        """The move that was made on the explained board, if it is on screen."""
+        index = self.decision
+        return None if index in (None, self.history.at) else self.history.moves[index or 0]
+
+    @property
+    def walking(self) -> WalkKind | None:
+        """The walk that the board is a stop of."""
+        walk, history = self.walk, self.history
+        if walk and walk.subject == self.subject and walk.stop.go_to(0) == history.go_to(0):
+            return walk.kind
         return None
 
     @property
-    def mover(self) -> Role:
-        """Who would make the next move for the user."""
-        return "policy" if self.settings.plays(to_move(self.history.board)) else "opponent"
+    def awaits_answer(self) -> bool:
+        """Whether, in Play, it is the agent's turn."""
+        board = self.history.board
+        return self.match.playing and not is_finished(board) and to_move(board) != self.you
 
     @property
     def reply_is_due(self) -> bool:
         """Whether the computer is about to move by itself."""
-        paused = self.tour or self.sheet or self.reviewing or self.lens in ("blindfold", "overall")
-        if paused or not self.history.is_latest or is_finished(self.history.board):
+        board = self.history.board
+        if self.tour or not self.history.is_latest or is_finished(board):
             return False
-        if self.settings.seat == "either":
-            return self.auto and self.last_mover == "user"
-        return self.auto == (self.mover == "policy")
-
-    def own(self, role: Role) -> Policy | None:
-        return self.own_policy if role == "policy" else self.own_opponent
-
-    def player(self, role: Role) -> Policy:
-        name, own = getattr(self.settings, role), self.own(role)
-        return own if own and own.name == name else as_policy(name)
+        if self.match.playing:
+            return self.awaits_answer
+        studying = self.walking or self.sheet or self.lens in (Lens.BLINDFOLD, Lens.OVERALL)
+        return not studying and not self.settings.plays(to_move(board))
 
     @property
-    def explainer(self) -> Explainer:
-        """Raises ValueError if a user's function fails on a board that these settings need."""
-        return _explainer(self.player("policy"), self.player("opponent"), self.settings)
+    def awaits_guess(self) -> bool:
+        return self.guessing and self.explained not in (None, *self.guesses)
+
+    @property
+    def as_seen(self) -> "State":
+        """Pointing at a move that Shapley could explain is as good as selecting it.
+
+        Screens, links and pictures are all made from this, so none depends on the pointer again.
+        """
+        cell = self.hover.cell if self.hover.name.startswith("cell") else None
+        previews = self.lens is Lens.WHY and not (self.match.playing or self.tour)
+        if cell is not None and previews and self.method.per_move and self.history.allows(cell):
+            return replace(self, selected=cell)
+        return self
 
 
 Action = Callable[[State], State]
 
-
-@lru_cache(maxsize=1)  # It can hold 30 MB of tables.
-def _explainer(policy: Policy, opponent: Policy, settings: Settings) -> Explainer:
-    return Explainer(
-        policy, opponent, settings.hidden, settings.gamma, settings.loss, settings.seat
-    )
+OPENING = State()
+PAPER = State(Settings(), chosen_method=SVERL_LOCAL.name, match=Match(playing=False))
+"""The setting of Beechey, Smith and Şimşek, which the library and the tour keep."""

@@ -1,42 +1,30 @@
-"""Actions that change the board."""
+"""Actions that change the board, or who plays on it."""
 
-import random
 from dataclasses import replace
 
-from explain.report import words
-from explain.tictactoe.rules import EMPTY_BOARD, is_finished
+from explain.tictactoe.rules import to_move
 
 from .history import History
-from .model import State
-from .viewing import select, toggle_seen
+from .model import OTHER, Lens, Match, State, Walk, WalkKind
+
+MOST_UNDOS = 30
 
 
-def press_cell(cell: int, state: State) -> State:
-    """A click, a tap or a digit. It plays the cell, unless the lens has another use for it."""
-    if state.lens == "blindfold":
-        return toggle_seen(cell, state)
-    if state.lens == "overall" or state.tour:
-        return select(cell, state)
-    if state.reply_is_due and state.history.allows(cell):  # Quick hands need not wait for it.
-        state = computer_moves(state)
-    if not state.history.allows(cell):
-        return select(cell, state)
-    return replace(_showing(state.history.then(cell), state), last_mover="user")
+def place(cell: int, state: State) -> State:
+    """The user's move, on an allowed cell."""
+    by_hand = to_move(state.history.board) != state.you
+    state = make_move(cell, state)
+    return _with(state, state.match._replace(set_up=state.history.at)) if by_hand else state
 
 
-def computer_moves(state: State) -> State:
-    """The policy moves, or the opponent where the policy has the other seat."""
-    board = state.history.board
-    if is_finished(board):
-        return state
-    luck = random.Random(state.seed)
-    (cell,) = luck.choices(range(9), state.player(state.mover).probabilities(board).tolist())
-    moved = _showing(state.history.then(cell), state)
-    return replace(moved, last_mover="computer", seed=luck.getrandbits(64))
+def make_move(cell: int, state: State) -> State:
+    match, history = state.match, state.history.then(cell)
+    set_up = match.set_up if history.holds(match.history) else min(match.set_up, history.at - 1)
+    return _with(state, match._replace(history=history, set_up=set_up))
 
 
 def go_to(at: int, state: State) -> State:
-    return _showing(state.history.go_to(at), state)
+    return _with(state, state.match._replace(history=state.history.go_to(at)))
 
 
 def forward(state: State) -> State:
@@ -44,57 +32,80 @@ def forward(state: State) -> State:
 
 
 def back(state: State) -> State:
-    """One move back or, from the start, over to the game that was put away."""
-    if state.history.at or not state.discarded:
-        return go_to(state.history.at - 1, state)
-    left = state.history.go_to(9) if _is_users_game(state) else None
-    notice = "This is the game that was put away."
-    return replace(_showing(state.discarded, state), discarded=left, notice=notice)
+    """One move back or, from the start, over to the match that was put away."""
+    return go_to(state.history.at - 1, state) if state.history.at else undo(state)
 
 
 def reset(state: State) -> State:
-    fresh = _put_away(History(), state)
-    notice = "Board reset. To undo that, step back (‹) past the start."
-    return replace(fresh, notice=notice if fresh.discarded else "")
+    fresh = state.match._replace(history=History(), set_up=0)
+    return replace(_with(state, fresh), guesses={}, walk=None)
 
 
-def next_mistake(state: State) -> State:
-    """The costliest mistake, and from there the next one."""
-    boards = [board for board, _ in state.explainer.mistakes()]
-    if not boards:
-        return replace(state, notice=words.no_mistakes(state.settings))
-    here = state.history.start
-    index = boards.index(here) + 1 if _shows_mistake(state) and here in boards else 0
-    board = boards[index % len(boards)]
-    return replace(_put_away(History(board), state), reviewing=True, last_mistake=board)
+def choose_mode(playing: bool, state: State) -> State:
+    return replace(state, match=state.match._replace(playing=playing))
 
 
-def toggle_auto(state: State) -> State:
-    return replace(state, auto=not state.auto, last_mover="")
+def toggle_mode(state: State) -> State:
+    return choose_mode(not state.match.playing, state)
 
 
-def _shows_mistake(state: State) -> bool:
-    """Also once the user has played on from it. The empty board alone proves nothing."""
-    return state.reviewing or state.history.start == state.last_mistake != EMPTY_BOARD
+def choose_side(side: str, state: State) -> State:
+    """An agent with a seat moves over to the other one."""
+    if side == state.you:
+        return state
+    seat = state.settings.seat if state.settings.seat == "either" else OTHER[side].lower()
+    match = state.match._replace(side=side, set_up=state.history.at)
+    return replace(state, match=match, settings=replace(state.settings, seat=seat))
 
 
-def _is_users_game(state: State) -> bool:
-    return state.history != History() and not _shows_mistake(state)
+def start_as(side: str, state: State) -> State:
+    return choose_side(side, reset(state))
 
 
-def _put_away(history: History, state: State) -> State:
-    """Starts afresh. A second reset or mistake does not lose the game that the first one kept."""
-    kept = state.history if _is_users_game(state) else state.discarded
-    return replace(_showing(history, state), discarded=kept)
+def visit(kind: WalkKind, stop: History, state: State) -> State:
+    """Shows one stop of a walk, in Analyse."""
+    home = state.walk.home if state.walk and _is_at_stop(state) else state.match
+    match = Match(stop, playing=False, side=state.match.side, set_up=len(stop.moves))
+    return replace(_with(state, match), walk=Walk(kind, state.subject, stop, home))
 
 
-def _showing(history: History, state: State) -> State:
-    return replace(
-        state,
-        history=history,
-        lens="cells" if state.lens == "overall" else state.lens,
-        selected=None,
-        pinned=None,
-        last_mover="",
-        reviewing=False,
-    )
+def end_walk(state: State) -> State:
+    return replace(_with(state, state.walk.home), walk=None) if state.walk else state
+
+
+def undo(state: State) -> State:
+    """What is on the board goes to the bottom of the pile, so that Undo loses nothing either."""
+    if not state.put_away:
+        return state
+    *older, latest = state.put_away
+    left = [state.match] if _drops(state, latest) else []
+    return replace(_with(state, latest), put_away=(*left, *older), walk=None)
+
+
+def keeping_dropped_moves(before: State, after: State) -> State:
+    """Follows every action, so that no action has to remember to offer an Undo."""
+    before = before.outside_tour
+    if after.outside_tour.history == before.history:
+        return after
+    if after.tour:
+        saved = keeping_dropped_moves(before, after.tour.saved)
+        return replace(after, tour=replace(after.tour, saved=saved))
+    pile = [match for match in after.put_away if match != after.match]
+    if _drops(before, after.match) and before.match not in after.put_away[:1]:
+        pile = [match for match in pile if match != before.match] + [before.match]
+    return replace(after, put_away=tuple(pile[-MOST_UNDOS:]))
+
+
+def _drops(state: State, successor: Match) -> bool:
+    """Whether anything that the user played or set up is missing from the successor."""
+    history = state.history
+    return history != History() and not _is_at_stop(state) and not successor.history.holds(history)
+
+
+def _is_at_stop(state: State) -> bool:
+    return state.walk is not None and state.walk.stop.go_to(0) == state.history.go_to(0)
+
+
+def _with(state: State, match: Match) -> State:
+    lens = Lens.WHY if state.lens is Lens.OVERALL else state.lens  # That one has no board.
+    return replace(state, match=match, lens=lens, selected=None, move=None)

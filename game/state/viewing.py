@@ -1,31 +1,40 @@
 """Actions that change what is looked at, and leave the board and the settings alone."""
 
 from dataclasses import replace
-from typing import Literal
 
-from .model import ALL_CELLS, State
+from . import playing
+from .model import ALL_CELLS, Lens, Sheet, Spot, State
 
 
 def select(cell: int, state: State) -> State:
-    return replace(state, selected=cell, hover=None)
+    """A second time, it clears the selection."""
+    return replace(state, selected=None if cell == state.selected else cell, focus="")
 
 
-def select_next(step: int, state: State) -> State:
-    """Through the nine cells, and then to none."""
-    stops = [*range(9), None]
-    return replace(state, selected=stops[(stops.index(state.selected) + step) % 10], hover=None)
+def focus_on(spot: Spot, scroll: float, state: State) -> State:
+    """Where Tab has got to: a cell, a control, or nothing."""
+    focus = spot.name if spot.cell is None else ""
+    return replace(state, selected=spot.cell, focus=focus, scroll=scroll, hover=Spot())
 
 
-def point(hover: int | None, pointed: int | None, over: str, state: State) -> State:
-    return replace(state, hover=hover, pointed=pointed, over=over)
+def point_at(spot: Spot, state: State) -> State:
+    return state if spot == state.hover else replace(state, hover=spot)
 
 
-def toggle_lens(lens: str, state: State) -> State:
-    if state.lens == lens:
-        return replace(state, lens="cells", pinned=None)
-    pinned = state.focus if state.lens == "cells" else state.pinned
-    method = "shapley" if lens == "moves" else state.method
-    return replace(state, lens=lens, method=method, pinned=pinned, seen=ALL_CELLS)
+def scroll_by(points: float, most: float, state: State) -> State:
+    return replace(state, scroll=min(max(min(state.scroll, most) + points, 0.0), most))
+
+
+def choose_lens(lens: Lens, state: State) -> State:
+    """Each lens has its own use for the selection, so none is carried over."""
+    if lens is state.lens:
+        return state
+    move = state.as_seen.selected if state.lens is Lens.WHY else state.move
+    return replace(state, lens=lens, move=None if lens is Lens.WHY else move, selected=None)
+
+
+def toggle_lens(lens: Lens, state: State) -> State:
+    return choose_lens(Lens.WHY if lens is state.lens else lens, state)
 
 
 def toggle_seen(cell: int, state: State) -> State:
@@ -33,31 +42,45 @@ def toggle_seen(cell: int, state: State) -> State:
 
 
 def toggle_all_seen(state: State) -> State:
-    seen = ALL_CELLS if state.lens == "blindfold" and not state.seen else 0
-    return replace(state, lens="blindfold", seen=seen)
+    return replace(choose_lens(Lens.BLINDFOLD, state), seen=0 if state.seen else ALL_CELLS)
 
 
-def toggle_sheet(sheet: Literal["help", "more"], state: State) -> State:
-    return replace(state, sheet="" if state.sheet == sheet else sheet)
+def show_all(state: State) -> State:
+    return replace(state, seen=ALL_CELLS)
 
 
-def turn_page(state: State) -> State:
-    """The picture knows how many pages there are, and goes round."""
-    return replace(state, page=state.page + 1)
+def choose_guessing(guessing: bool, state: State) -> State:
+    return replace(state, guessing=guessing, guesses={})
+
+
+def guess(cell: int, state: State) -> State:
+    return replace(state, guesses={**state.guesses, state.explained or "": cell}, selected=None)
+
+
+def toggle_sheet(sheet: Sheet, state: State) -> State:
+    return replace(state, sheet="" if state.sheet == sheet else sheet, question=None)
 
 
 def close(state: State) -> State:
     """Closes whatever is on top."""
     if state.sheet:
-        return replace(state, sheet="")
+        return toggle_sheet("", state)
     if state.tour:
         return state.tour.saved
-    return replace(state, lens="cells", reviewing=False, selected=None, pinned=None)
+    if state.walking and state.lens in (Lens.WHY, Lens.COMPARE):
+        return playing.end_walk(state)
+    return replace(choose_lens(Lens.WHY, state), seen=ALL_CELLS, selected=None, focus="")
 
 
-def tell(notice: str, state: State) -> State:
-    return replace(state, notice=notice, page=0, sheet="")
+def is_deed(before: State, after: State) -> bool:
+    """Whether the user did more than point, scroll or move the focus."""
+    return after != replace(before, hover=after.hover, scroll=after.scroll, focus=after.focus)
 
 
-def ask_for(request: Literal["copy", "save"], state: State) -> State:
-    return replace(state, request=request)
+def tidied(before: State, after: State) -> State:
+    """Follows each of the user's actions: a sheet gives way, and a new panel starts at its top."""
+    if (before.history, before.lens, before.tour) != (after.history, after.lens, after.tour):
+        after = toggle_sheet("", after)
+    if (before.lens, before.sheet, before.tour) != (after.lens, after.sheet, after.tour):
+        after = replace(after, scroll=0.0)
+    return after

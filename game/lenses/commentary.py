@@ -1,0 +1,111 @@
+"""A move or a position in the game's own words. All of it follows from the rules alone, so it says
+what a move does and never what the agent meant."""
+
+from collections.abc import Iterable
+
+from explain import CELL_NAMES
+from explain.report.words import listing
+from explain.tictactoe.minimax import evaluation
+from explain.tictactoe.rules import LINES, legal_moves, play, to_move
+
+from ..state.model import OTHER
+
+Line = tuple[int, int, int]
+LINE_NAMES = dict(
+    zip(
+        LINES,
+        ("top row", "middle row", "bottom row", "left column", "middle column", "right column")
+        + ("diagonal",) * 2,
+        strict=True,
+    )
+)
+RESULTS = ("loss", "draw", "win")
+VERBS = {"loss": "loses", "draw": "draws", "win": "wins"}
+
+
+def threats(board: str, mark: str) -> dict[int, Line]:
+    """The cells on which `mark` would complete a line."""
+    return {
+        cell: line
+        for line in LINES
+        for cell in line
+        if board[cell] == "." and all(board[other] == mark for other in line if other != cell)
+    }
+
+
+def deed(board: str, cell: int) -> str:
+    """Such as "O played b1, blocking the bottom row"."""
+    mark, after = to_move(board), play(board, cell)
+    wins, dangers, made = threats(board, mark), threats(board, OTHER[mark]), threats(after, mark)
+    if cell in wins:
+        effect = f"winning with the {LINE_NAMES[wins[cell]]}"
+    elif "." not in after:
+        effect = "filling the board"
+    elif wins:
+        effect = f"passing up the win on {_names(wins)}"
+    elif cell in dangers:
+        fork = " with a fork" if len(made) > 1 else ""
+        effect = f"blocking the {LINE_NAMES[dangers[cell]]}{fork}"
+    elif dangers:
+        effect = f"leaving the {LINE_NAMES[next(iter(dangers.values()))]} open"
+    elif len(made) > 1:
+        effect = "a fork: two threats at once"
+    elif made:
+        effect = f"threatening the {LINE_NAMES[next(iter(made.values()))]}"
+    else:
+        effect = f"taking {'the centre' if cell == 4 else 'an edge' if cell % 2 else 'a corner'}"
+    return f"{mark} played {CELL_NAMES[cell]}, {effect}"
+
+
+def verdict(board: str, cell: int) -> str:
+    """Whether the move was a blunder, or could not have been one. Otherwise nothing."""
+    best, good = _best_moves(board)
+    if cell not in good:
+        return f"A blunder: {_names(good[:3])} would have kept the {best}."
+    if len(good) == len(legal_moves(board)) > 1 and cell not in threats(board, to_move(board)):
+        return f"With perfect play, every move there {VERBS[best]}."
+    return ""
+
+
+def situation(board: str) -> str:
+    """What the player to move faces, such as "O must block the bottom row"."""
+    mark, moves = to_move(board), legal_moves(board)
+    dangers, (best, good) = threats(board, OTHER[mark]), _best_moves(board)
+    if wins := threats(board, mark):
+        return f"{mark} can win on {_names(wins)}"
+    if len(moves) == 1:
+        return f"{mark} has one move left"
+    if len(dangers) > 1:
+        return f"{mark} faces a fork, and can block only one line"
+    if dangers:
+        return f"{mark} must block the {LINE_NAMES[next(iter(dangers.values()))]}"
+    if len(good) == len(moves):
+        return f"With perfect play, every move here {VERBS[best]}"
+    if best == "win":
+        forks = [cell for cell in good if len(threats(play(board, cell), mark)) > 1]
+        return f"{mark} can fork on {_names(forks)}" if forks else f"{mark} can force a win"
+    return f"{mark} holds the draw only with {_names(good)}"
+
+
+def habit(board: str, cell: int) -> str:
+    """What playing a cell amounts to, to follow "it": "wins", "blocks" or "plays b2"."""
+    mark = to_move(board)
+    for verb, cells in ("wins", threats(board, mark)), ("blocks", threats(board, OTHER[mark])):
+        if list(cells) == [cell]:
+            return verb
+    return f"plays {CELL_NAMES[cell]}"
+
+
+def outlook(board: str, cell: int) -> str:
+    return f"With perfect play, {CELL_NAMES[cell]} {VERBS[evaluation(board, cell)]}."
+
+
+def _best_moves(board: str) -> tuple[str, list[int]]:
+    """The result that the mover can force, and the moves that keep it."""
+    results = {cell: evaluation(board, cell) for cell in legal_moves(board)}
+    best = max(results.values(), key=RESULTS.index)
+    return best, [cell for cell, result in results.items() if result == best]
+
+
+def _names(cells: Iterable[int]) -> str:
+    return listing([CELL_NAMES[cell] for cell in sorted(cells)]).replace(" and ", " or ")

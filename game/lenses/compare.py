@@ -1,0 +1,68 @@
+"""Compare: two agents on one position, with one background and one colour scale."""
+
+import numpy as np
+
+from explain import CELL_NAMES
+from explain.report import words
+from explain.report.colours import scale_of
+from explain.report.figures import percent, settled
+
+from .. import commands
+from ..intents import Control, PickFile
+from ..picture.blocks import Buttons, Choices, Note, Passage, Table, Title
+from ..picture.board import Board, Cell
+from ..solver import Solver, Steps
+from ..state.model import State
+from . import agent, overall, players, story
+from .story import Decision, Story
+
+
+def tell(state: State, solver: Solver) -> Steps[Story]:
+    both = yield from solver.comparison(state)
+    first = yield from story.decide_by(both.first, state, state.selected)
+    second = yield from story.decide_by(both.second, state, first.result.move)
+    decisions = first, second
+    names = words.labels(both.first.policy.name, both.second.policy.name)
+    scale = scale_of(np.append(first.result.values, second.result.values))
+    digits = min(3, *(words.decimals(each.result) for each in decisions))
+    bare = story.tagged(Board([Cell(mark) for mark in first.board]), {first.result.move: "move"})
+    boards = [
+        story.with_chances(story.numbered(bare, each.result.values, digits, scale), each.chances)
+        for each in decisions
+    ]
+    records = [each.explainer.outcomes() for each in decisions]
+    yield None
+    count = len(both.disagreements())
+    differ = not np.allclose(first.chances, second.chances)
+    walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
+    rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
+    blocks = [
+        Title("Here they play differently" if differ else "Here they play alike"),
+        *(Passage(_habit(name, each)) for name, each in zip(names, decisions, strict=True)),
+        Buttons([walk] * (count > 0 and not state.walking)),
+        Table(
+            [
+                (f"Against {words.label(both.first.opponent.name)}", "wins", "draws", "loses"),
+                *map(agent.record_row, ("Left", "Right"), records),
+            ]
+        ),
+        Note(f"They differ in {count:,} of the positions that they meet."),
+        Choices("Compare with", "The agent on the right.", rivals),
+        Choices("", "Games trained" * bool(stages := players.stages("rival", state)), stages),
+        Note("Both guess hidden cells from the same games, and share one colour scale."),
+        Note(f"{words.question(first.result)} {words.units(first.result)}"),
+        *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
+        Buttons([overall.DONE] * (not state.walking)),
+    ]
+    boards = [board._replace(caption=name) for board, name in zip(boards, names, strict=True)]
+    hint = ["% is how often each plays there."]
+    return Story(boards, blocks, hint, story.legend(state), first.result.values)
+
+
+def _habit(name: str, decision: Decision) -> str:
+    chances = settled(decision.chances)
+    moves = [CELL_NAMES[cell] for cell in np.flatnonzero(chances == chances.max())]
+    choice = words.listing(moves).replace(" and ", " or ")
+    cells = story.top_cells(decision.result)
+    looks = f", and most needs to see {story.cells_phrase(None, cells)}" if cells else ""
+    return f"{name} plays {choice} ({percent(chances.max() * len(moves))}){looks}."

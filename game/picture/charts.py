@@ -1,0 +1,173 @@
+"""The blocks that are figures: bars in rows and in columns, small boards, and a curve."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pygame import FRect
+
+from explain.report.colours import Colour
+
+from ..intents import Control
+from ..state.model import Spot
+from . import theme
+from .blocks import Block
+from .board import cell_rect
+from .canvas import CENTRE, RIGHT, Canvas, columns
+
+LINE = 16  # The height of a line of small labels.
+
+
+class Bar(NamedTuple):
+    label: str
+    start: float
+    end: float
+    figure: str
+    cell: int | None = None
+    level: bool = False
+    """A level is a value of v(C), drawn as a tick. Any other bar is a change."""
+
+
+@dataclass(frozen=True)
+class Rows(Block):
+    bars: Sequence[Bar]
+
+    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
+        if not self.bars:
+            return 0
+        size, pitch = size - 1, size * 1.75
+        left = area.x + max(canvas.width(bar.label, size) for bar in self.bars) + 14
+        right = area.right - max(canvas.width(bar.figure, size) for bar in self.bars) - 12
+        x_of = _axis((end for bar in self.bars for end in (bar.start, bar.end)), left, right)
+        for index, bar in enumerate(self.bars):
+            slot = FRect(area.x - 6, area.y + index * pitch, area.w + 12, pitch)
+            if bar.cell is not None:
+                canvas.target(Spot(f"bar {bar.cell}", bar.cell), slot, None)
+                if bar.cell in (canvas.selected, canvas.hover.cell):
+                    canvas.box(slot, theme.HOVER, 5)
+            y, colour = slot.centery, theme.MUTED if bar.level else theme.TEXT
+            canvas.text(bar.label, (area.x, y), size, colour)
+            length = x_of(bar.end) - x_of(bar.start)
+            _draw_bar(canvas, FRect(x_of(bar.start), y - pitch * 0.3, length, pitch * 0.6), bar)
+            canvas.text(bar.figure, (area.right, y), size, colour, RIGHT)
+        return len(self.bars) * pitch
+
+
+@dataclass(frozen=True)
+class Columns(Block):
+    """Bars from zero, their mean as a dashed line, and a dot on one of them."""
+
+    bars: Sequence[Bar]
+    mean: float
+    dotted: int
+    dot: float
+
+    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
+        height = 96 if size < 16 else 130
+        slots = columns(FRect(area.x - 4, area.y, area.w + 8, height), len(self.bars), 0)
+        # Where the figures would touch, every other one goes a line lower.
+        crowded = any(canvas.width(bar.figure, 12) + 3 > slots[0].w for bar in self.bars)
+        top, bottom = area.y + LINE * (1 + crowded) + 5, area.y + height - LINE - 5
+        y_of = _axis([0, self.dot, *(bar.end for bar in self.bars)], bottom, top)
+        for index, (bar, slot) in enumerate(zip(self.bars, slots, strict=True)):
+            x, width = slot.centerx, min(slot.w * 0.66, 30)
+            colour = theme.ALERT if index == self.dotted else theme.TEXT
+            y = area.y + LINE * (0.5 + (crowded and index % 2))
+            canvas.text(bar.figure, (x, y), 12, colour, CENTRE)
+            _draw_bar(canvas, FRect(x - width / 2, y_of(0), width, y_of(bar.end) - y_of(0)), bar)
+            canvas.text(bar.label, (x, slot.bottom - LINE / 2), 12, colour, CENTRE)
+        for left in range(round(area.x), round(area.right) - 5, 12):
+            canvas.box(FRect(left, round(y_of(self.mean)) - 1, 6, 2), theme.TEXT)
+        canvas.dot((slots[self.dotted].centerx, y_of(self.dot)), 12, theme.COVER)
+        canvas.dot((slots[self.dotted].centerx, y_of(self.dot)), 9, theme.ALERT)
+        return height
+
+
+class Sketch(NamedTuple):
+    board: str
+    chances: Sequence[float]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Sketches(Block):
+    """Small boards, with a dot for each move and a dark square for each hidden cell."""
+
+    sketches: Sequence[Sketch]
+    hidden: Sequence[int]
+
+    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
+        side = min((area.w - 3 * 12) / 4, size * 5.4) // 3 * 3
+        for index, sketch in enumerate(self.sketches):
+            board = FRect(area.x + index * (area.w - side) / 3, area.y, side, side)
+            for cell, (mark, chance) in enumerate(zip(sketch.board, sketch.chances, strict=True)):
+                rect = cell_rect(board, cell)
+                fill = theme.COVER if cell in self.hidden else theme.HOVER
+                canvas.box(rect.inflate(-2, -2), fill, 3)
+                if mark != ".":
+                    canvas.mark(mark, rect.center, rect.w * 0.7, theme.TEXT)
+                elif chance > 1e-9:
+                    canvas.dot(rect.center, max(3, rect.w * 0.55 * chance**0.5), theme.bright(1))
+            foot = board.centerx, board.bottom + size * 0.8
+            canvas.text(sketch.caption, foot, size - 1, align=CENTRE, bold=True)
+        return side + size * 1.5
+
+
+class Series(NamedTuple):
+    label: str
+    colour: Colour
+    shares: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Curve(Block):
+    """Shares from 0 to 1, with a point for each control. The whole column is its target."""
+
+    controls: Sequence[Control]
+    series: Sequence[Series]
+
+    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
+        height = size * 8.5
+        slots = columns(
+            FRect(area.x - 4, area.y + LINE + 4, area.w + 8, height), len(self.controls), 0
+        )
+        top, bottom = slots[0].y + 8, slots[0].bottom - LINE - 10
+        for slot, control in zip(slots, self.controls, strict=True):
+            canvas.target(Spot(control.name), slot, control.intent, f"{control.label} games")
+            if canvas.focus == control.name:
+                canvas.framed_box(slot, theme.HOVER, theme.TEXT, 6)
+            elif control.lit or canvas.hover.name == control.name:
+                canvas.box(slot, theme.LIT if control.lit else theme.HOVER, 6)
+            canvas.text(control.label, (slot.centerx, slot.bottom - 11), 12, align=CENTRE)
+        for y in top, bottom:
+            canvas.box(FRect(area.x, round(y), area.w, 1), theme.RULE)
+        canvas.text("0 to 100%", (area.right, area.y + LINE / 2), 12, theme.MUTED, RIGHT)
+        left = area.x
+        for label, colour, shares in self.series:
+            points = [
+                (slot.centerx - area.x, (bottom - top) * (1 - share))
+                for slot, share in zip(slots, shares, strict=True)
+            ]
+            canvas.strokes((area.x, top), [points], 2, colour)
+            for x, y in points:
+                canvas.dot((area.x + x, top + y), 8, colour)
+            canvas.dot((left + 4, area.y + LINE / 2), 8, colour)
+            canvas.text(label, (left + 12, area.y + LINE / 2), 12, theme.MUTED)
+            left += canvas.width(label, 12) + 26
+        return height + LINE + 4
+
+
+def _axis(values: Iterable[float], start: float, end: float) -> Callable[[float], float]:
+    """From a value to a place."""
+    low, *_, high = sorted(values)
+    span = max(high - low, 0.01)  # So that rounding noise is not drawn large.
+    return lambda value: start + (end - start) * (value - low) / span
+
+
+def _draw_bar(canvas: Canvas, rect: FRect, bar: Bar) -> None:
+    rect.normalize()
+    rect.inflate_ip(max(0, 2 - rect.w), max(0, 2 - rect.h))
+    sign = {"+": 1, "−": -1}.get(bar.figure[0], 0)
+    canvas.box(rect, theme.TEXT if bar.level else theme.bright(sign) if sign else theme.MUTED, 2)
+    if sign < 0 and not bar.level:
+        canvas.hatch(rect)

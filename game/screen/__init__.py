@@ -1,0 +1,1 @@
+"""The whole screen: a `Scene` is made from the state, and laid out for the window."""

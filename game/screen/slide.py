@@ -1,0 +1,51 @@
+"""The picture that Save makes: the board, its story and the settings, with no controls."""
+
+from dataclasses import replace
+
+from pygame import FRect
+
+from explain.report import words
+
+from ..picture import theme
+from ..picture.blocks import Note, draw_blocks
+from ..picture.canvas import Canvas
+from ..picture.png import png_of
+from ..solver import Solver, Steps
+from ..state.model import State
+from .layout import WIDE, layout_for
+from .scene import Scene, scene_of
+from .stage import draw_stage
+
+SCALE = 1.5
+PANEL = FRect(620, 24, 628, 640)
+
+
+def slide(state: State, solver: Solver) -> Steps[tuple[bytes, Scene]]:
+    """A PNG of 1920 × 1080, and the scene on it."""
+    state = replace(state, sheet="", question=None)
+    scene = yield from scene_of(state, solver, "", on_page=False)
+    scene = scene._replace(story=scene.story._replace(hint=()))
+    board = FRect(55, 100, 510, 510) if len(scene.story.boards) == 1 else FRect(24, 190, 572, 306)
+    layout = layout_for(*WIDE)._replace(
+        status=FRect(30, 36, 560, 62),
+        board=board,
+        legend=FRect(30, board.bottom + 12, 560, 24),
+        moves=None,
+    )
+    settings = replace(
+        state.settings, policy=state.player("policy").name, opponent=state.player("opponent").name
+    )
+    for size in range(19, 8, -2):  # The largest that fits.
+        yield None
+        canvas = Canvas(SCALE, selected=scene.state.selected, is_still=True)
+        canvas.box(PANEL, theme.PANEL, 12)
+        if (
+            draw_blocks(canvas, PANEL.inflate(-48, -36), scene.story.blocks, size)
+            < PANEL.bottom - 12
+        ):
+            break
+    draw_stage(canvas, layout, scene)
+    setup = Note(words.setup(state.method.name, settings))
+    setup.draw(canvas, FRect(32, 674, WIDE[0] - 64, 0), 17)
+    width, height = (round(side * SCALE) for side in WIDE)
+    return (yield from png_of(canvas.shapes, width, height)), scene
