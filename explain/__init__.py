@@ -1,9 +1,11 @@
-"""Exact Shapley and SVERL-P explanations of Tic-Tac-Toe policies. Needs numpy only.
+"""Exact Shapley and SVERL-P explanations, for Tic-Tac-Toe and any small MDP. Needs numpy only.
 
 >>> result = Explainer(policy="minimax").explain("....O.X.X", "sverl-local")
 >>> result.values.round(2).tolist()
 [0.01, 0.07, 0.01, 0.01, 0.04, 0.01, 0.28, 0.12, 0.28]
 """
+
+from typing import TYPE_CHECKING
 
 from explain.comparison import Comparison, compare
 from explain.explainer import Explainer
@@ -20,8 +22,22 @@ from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import positions
 from explain.tictactoe.worst_case import WorstCase
 
+if TYPE_CHECKING:
+    from explain.mdp import MDP
+else:
+
+    def __getattr__(name: str) -> type:
+        """`MDP` is imported on first use, since the game and the command never need it."""
+        if name != "MDP":
+            raise AttributeError(f"module 'explain' has no attribute {name!r}")
+        from explain.mdp import MDP
+
+        return MDP
+
+
 __all__ = [
     "CELL_NAMES",
+    "MDP",
     "METHODS",
     "Comparison",
     "Explainer",

@@ -1,6 +1,7 @@
 """What an `Explainer` returns: numbers that can also put themselves in words."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from explain.report import display, words
 from explain.report.printing import printable
@@ -9,6 +10,9 @@ from explain.tictactoe.mistakes import Misplay
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.solution import BoardSolution
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 
 class Explanation(BoardSolution):
     """One game and its solution. `explain.sverl.solution.Solution` describes the arrays."""
@@ -16,6 +20,12 @@ class Explanation(BoardSolution):
     def sentence(self) -> str:
         """What the numbers say, in plain words."""
         return printable(words.sentence(self.for_move()))
+
+    def plot(self, ax: "Axes | None" = None, limit: float | None = None) -> "Axes":
+        """The board, coloured from −`limit` to `limit` if it is given. Needs matplotlib."""
+        from explain.report import plots
+
+        return plots.board(self.for_move(), ax, limit)
 
     def __repr__(self) -> str:
         return printable(display.as_text(self.for_move()))

@@ -1,0 +1,214 @@
+"""An explanation as a light figure for papers, drawn in shapes and text with no bitmap.
+
+Each function takes one game, as `for_move` gives. The question is the axes' title and the caption
+is their x label, so that matplotlib's own calls can replace either.
+"""
+
+import textwrap
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from explain.report import features, words
+from explain.report.colours import NEGATIVE, POSITIVE, scale_of
+from explain.report.figures import signed
+from explain.sverl.methods import BY_NAME
+from explain.sverl.refusals import quoted
+from explain.sverl.tabular.solution import StateSolution
+from explain.tictactoe.solution import BoardSolution
+
+try:
+    import matplotlib as mpl
+    from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.colors import LinearSegmentedColormap, Normalize
+    from matplotlib.patches import Circle, FancyBboxPatch
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "plot() needs matplotlib, from the `plot` extra. Run: pip install matplotlib",
+        name=error.name,
+    ) from error
+
+INK, GREY, PAPER = "#221a23", "#655c66", "#f3f0f2"
+LOW, HIGH = (f"#{bytes(colour).hex()}" for colour in (NEGATIVE, POSITIVE))
+COLOURS = LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
+WHITE_INK_BELOW, WHITE_INK_ABOVE = -0.93, 0.76
+"""The shares of the scale past which white is easier to read than INK."""
+LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
+"""Users' names stay text, whatever dollar signs and backslashes they hold."""
+SMALL = 0.75
+"""The size of the caption and the ticks, as a share of the title's."""
+LETTER_WIDTH = 0.54
+"""Of an average letter, as a share of the font's size."""
+
+
+def board(result: BoardSolution, ax: Axes | None, limit: float | None) -> Axes:
+    """The nine cells, each coloured by its value, and a colour bar from −`limit` to `limit`."""
+    scale = scale_of(result.values) if limit is None else _checked(limit)
+    caveats, decimals = words.caveats(result), words.decimals(result)
+    ax = _axes(ax, 3.9, 4.2 + 0.2 * len(caveats))
+    side = 0.8 * min(_points(ax))
+    size, digits = _type_size(side / 16), side / (12 + decimals)
+    for cell, value in enumerate(result.values):
+        x, y, share = cell % 3, 2 - cell // 3, float(np.clip(value / scale, -1, 1))
+        ink = INK if WHITE_INK_BELOW < share < WHITE_INK_ABOVE else "white"
+        _tile(ax, x, y, 0.05, facecolor=COLOURS((share + 1) / 2), edgecolor="none")
+        if cell == result.move:
+            _tile(ax, x, y, 0.08, facecolor="none", edgecolor=INK, linewidth=side / 150)
+        if result.board is not None:
+            _mark(ax, result.board[cell], x, y + 0.13, ink, side / 70)
+        below = 0 if result.board is None else 0.27
+        text = signed(value, decimals)
+        ax.text(x, y - below, text, ha="center", va="center_baseline", color=ink, size=digits)
+    ax.set(xlim=(-0.5, 2.5), ylim=(-0.5, 2.5), aspect="equal")
+    ax.set_xticks(range(3), list("abc"))
+    ax.set_yticks(range(3), list("123"))
+    ax.tick_params(length=0, labelcolor=GREY, labelsize=SMALL * size)
+    ax.spines[:].set_visible(False)
+    _colour_bar(ax, result, scale, SMALL * size, side)
+    ends = [words.amount(result, worth) for worth in (result.baseline, result.full)]
+    caption = [
+        f"No cell seen: {ends[0]}. All nine: {ends[1]}.",
+        *caveats,
+        words.setup(result.method, result.settings),
+    ]
+    return _titled(ax, words.question(result), caption, size, 1.25 * side)
+
+
+def bars(result: StateSolution, ax: Axes | None, limit: float | None) -> Axes:
+    """A bar for each feature, in the MDP's order, on an axis from −`limit` to `limit`."""
+    values, names = features.significant(result), features.labels(result)
+    if limit is None:
+        # Each side that has a bar gets room for its figure.
+        low, high = min(values.min(), 0), max(values.max(), 0)
+        spare = (high - low) / 4
+        low, high = (low - spare * (low < 0), high + spare) if spare else (-1, 1)
+    else:
+        low, high = -_checked(limit), limit
+    caveats, letters = features.caveats(result), max(map(len, names))
+    ax = _axes(ax, 3.8 + 0.075 * letters, 1.45 + 0.32 * len(names) + 0.15 * len(caveats))
+    size = _type_size(_points(ax)[0] / 24)
+    width = _points(ax)[0] - 0.6 * LETTER_WIDTH * size * letters
+    rows = range(len(names))
+    ax.barh(rows, values, height=0.62, color=[HIGH if value > 0 else LOW for value in values])
+    for row, value, text in zip(rows, values, features.figures(result), strict=True):
+        # A figure with no room past the end of its bar goes inside it.
+        inside = min(value - low if value < 0 else np.inf, high - value) < (high - low) / 6.5
+        rightwards = (value >= 0) != inside
+        ax.annotate(
+            text,
+            (np.clip(value, low, high), row),
+            (4 if rightwards else -4, 0),
+            textcoords="offset points",
+            ha="left" if rightwards else "right",
+            va="center_baseline",
+            color="white" if inside else INK,
+            size=0.9 * size,
+            annotation_clip=False,
+        )
+        if not low <= value <= high:
+            tip = ">" if value > 0 else "<"
+            ax.plot(np.clip(value, low, high), row, tip, color=INK, markersize=4, clip_on=False)
+    ax.axvline(0, color=GREY, linewidth=0.8)
+    ax.set(xlim=(low, high), ylim=(len(names) - 0.4, -0.6))
+    ax.set_yticks(rows, names, **LITERAL)
+    ax.locator_params(axis="x", nbins=5)
+    ax.tick_params(axis="y", length=0, pad=8, labelcolor=INK, labelsize=size)
+    ax.tick_params(axis="x", color=GREY, labelcolor=GREY, labelsize=SMALL * size)
+    ax.spines[["left", "top", "right"]].set_visible(False)
+    ax.spines["bottom"].set_color(GREY)
+    ends = [features.amount(result, worth) for worth in (result.baseline, result.full)]
+    caption = [
+        f"No feature seen: {ends[0]}. All seen: {ends[1]}.",
+        *caveats,
+        features.setup(result.method, result.hidden, result.gamma),
+    ]
+    return _titled(ax, features.question(result), caption, size, width)
+
+
+def _checked(limit: object) -> float:
+    if not (isinstance(limit, Real) and 0 < float(limit) < np.inf):
+        raise ValueError(f"limit is {quoted(limit)}. Use a number above 0, or None.")
+    return float(limit)
+
+
+def _axes(ax: Axes | None, width: float, height: float) -> Axes:
+    """The caller's axes, or those of a new figure of this size in inches."""
+    if ax is None:
+        from matplotlib import pyplot  # Drawing on the caller's own axes needs no backend.
+
+        ax = pyplot.subplots(figsize=(width, height), layout="compressed")[1]
+    if not isinstance(ax, Axes):
+        raise ValueError(f"ax is {quoted(ax)}. Use one matplotlib Axes, or None.")
+    ax.grid(False)
+    ax.set_facecolor("none")
+    return ax
+
+
+def _points(ax: Axes) -> tuple[float, float]:
+    """The width and height of the axes."""
+    return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
+
+
+def _type_size(fits: float) -> float:
+    """The style's font size, or a smaller one for a small panel."""
+    return min(mpl.rcParams["font.size"], max(fits, 6))
+
+
+def _tile(ax: Axes, x: float, y: float, margin: float, **style: Any) -> None:
+    corner, rounded = (x - 0.42, y - 0.42), f"round,pad={margin}"
+    ax.add_patch(FancyBboxPatch(corner, 0.84, 0.84, rounded, clip_on=False, **style))
+
+
+def _mark(ax: Axes, mark: str, x: float, y: float, ink: str, width: float) -> None:
+    if mark == "O":
+        ax.add_patch(Circle((x, y), 0.18, fill=False, edgecolor=ink, linewidth=width))
+    if mark == "X":
+        across = np.array([-0.16, 0.16])
+        for slope in 1, -1:
+            ax.plot(x + across, y + slope * across, color=ink, lw=width, solid_capstyle="round")
+
+
+def _colour_bar(ax: Axes, result: BoardSolution, scale: float, size: float, side: float) -> None:
+    """It is part of the axes, so it takes no room from others. A point marks a cut-off end."""
+    method, inset = BY_NAME[result.method], ax.inset_axes((1.05, 0.01, 0.04, 0.98))
+    cut = int(result.values.min() < -scale) + 2 * int(result.values.max() > scale)
+    bar = ax.figure.colorbar(
+        ScalarMappable(Normalize(-scale, scale), COLOURS),
+        cax=inset,
+        extend=("neither", "min", "max", "both")[cut],
+    )
+    assert bar.solids is not None
+    bar.solids.set(rasterized=False, edgecolor="face")  # The edges hide seams in a PDF.
+    inset.spines[:].set_visible(False)
+    end = np.format_float_positional(scale, 2, fractional=False, trim="-")
+    bar.set_ticks([-scale, 0, scale], labels=[f"−{end}", "0", f"+{end}"], **LITERAL)
+    inset.tick_params(length=0, labelcolor=GREY, labelsize=size)
+    if max(len(method.lowers), len(method.raises)) * LETTER_WIDTH * size < 0.48 * side:
+        place: dict[str, Any] = {"transform": inset.transAxes, "ha": "left", "va": "center"}
+        for height, text in (0.26, method.lowers), (0.74, method.raises):
+            inset.text(1.5, height, text, rotation=90, color=GREY, size=0.9 * size, **place)
+
+
+def _titled(ax: Axes, title: str, caption: list[str], size: float, width: float) -> Axes:
+    """Both are wrapped to a width in points."""
+    ax.set_title(_wrapped(title, width / size), size=size, color=INK, pad=8, **LITERAL)
+    lines = "\n".join(_wrapped(line, width / (SMALL * size)) for line in caption)
+    ax.set_xlabel(lines, size=SMALL * size, color=GREY, labelpad=6, linespacing=1.4, **LITERAL)
+    return ax
+
+
+def _wrapped(text: str, ems: float) -> str:
+    """In the fewest lines that fit, and those of even length. A list breaks between its items."""
+    widest = max(12, int(ems / LETTER_WIDTH))
+    if " · " in text:
+        first, *rest = text.split(" · ")
+        lines = [first]
+        for item in rest:
+            fits = len(f"{lines[-1]} · {item}") <= widest
+            lines[-1:] = [f"{lines[-1]} · {item}"] if fits else [lines[-1], item]
+        return "\n".join(textwrap.fill(line, widest) for line in lines)
+    count = len(textwrap.wrap(text, widest))
+    even = next(w for w in range(12, widest + 1) if len(textwrap.wrap(text, w)) <= count)
+    return textwrap.fill(text, even)

@@ -1,0 +1,1 @@
+"""Any small MDP, given by its tables, as an `Environment` for the methods."""

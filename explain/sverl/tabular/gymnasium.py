@@ -1,0 +1,111 @@
+"""The tables of a Gymnasium environment that lists its model in `P`, as the toy-text ones do."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.refusals import quoted
+from explain.sverl.tabular.checks import SUM_SLACK, check_size
+from explain.sverl.tabular.problem import Steps
+
+Outcome = tuple[float, int, float, bool]
+"""Its chance, the next observation, the reward, and whether the episode has terminated."""
+
+
+class Model(NamedTuple):
+    """The arguments of `MDP`, for the unfinished states that some play can reach."""
+
+    observations: Indices
+    """(S,): Gymnasium's number for each state, in rising order."""
+    observation_count: int
+    features: list[tuple[Any, ...]]
+    steps: Steps
+    rewards: Floats
+    start: Floats
+    legal: Flags
+
+
+def read(env: Any, features: Callable[[int], Any]) -> Model:
+    """A terminated outcome pays its reward and leads nowhere, whatever state it names."""
+    env = getattr(env, "unwrapped", env)
+    for name in "P", "initial_state_distrib":
+        if not hasattr(env, name):
+            raise ValueError(
+                f"{quoted(env)} has no {name}, so it does not list its model as Taxi and "
+                "FrozenLake do. Give its tables to MDP(...) yourself."
+            )
+    if getattr(env, "fickle_passenger", False):
+        raise ValueError("Taxi leaves its fickle passenger out of P. Use fickle_passenger=False.")
+    if not callable(features):
+        raise ValueError(f"features is {quoted(features)}. Use a function of an observation.")
+
+    start = np.asarray(env.initial_state_distrib, dtype=np.float64)
+    if start.ndim != 1 or not start.any():
+        raise ValueError(f"initial_state_distrib is {quoted(start)}. It must sum to 1.")
+    model = _reached(env.P, np.flatnonzero(start).tolist())
+    observations = sorted(model)
+    rows = {observation: row for row, observation in enumerate(observations)}
+    shape = len(rows), 1 + max(max(actions, default=0) for actions in model.values())
+    check_size(*shape)
+
+    rewards, legal = np.zeros(shape), np.zeros(shape, dtype=bool)
+    steps: dict[tuple[int, int, int], float] = defaultdict(float)
+    for observation, row in rows.items():
+        for action, outcomes in model[observation].items():
+            legal[row, action] = True
+            rewards[row, action] = sum(chance * reward for chance, _, reward, _ in outcomes)
+            for chance, following, _, terminated in outcomes:
+                if not terminated:
+                    steps[row, action, rows[following]] += chance
+    places = np.array(list(steps), dtype=np.intp).reshape(-1, 3).T
+    return Model(
+        np.array(observations),
+        len(env.P),
+        [_as_tuple(features(observation)) for observation in observations],
+        Steps(places[0], places[1], places[2], np.array(list(steps.values()))),
+        rewards,
+        start[observations],
+        legal,
+    )
+
+
+def _reached(table: Any, waiting: list[int]) -> dict[int, dict[int, list[Outcome]]]:
+    """The part of P that play from the `waiting` observations can reach."""
+    model: dict[int, dict[int, list[Outcome]]] = {}
+    while waiting:
+        if (observation := waiting.pop()) in model:
+            continue
+        try:
+            actions = table[observation]
+            listed = actions.items() if isinstance(actions, dict) else enumerate(actions)
+            model[observation] = {int(action): _outcomes(given) for action, given in listed}
+        except (LookupError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"P[{observation}] must give each action a list of (probability, next state, "
+                f"reward, terminated). {type(error).__name__}: {error}"
+            ) from None
+        for outcomes in model[observation].values():
+            waiting += [following for _, following, _, terminated in outcomes if not terminated]
+    return model
+
+
+def _outcomes(given: Any) -> list[Outcome]:
+    """Those that can happen, with their chances rounded to a sum of 1."""
+    total = sum(float(chance) for chance, *_ in given)
+    if not abs(total - 1) <= SUM_SLACK or any(chance < 0 for chance, *_ in given):
+        raise ValueError(f"the probabilities must be from 0 to 1 and sum to 1: {quoted(given)}")
+    return [
+        (float(chance) / total, int(following), float(reward), bool(terminated))
+        for chance, following, reward, terminated in given
+        if chance
+    ]
+
+
+def _as_tuple(features: Any) -> tuple[Any, ...]:
+    """A single number or word is one feature."""
+    return (
+        tuple(features) if np.iterable(features) and not isinstance(features, str) else (features,)
+    )

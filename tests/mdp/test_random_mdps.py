@@ -1,0 +1,110 @@
+"""Seeded random MDPs against the direct implementation.
+
+They are small and sparse, so that loops, unmet states, illegal actions and states with the same
+features are all common.
+"""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from direct_mdp import Direct
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explain import MDP, METHODS
+
+SEEDS = st.integers(0, 2**32 - 1)
+GAMMAS = st.sampled_from([1, 0.9])
+
+
+def random_tables(seed, gamma, most_states=7):
+    """The arguments of `MDP`, and a policy."""
+    luck = np.random.default_rng(seed)
+    states, actions, count = luck.integers(1, [most_states + 1, 4, 4])
+
+    def chances(*shape, allowed=True):
+        weights = luck.uniform(0.1, 1, shape) * allowed
+        weights *= (luck.random(shape) < 0.2) | (weights == weights.max(axis=-1, keepdims=True))
+        return weights / weights.sum(axis=-1, keepdims=True)
+
+    legal = luck.random((states, actions)) < 0.8
+    legal[range(states), luck.integers(actions, size=states)] = True
+    goes_on = luck.choice([1, 0.5, 0], (states, actions, 1), p=[0.6, 0.2, 0.2])
+    transitions = chances(states, actions, states) * goes_on
+    rewards = luck.integers(-3, 3, legal.shape) * (luck.random(legal.shape) < luck.random())
+    features = luck.integers(3, size=(states, count))
+    tables = features, transitions, rewards, chances(states), gamma, legal
+    return tables, chances(states, actions, allowed=legal)
+
+
+@settings(max_examples=250)
+@given(SEEDS, GAMMAS, st.sampled_from(["on-policy", "uniform"]))
+def test_every_game_is_as_defined_or_is_refused_as_endless(seed, gamma, hidden):
+    tables, policy = random_tables(seed, gamma)
+    direct = Direct(*tables, policy, hidden)
+    if hidden == "on-policy" and not direct.ends:
+        with pytest.raises(ValueError, match=r"never ends.*'uniform' with gamma < 1"):
+            MDP(*tables).explainer(policy, hidden)
+        return
+    explainer = MDP(*tables).explainer(policy, hidden)
+    for method in METHODS:
+        games = [direct.game(method, row) for row in direct.states]
+        for row, game in enumerate(games):
+            if game is None:
+                with pytest.raises(ValueError, match="for ever"):
+                    explainer.explain(row, method)
+                continue
+            result = explainer.explain(row, method)
+            assert result.game == pytest.approx(game, rel=1e-8, abs=1e-9)
+            assert result.values == pytest.approx(direct.shapley_values(game), rel=1e-8, abs=1e-8)
+            assert result.met == direct.met[row]
+        if any(game is None for game in games):
+            with pytest.raises(ValueError, match="for ever"):
+                explainer.explain_all(method)
+            continue
+        table = explainer.explain_all(method)
+        values = np.array([direct.shapley_values(game) for game in games])
+        assert table.values == pytest.approx(values, rel=1e-8, abs=1e-8)
+        assert table.baseline + table.values.sum(axis=1) == pytest.approx(table.full, abs=1e-8)
+
+
+@settings(max_examples=250)
+@given(SEEDS, GAMMAS)
+def test_the_optimal_policy_plays_just_the_best_actions_of_any_policy(seed, gamma):
+    tables, policy = random_tables(seed, gamma, most_states=4)
+    _, transitions, rewards, _, _, legal = tables
+    direct = Direct(*tables, policy, "uniform")
+    policies = [np.eye(legal.shape[1])[list(c)] for c in product(*map(np.flatnonzero, legal))]
+    returns = np.array([[direct.return_from(p, s) for s in direct.states] for p in policies], float)
+    # An endless gain shows as a return that grows without bound as gamma nears 1.
+    direct.gamma = 1 - 1e-7
+    gains = max(direct.return_from(p, s) for p in policies for s in direct.states) > 1e4
+    if gamma == 1 and (gains or np.isnan(returns).all(axis=0).any()):
+        with pytest.raises(ValueError, match=r"No policy is optimal.*gamma < 1"):
+            MDP(*tables).optimal_policy()
+        return
+    q = np.where(legal, rewards + gamma * transitions @ np.nanmax(returns, axis=0), -np.inf)
+    best = q > q.max(axis=1, keepdims=True) - 1e-9
+    assert MDP(*tables).optimal_policy() == pytest.approx(best / best.sum(axis=1, keepdims=True))
+
+
+@settings(max_examples=25)
+@given(SEEDS)
+def test_the_order_of_the_states_does_not_matter(seed):
+    (features, transitions, rewards, start, gamma, legal), policy = random_tables(seed, 0.95, 40)
+    transitions, order = 0.99 * transitions, np.random.default_rng(seed).permutation(len(start))
+    one, other = (
+        MDP(
+            features[rows],
+            transitions[rows][..., rows],
+            rewards[rows],
+            start[rows],
+            gamma,
+            legal[rows],
+        ).explainer(policy[rows])
+        for rows in (np.sort(order), order)
+    )
+    for method in METHODS:
+        expected = one.explain_all(method).values[order]
+        assert other.explain_all(method).values == pytest.approx(expected, abs=1e-9)
