@@ -73,7 +73,7 @@ class Player:
 
     def resize(self, size):
         pygame.display.set_mode(size, pygame.RESIZABLE)
-        self.app.frame()
+        self.post(pygame.WINDOWSIZECHANGED)
         return self
 
     def open(self, text):

@@ -11,7 +11,7 @@ from .. import acting, commands
 from ..commands import COMMANDS
 from ..intents import Control
 from ..picture import theme
-from ..picture.blocks import Block, Buttons, Heading, Note, Passage, Table, Title
+from ..picture.blocks import Block, Buttons, Note, Passage, Table, Title
 from ..picture.charts import Curve, Series
 from ..solver import Solver, Steps
 from ..state import viewing
@@ -72,7 +72,6 @@ def _training(state: State, solver: Solver) -> Steps[list[Block]]:
     wins, _, losses = zip(*records, strict=True)
     lines = [Series("wins", theme.bright(1), wins), Series("loses", theme.bright(-1), losses)]
     return [
-        Heading("Training"),
-        Note(f"Its record against {words.label(opponent.name)}, by games trained. Pick a stage."),
+        Note(f"Against {words.label(opponent.name)}, by games trained. Pick a stage."),
         Curve(stages, lines),
     ]

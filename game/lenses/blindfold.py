@@ -48,7 +48,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Note("Its real moves obey the blindfold. It still knows which moves are legal."),
         *story.footnotes(decision.explainer, result),
     ]
-    board = Board([Cell(mark) for mark in decision.board])
+    board = Board([Cell(mark) for mark in decision.board])  # As it was when the agent chose.
     board = story.with_chances(
         story.numbered(board, result.values, words.decimals(result)), chances
     )

@@ -4,7 +4,6 @@ what a move does and never what the agent meant."""
 from collections.abc import Iterable
 
 from explain import CELL_NAMES
-from explain.report.words import listing
 from explain.tictactoe.minimax import evaluation
 from explain.tictactoe.rules import LINES, legal_moves, play, to_move
 
@@ -42,7 +41,7 @@ def deed(board: str, cell: int) -> str:
     elif "." not in after:
         effect = "filling the board"
     elif wins:
-        effect = f"passing up the win on {_names(wins)}"
+        effect = f"passing up the win on {either(wins)}"
     elif cell in dangers:
         fork = " with a fork" if len(made) > 1 else ""
         effect = f"blocking the {LINE_NAMES[dangers[cell]]}{fork}"
@@ -61,7 +60,7 @@ def verdict(board: str, cell: int) -> str:
     """Whether the move was a blunder, or could not have been one. Otherwise nothing."""
     best, good = _best_moves(board)
     if cell not in good:
-        return f"A blunder: {_names(good[:3])} would have kept the {best}."
+        return f"A blunder: {either(good[:3])} would have kept the {best}."
     if len(good) == len(legal_moves(board)) > 1 and cell not in threats(board, to_move(board)):
         return f"With perfect play, every move there {VERBS[best]}."
     return ""
@@ -72,7 +71,7 @@ def situation(board: str) -> str:
     mark, moves = to_move(board), legal_moves(board)
     dangers, (best, good) = threats(board, OTHER[mark]), _best_moves(board)
     if wins := threats(board, mark):
-        return f"{mark} can win on {_names(wins)}"
+        return f"{mark} can win on {either(wins)}"
     if len(moves) == 1:
         return f"{mark} has one move left"
     if len(dangers) > 1:
@@ -83,8 +82,8 @@ def situation(board: str) -> str:
         return f"With perfect play, every move here {VERBS[best]}"
     if best == "win":
         forks = [cell for cell in good if len(threats(play(board, cell), mark)) > 1]
-        return f"{mark} can fork on {_names(forks)}" if forks else f"{mark} can force a win"
-    return f"{mark} holds the draw only with {_names(good)}"
+        return f"{mark} can fork on {either(forks)}" if forks else f"{mark} can force a win"
+    return f"{mark} holds the draw only with {either(good)}"
 
 
 def habit(board: str, cell: int) -> str:
@@ -107,5 +106,7 @@ def _best_moves(board: str) -> tuple[str, list[int]]:
     return best, [cell for cell, result in results.items() if result == best]
 
 
-def _names(cells: Iterable[int]) -> str:
-    return listing([CELL_NAMES[cell] for cell in sorted(cells)]).replace(" and ", " or ")
+def either(cells: Iterable[int]) -> str:
+    """Such as "a1, b1 or c1"."""
+    *others, last = (CELL_NAMES[cell] for cell in sorted(cells))
+    return f"{', '.join(others)} or {last}" if others else last

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from explain import CELL_NAMES
 from explain.report import words
 from explain.report.colours import scale_of
 from explain.report.figures import percent, settled
@@ -10,10 +9,9 @@ from explain.report.figures import percent, settled
 from .. import commands
 from ..intents import Control, PickFile
 from ..picture.blocks import Buttons, Choices, Note, Passage, Table, Title
-from ..picture.board import Board, Cell
 from ..solver import Solver, Steps
 from ..state.model import State
-from . import agent, overall, players, story
+from . import agent, commentary, overall, players, story
 from .story import Decision, Story
 
 
@@ -25,7 +23,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     names = words.labels(both.first.policy.name, both.second.policy.name)
     scale = scale_of(np.append(first.result.values, second.result.values))
     digits = min(3, *(words.decimals(each.result) for each in decisions))
-    bare = story.tagged(Board([Cell(mark) for mark in first.board]), {first.result.move: "move"})
+    bare = story.tagged(story.bare_board(state), {first.result.move: "move"})
     boards = [
         story.with_chances(story.numbered(bare, each.result.values, digits, scale), each.chances)
         for each in decisions
@@ -61,8 +59,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
 
 def _habit(name: str, decision: Decision) -> str:
     chances = settled(decision.chances)
-    moves = [CELL_NAMES[cell] for cell in np.flatnonzero(chances == chances.max())]
-    choice = words.listing(moves).replace(" and ", " or ")
+    moves = np.flatnonzero(chances == chances.max()).tolist()
+    choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
     cells = story.top_cells(decision.result)
-    looks = f", and most needs to see {story.cells_phrase(None, cells)}" if cells else ""
+    looks = f", and is swayed most by {story.cells_phrase(None, cells)}" if cells else ""
     return f"{name} plays {choice} ({percent(chances.max() * len(moves))}){looks}."

@@ -8,7 +8,7 @@ from explain.report.figures import signed
 from explain.tictactoe.rules import to_move
 
 from ..intents import Intent
-from ..picture.blocks import Alert, Block, Passage, Title
+from ..picture.blocks import Alert, Block, Note, Passage, Title
 from ..solver import Solver, Steps
 from ..state import viewing
 from ..state.model import State
@@ -26,8 +26,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     deed = "" if state.played is None else f"{commentary.deed(board, state.played)}. "
     blocks = [
         Title("Which cell matters most?"),
-        Passage(f"{deed}Guess the cell that {name}, as {to_move(board)}, most needs to see."),
-        Passage(words.question(result)),
+        Passage(f"{deed}Guess: seeing which cell matters most to {name} as {to_move(board)}?"),
+        Note(words.question(result)),
     ]
     return Story([story.bare_board(state)], blocks, [f"{story.press(state)} your guess."])
 

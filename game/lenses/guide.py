@@ -19,6 +19,7 @@ class Words(NamedTuple):
     title: str
     before: str
     request: str
+    """What to do: the label of the step's button, if it has one."""
     after: str
     """Each has gaps for the names in `over`."""
 
@@ -35,7 +36,7 @@ WORDS = (
     Words(
         "Hide them all",
         "How well does Minimax do when it sees nothing at all?",
-        "",
+        "Hide all",
         "Blind, it knows only which moves are legal. It blocks just {blocks} of the time and "
         "scores {score}. So seeing the board is worth {gap}. How much of that does each cell earn?",
     ),
@@ -58,7 +59,7 @@ WORDS = (
         "The move, or the score?",
         "A new board, and a new method. The one named Shapley shares out a move's chance: seeing "
         "lifts the winning c1 from {least} to {most}. A pink cell makes that move less likely.",
-        "Change the method to share out the score again.",
+        "Share out the score again",
         "This is SVERL-P again. Seeing adds {gap} to the score, as all three moves win in the end. "
         "Both are Shapley values: one says what drives a move, the other whether it matters.",
     ),
@@ -66,21 +67,21 @@ WORDS = (
         "One move, or all of them?",
         "So far the cells were hidden for one move only, which is called local. Any first move can "
         "still draw, so here seeing is worth {gap}.",
-        "Global hides them for the whole game.",
+        "Global: hide them for the whole game",
         "Blind to the end, Minimax scores {blind}. Now every cell has a share, for the threats "
         "that will appear on it later.",
     ),
     Words(
         "Guessing what is hidden",
         "Minimax guesses hidden cells from its past games, which makes a1 worth {a1}.",
-        "Have it treat all boards as equally likely.",
+        "Treat all boards as equally likely",
         "Now a1 is worth {a1} and b1 {b1}: change the guess, and the shares change. Seeing a pink "
         "cell misleads it.",
     ),
     Words(
         "Better together",
         "One X on the bottom row is no threat, but two are.",
-        "",
+        "Show pairs",
         "Seen together, a1 and c1 add {pair} more, on average, than they do apart. (Only by chance "
         "is that also a1's share.) Finish takes you back to your own game.",
     ),
@@ -107,9 +108,9 @@ def over(told: Story, number: int, state: State, solver: Solver) -> Steps[Story]
     if tour.is_done(step, state):
         blocks.append(Passage(said.after.format(**gaps)))
     else:
-        button = [COMMANDS[step.command]._replace(name="step")] if step.command else []
-        blocks += [Passage(said.before.format(**gaps)), Alert(said.request.format(**gaps))]
-        blocks.append(Buttons(button))
+        request, command = said.request.format(**gaps), COMMANDS.get(step.command)
+        ask = Buttons([command._replace(name="step", label=request)]) if command else Alert(request)
+        blocks += [Passage(said.before.format(**gaps)), ask]
     blocks += [told.chart] if told.chart else []
     hint = [f"Tour, step {number + 1} of {len(tour.STEPS)}"]
     return told._replace(blocks=blocks, hint=hint, chart=None, watched=True)

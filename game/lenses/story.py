@@ -78,6 +78,8 @@ def bare_board(state: State) -> Board:
     ]
     if state.played is not None:
         cells[state.played] = cells[state.played]._replace(tag="played", ringed=True)
+        for cell in history.moves[history.moves.index(state.played) + 1 : history.at]:
+            cells[cell] = cells[cell]._replace(tag="later")  # It was empty when the agent chose.
     return Board(cells)
 
 
@@ -130,13 +132,20 @@ def cells_phrase(board: str | None, cells: Sequence[int]) -> str:
     return words.listing([words.cell_phrase(board, cell) for cell in cells])
 
 
+def lead(result: Explanation) -> str:
+    """The cells that matter most."""
+    if not (cells := top_cells(result)):
+        return ""
+    helpful = [cell for cell in cells if result.values[cell] > 0]
+    harm = "" if helpful else f" ({BY_NAME[result.method].lowers})"
+    return f"What matters most is seeing {cells_phrase(result.board, helpful or cells)}{harm}."
+
+
 def summary(result: Explanation) -> Passage:
-    """The cells that matter most, and what seeing is worth in all."""
-    cells = top_cells(result)
-    lead = f"What matters most is seeing {cells_phrase(result.board, cells)}. " if cells else ""
+    """That, and what seeing is worth in all."""
     blind = "Blind" if BY_NAME[result.method].plays_blind else "With no cell seen"
     return Passage(
-        f"{lead}{blind}{words.span(result)}, {words.claim(result, result.baseline)}. "
+        f"{lead(result)} {blind}{words.span(result)}, {words.claim(result, result.baseline)}. "
         f"Seeing all nine cells, {words.amount(result, result.full)}."
     )
 

@@ -20,7 +20,7 @@ def over(told: Story, kind: WalkKind, state: State, solver: Solver) -> Steps[Sto
     explainer, title, text = (yield from solver.explainer(state)), f"Difference {place}", ""
     if kind == "mistakes" and (mistake := explainer.mistake(board) or explainer.blunder(board)):
         title, text = f"Mistake {place}", words.mistake(mistake)
-        tags: dict[int | None, str] = {mistake.played: "plays", mistake.better: "better"}
+        tags: dict[int | None, str] = {mistake.played: "worse", mistake.better: "better"}
         told = told._replace(boards=[story.tagged(each, tags) for each in told.boards])
     elif kind == "loss":
         title = f"A game that {story.agent_label(state)} loses as {explainer.worst_case().side}"

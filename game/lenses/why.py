@@ -26,7 +26,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
             state, "Nothing to explain yet", f"The agent plays {seat} only."
         )
     decision = yield from story.decide(state, solver, state.selected)
-    result, chart = decision.result, story.waterfall(decision.result)
+    result = decision.result
+    chart = story.waterfall(result) if story.top_cells(result) else None
     board = story.numbered(story.bare_board(state), result.values, words.decimals(result))
     if state.played is None and not state.match.playing:
         board = story.with_chances(board, decision.chances)
@@ -36,7 +37,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         *_judgement(state, decision),
         *(yield from _numbers(state, decision)),
         *_offers(state),
-        chart,
+        *filter(None, [chart]),
         Note("Each figure is the effect of seeing that cell, not of playing there."),
         *story.footnotes(decision.explainer, result),
     ]
@@ -52,15 +53,13 @@ def _title(state: State, decision: Decision) -> str:
     if state.played is not None:
         return commentary.deed(decision.board, state.played)
     if _is_opening(state):
-        return "Which cells will the agent need to see?"
+        return "Which cells matter to an agent?"
     return commentary.situation(decision.board)
 
 
 def _judgement(state: State, decision: Decision) -> list[Block]:
     """What the rules make of the move, and whether it was this policy's."""
     name, played = story.agent_label(state), state.played
-    if _is_opening(state):
-        return [Passage(f"Make a move. {name} answers, and the colours show why.")]
     if played is None:
         return []
     text = commentary.verdict(decision.board, played)
@@ -75,6 +74,9 @@ def _numbers(state: State, decision: Decision) -> Steps[list[Block]]:
     explainer, result = decision.explainer, decision.result
     if reason := words.blank(explainer, result):
         return [Passage(reason), Buttons((yield from _other_method(state, decision)))]
+    if _is_opening(state):
+        invitation = f"Make a move. {story.agent_label(state)} answers, and the colours show why."
+        return [Passage(f"{invitation} From the start, {story.lead(result).lower()}")]
     blocks: list[Block] = [story.summary(result)]
     if state.method.needs_estimate:
         yield from explainer.prepare(VALUE.name, decision.board)
@@ -100,7 +102,11 @@ def _offers(state: State) -> list[Block]:
     """What a player may want to do next, besides moving."""
     controls = []
     if _is_opening(state):
-        controls.append(COMMANDS["turn"]._replace(name="open", label="Let it move first"))
+        controls.append(
+            COMMANDS["turn"]._replace(
+                name="open", label=f"Let {story.agent_label(state)} move first"
+            )
+        )
     elif state.match.playing and is_finished(state.history.board):
         other = OTHER[state.you]
         controls.append(COMMANDS["reset"]._replace(name="again", label="Play again"))

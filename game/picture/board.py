@@ -102,7 +102,7 @@ def _colour(cell: Cell) -> Colour:
 
 def _centre(rect: FRect) -> Point:
     """A little above the middle, to leave room for the figure."""
-    return rect.centerx, rect.y + rect.h * 0.47
+    return rect.centerx, rect.y + rect.h * (0.46 if rect.h > 64 else 0.36)
 
 
 def _draw_tile(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:

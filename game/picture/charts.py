@@ -35,7 +35,7 @@ class Rows(Block):
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         if not self.bars:
             return 0
-        size, pitch = size - 1, size * 1.75
+        size, pitch = size - 1, size * 1.64
         left = area.x + max(canvas.width(bar.label, size) for bar in self.bars) + 14
         right = area.right - max(canvas.width(bar.figure, size) for bar in self.bars) - 12
         x_of = _axis((end for bar in self.bars for end in (bar.start, bar.end)), left, right)

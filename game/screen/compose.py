@@ -12,7 +12,7 @@ from ..picture.blocks import Block, Buttons, Notice, draw_blocks
 from ..picture.buttons import TOUCH
 from ..picture.canvas import Canvas, columns
 from ..picture.shapes import Box
-from ..state.model import State
+from ..state.model import OWN, State
 from . import controls, sheets
 from .layout import GAP, Layout, layout_for
 from .scene import Scene
@@ -64,7 +64,10 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     if state.tour:
         _draw_top(canvas, foot, state)
     else:
-        expects = f"Expects {words.label(state.player('opponent').name)}"
+        name = words.label(state.player("opponent").name)
+        expects = (
+            f"Expects {name}" if state.name("opponent") == OWN else f"Expects a {name} opponent"
+        )
         buttons.plain(canvas, foot, COMMANDS["settings"]._replace(note=expects), 15)
 
 

@@ -9,7 +9,7 @@ from ..picture.buttons import TOUCH
 WIDE = (1280, 720)
 GAP = 6
 LEGEND = 24
-PANEL_IN_SIGHT = {False: 92, True: 232}
+PANEL_IN_SIGHT = {False: 92, True: 214}
 """On an upright phone: how much of the panel shows, by whether the user must watch it."""
 
 
@@ -62,7 +62,7 @@ def _wide(zoom: float, whole: FRect, boards: int) -> Layout:
     board.center = middle.centerx, top + 72 + side / 2
     status = FRect(middle.x, top, middle.w, 62)
     legend = FRect(middle.x, board.bottom + 8, middle.w, LEGEND)
-    moves = FRect(middle.x, top + side + 164 - TOUCH - 4, middle.w, TOUCH)
+    moves = FRect(middle.centerx - side / 2, top + side + 160 - TOUCH, side, TOUCH)
     return Layout("wide", zoom, whole, controls, status, board, legend, panel, 16, moves)
 
 

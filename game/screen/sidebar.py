@@ -73,4 +73,4 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
         buttons.chip(canvas, rect, control, 15, theme.BACKGROUND, theme.BORDER)
     for index, control in enumerate(quiet):
         rect = FRect(left.right + 4 + index * (width + 4), area.y, width, area.h)
-        buttons.chip(canvas, rect, control)
+        buttons.chip(canvas, rect, control, 15 if width > 50 else 13)
