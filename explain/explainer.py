@@ -102,7 +102,7 @@ class Explainer:
         """`explain` for every position of the agent's seat."""
         record, rows = self._method(method), self.environment.rows
         table = np.zeros((POSITIONS, 9, 11) if record.per_move else (POSITIONS, 11))
-        for batch in batches(rows, COALITIONS):
+        for batch in batches(self.environment.by_weight, COALITIONS):
             game = record.game(self._sight, batch)
             solved = np.concatenate([shapley_values(game), game[..., [0, -1]]], axis=-1)
             table[batch.rows] = batch.spread(solved) if record.per_move else solved
@@ -216,8 +216,7 @@ class Explainer:
             yield lambda: environment.q
             # A first question builds the weighted sums, and one with no weight the fallback's.
             ask = sight.policy if method.needs_returns else partial(method.game, sight)
-            weights = environment.weights[environment.rows]
-            for first in environment.rows[[weights.argmax(), weights.argmin()]]:
+            for first in environment.by_weight[[0, -1]]:
                 yield partial(ask, batch_of(first))
             self._has_tables.add(method.name)
         if method.needs_returns:

@@ -47,7 +47,9 @@ class Sight(Generic[States]):
         sums = self._chances.weighted(states)
         total = sums.sum(axis=1, keepdims=True)
         if not total.all():
-            sums += (total == 0) * self._chances.even(states)
+            even = self._chances.even(states)
+            even *= (total == 0).astype(float)
+            sums += even
             total = sums.sum(axis=1, keepdims=True)
         sums /= total
         return sums

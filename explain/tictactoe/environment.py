@@ -85,6 +85,8 @@ class TicTacToe:
         own = policy.estimates
         self.estimates = None if own is None else np.append(own, np.zeros(VIEWS - POSITIONS))
 
+        self.by_weight = self.rows[np.argsort(self.weights[self.rows] == 0, kind="stable")]
+        """`rows`, with those that need the fallback last, so that fewer batches pay for it."""
         self._pass: passes.BackwardPass | None = None
         self._returns = np.empty((0, COALITIONS))
         self._solved = np.zeros(POSITIONS, dtype=bool)
@@ -131,6 +133,6 @@ class TicTacToe:
         def choose(batch: Batch, q: Floats) -> Floats:
             return np.einsum("nkc,nkc->nc", policies(batch), q)
 
-        yield from self._pass.steps(self.rows if row is None else later_turns(row), choose)
+        yield from self._pass.steps(self.by_weight if row is None else later_turns(row), choose)
         if self._solved[self.rows].all():
             self._pass = None  # Its working takes as much memory as its results.

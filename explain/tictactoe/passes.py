@@ -106,7 +106,7 @@ class BackwardPass:
 
     def _move(self, batch: Batch, choose: Chooser) -> None:
         """V(s) from Q(s, a), which is 1 if a wins and 0 if it draws."""
-        q = self._moved.take(batch.pick(all_views().after), axis=0)
+        q = self._moved.take(batch.pick(all_views().after).T, axis=0).swapaxes(0, 1)
         self.values[batch.rows] = choose(batch, q)
         self.solved[batch.rows] = True
 

@@ -13,18 +13,22 @@ from explain.sverl.arrays import Floats, Indices
 from explain.sverl.shapley import members
 from explain.tictactoe.views import Batch, all_views
 
+HIDDEN, THEIRS, EMPTY, MINE = range(4)
+DIGITS = 4 ** np.arange(9, dtype=np.intp)
+"""What each cell's digit counts."""
+
 
 class StateSums:
     """Σ x(s′) over the views s′ that agree with s on C, for x of shape (11093,)."""
 
     def __init__(self, x: Floats) -> None:
-        by_view = np.zeros(3**9)
-        by_view[_places(3)] = x
-        self._sums = _add_hidden(by_view, cells=9)
+        self._sums = np.zeros(4**9)
+        self._sums[_places()] = x
+        _fill_hidden(self._sums, cells=9)
 
     def __call__(self, batch: Batch) -> Floats:
         """(n, 512)"""
-        return self._sums.take(_places(4)[batch.rows, None] & _masks())
+        return _look_up(self._sums, _places()[batch.rows, None] & _masks())
 
 
 class MoveSums:
@@ -35,66 +39,55 @@ class MoveSums:
     """
 
     def __init__(self, x: Floats) -> None:
-        legal, places = _legal_places()
-        by_view = np.zeros(9 * 3**8)
-        by_view[places] = x.take(legal)
-        self._sums = _add_hidden(by_view, cells=8)
+        legal = np.flatnonzero(all_views().legal)
+        self._sums = np.zeros(9 * 4**8)
+        self._sums[_move_places().take(legal)] = x.take(legal)
+        _fill_hidden(self._sums, cells=8)
 
     def __call__(self, batch: Batch) -> Floats:
-        """(n, k, 512), for the k legal moves."""
-        places = _move_masks().take(batch.moves, axis=0)
-        places &= batch.pick(_move_places(4))[..., None]
-        return self._sums.take(places, mode="wrap")  # No place is out of range: skip the check.
+        """(n, k, 512), for the k legal moves. In memory the moves come first: they add up faster."""
+        places = _move_masks().take(batch.moves.T, axis=0)
+        places &= batch.pick(_move_places()).T[..., None]
+        return _look_up(self._sums, places).swapaxes(0, 1)
 
 
-def _add_hidden(table: Floats, cells: int) -> Floats:
-    """From 3ⁿ views to 4ⁿ partial views. A hidden cell is theirs, empty or mine: add the three."""
-    for done in range(cells):
-        seen = table.reshape(-1, 3, 4**done)
-        table = np.concatenate([seen[:, :1] + seen[:, 1:2] + seen[:, 2:], seen], axis=1)
-    return table.ravel()
+def _fill_hidden(sums: Floats, cells: int) -> None:
+    """One cell at a time: a hidden cell is theirs, empty or mine, so its sum adds those three."""
+    for cell in range(cells):
+        later = cells - 1 - cell  # Their turn is still to come, so none of them is hidden yet.
+        table = sums.reshape(-1, *[4] * later, 4, 4**cell)[:, *[slice(THEIRS, None)] * later]
+        table[..., HIDDEN, :] = table[..., THEIRS, :] + table[..., EMPTY, :] + table[..., MINE, :]
 
 
-def _number(digits: np.ndarray, base: int) -> Indices:
-    """The numbers that the digits along the last axis spell, lowest first."""
-    return digits @ base ** np.arange(digits.shape[-1], dtype=np.intp)
-
-
-def _without_each_digit(numbers: Indices, base: int) -> Indices:
-    """(n, 9): in column a, the number with its digit a taken out."""
-    unit = base ** np.arange(9, dtype=np.intp)
-    higher, lower = numbers[:, None] // (unit * base), numbers[:, None] % unit
-    return higher * unit + lower
+def _look_up(sums: Floats, places: Indices) -> Floats:
+    return sums.take(places, mode="wrap")  # No place is out of range: skip the check.
 
 
 @cache
-def _places(base: int) -> Indices:
-    """(11093,): each view's place among the views (base 3), or the partial views (base 4)."""
-    digit_of_empty = base - 2
-    return _number(all_views().cells + digit_of_empty, base)
+def _places() -> Indices:
+    """(11093,): each view's place."""
+    return (all_views().cells + EMPTY) @ DIGITS
 
 
 @cache
 def _masks() -> Indices:
     """(512,): for each coalition, all bits but those of its hidden cells."""
-    return ~_number(0b11 * ~members(9), 4)
+    return ~(~members(9) @ (0b11 * DIGITS))
 
 
 @cache
-def _move_places(base: int) -> Indices:
+def _move_places() -> Indices:
     """(11093, 9): each view's place in each move's table."""
-    starts = np.arange(9, dtype=np.intp) * base**8
-    return starts + _without_each_digit(_places(base), base)
+    return np.arange(9, dtype=np.intp) * 4**8 + _without_each_digit(_places())
 
 
 @cache
 def _move_masks() -> Indices:
     """(9, 512): the masks, for each move's table."""
-    return np.ascontiguousarray(~_without_each_digit(~_masks(), 4).T)
+    return np.ascontiguousarray(~_without_each_digit(~_masks()).T)
 
 
-@cache
-def _legal_places() -> tuple[Indices, Indices]:
-    """Each legal move of each view: its place in a flat (11093, 9) array, and in base 3."""
-    legal = np.flatnonzero(all_views().legal)
-    return legal, _move_places(3).take(legal)
+def _without_each_digit(numbers: Indices) -> Indices:
+    """(n, 9): in column a, the number with digit a taken out and the higher ones moved down."""
+    lower = DIGITS - 1
+    return (numbers[:, None] & lower) | (numbers[:, None] >> 2 & ~lower)
