@@ -1,6 +1,5 @@
 """Two agents on one background, so that their explanations differ only where they do."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,12 +11,14 @@ from explain.tictactoe.mistakes import disagreements
 from explain.tictactoe.settings import Settings
 
 
-@dataclass(frozen=True)
 class Comparison:
     """Two explainers that average hidden cells under the same w. Each keeps its own tables."""
 
-    first: Explainer
-    second: Explainer
+    def __init__(self, first: Explainer, second: Explainer) -> None:
+        self.first, self.second = first, second
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.first!r}, {self.second!r})"
 
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> tuple[Explanation, Explanation]:
         """Both agents' explanations of one position."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,12 +14,12 @@ from explain.report.printing import printable
 from explain.results import Explanation, Mistake, Table
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import (
-    BY_NAME,
     DEFAULT_METHOD,
     SHAPLEY,
     SVERL_GLOBAL,
     Method,
     method_named,
+    names,
 )
 from explain.sverl.refusals import quoted
 from explain.sverl.shapley import shapley_values
@@ -30,7 +31,7 @@ from explain.tictactoe.imagination import Guess
 from explain.tictactoe.mistakes import Misplay, Review
 from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
-from explain.tictactoe.rules import to_move
+from explain.tictactoe.rules import assumed, to_move
 from explain.tictactoe.settings import Settings, shared_seat
 from explain.tictactoe.views import POSITIONS, all_views, batch_of, batches, number_of, positions
 from explain.tictactoe.worst_case import WorstCase, worst_case
@@ -87,8 +88,7 @@ class Explainer:
     @property
     def methods(self) -> tuple[str, ...]:
         """The names of the methods that can explain this agent."""
-        has_values = self.policy.estimates is not None
-        return tuple(name for name, m in BY_NAME.items() if has_values or not m.needs_estimate)
+        return names(with_estimate=self.policy.estimates is not None)
 
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> Explanation:
         """What seeing each cell contributes in one position, for the player to move."""
@@ -96,7 +96,16 @@ class Explainer:
         batch = batch_of(row)
         game = record.game(self._sight, batch)
         game = batch.spread(game) if record.per_move else game
-        return self._solve(record, game[0], all_views().boards[row], self.environment.visits[row])
+        standard = all_views().boards[row]
+        remark = "" if board == standard else assumed(board)
+        return Explanation.of(
+            game[0],
+            method=record.name,
+            board=standard,
+            settings=self.settings,
+            met=bool(self.environment.visits[row]),
+            caveats=(remark, *self.caveats) if remark else self.caveats,
+        )
 
     def explain_all(self, method: str = DEFAULT_METHOD) -> Table:
         """`explain` for every position of the agent's seat."""
@@ -120,7 +129,14 @@ class Explainer:
 
     def overall(self) -> Explanation:
         """Global SVERL-P averaged over the positions that the policy meets: Σ_s p(s) φ(s)."""
-        return self._solve(SVERL_GLOBAL, self._mean_game.copy(), None, visits=1)
+        return Explanation.of(
+            self._mean_game.copy(),
+            method=SVERL_GLOBAL.name,
+            board=None,
+            settings=self.settings,
+            met=True,
+            caveats=self.caveats,
+        )
 
     def prepare(self, method: str, board: str | None = None) -> Iterator[None]:
         """Optional: does a method's one-off work, or one board's, in steps that fit between frames.
@@ -242,28 +258,14 @@ class Explainer:
             )
         return row
 
-    def _solve(self, method: Method, game: Floats, board: str | None, visits: float) -> Explanation:
-        return Explanation.of(
-            game,
-            method=method.name,
-            board=board,
-            settings=self.settings,
-            met=bool(visits),
-            caveats=self.caveats,
-        )
-
 
 def as_policies(*sources: PolicyLike) -> list[Policy]:
     """`as_policy` of each. A function that has two roles becomes one policy, and is asked once."""
     policies: list[Policy] = []
     for source in sources:
         # Each mention of a bound method is a new object, but they are equal.
-        twins = (
-            p
-            for s, p in zip(sources, policies, strict=False)
-            if s is source or (callable(s) and s == source)
-        )
-        policies.append(next(twins, None) or as_policy(source))
+        same = (other is source or (callable(other) and other == source) for other in sources)
+        policies.append(next(compress(policies, same), None) or as_policy(source))
     return policies
 
 

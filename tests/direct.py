@@ -51,6 +51,20 @@ def random(view):
     return [1] * 9
 
 
+def casual(view):
+    return (normalise(minimax)(tuple(view)) + normalise(random)(tuple(view))) / 2
+
+
+def declining(view):
+    """Minimax, except that it never takes a win in one if it has another move."""
+    view = tuple(map(int, view))
+    others = [move for move in free(view) if not has_line(after(view, move))]
+    if not others:
+        return minimax(view)
+    best = max(-score(after(view, move)) for move in others)
+    return [move in others and -score(after(view, move)) == best for move in range(9)]
+
+
 def shapley(game):
     def weight(size):
         return factorial(size) * factorial(8 - size) / factorial(9)
@@ -105,8 +119,19 @@ class Direct:
             ]
         if method == "sverl-global":
             return self.whole_game(s)
-        sums = self._sums(s, np.array([[self.value(view), 1] for view in self.views]), [1])
+        return self.partial_mean(s, self.value)
+
+    def partial_mean(self, s, value):
+        sums = self._sums(s, np.array([[value(view), 1] for view in self.views]), [1])
         return sums[:, 0] / sums[:, 1]
+
+    def imagined(self, s, coalition):
+        seen = [cell for cell in range(9) if coalition >> cell & 1]
+        agree = (self.cells[:, seen] == np.array(s)[seen]).all(axis=1)
+        w = self.w * agree
+        if not (w @ self.chances)[free(s)].any():
+            w = self.fallback * agree
+        return {self.views[row]: w[row] / w.sum() for row in np.flatnonzero(w)}
 
     def q(self, view, move, value):
         if has_line(after(view, move)):
@@ -140,3 +165,39 @@ class Direct:
     def _whole_game(self, s):
         chances = self.partial_policy(s)
         return sum(chances[:, a] * self.q(s, a, self.whole_game) for a in free(s))
+
+
+def blunders(policy, seat="either"):
+    """The views, of all that any opponent can lead to, where it can give up a forced result."""
+    policy, found = normalise(policy), set()
+
+    @cache
+    def visit(view, agent_moves):
+        for move in [] if is_over(view) else free(view):
+            if agent_moves and policy(view)[move] == 0:
+                continue
+            if agent_moves and np.sign(-score(after(view, move))) < np.sign(score(view)):
+                found.add(view)
+            visit(after(view, move), not agent_moves)
+
+    for agent_opens in {"either": (True, False), "x": (True,), "o": (False,)}[seat]:
+        visit(EMPTY, agent_opens)
+    return found
+
+
+def worst_return(policy, agent_opens, gamma=1.0, loss=-1.0):
+    """The least that any opponent can leave the agent, as of its first turn."""
+    policy = normalise(policy)
+
+    @cache
+    def agent_turn(view):
+        return sum(policy(view)[move] * opponent_turn(after(view, move)) for move in free(view))
+
+    @cache
+    def opponent_turn(view):
+        if is_over(view):
+            return float(has_line(view))
+        replies = [after(view, move) for move in free(view)]
+        return min(loss * has_line(s) if is_over(s) else gamma * agent_turn(s) for s in replies)
+
+    return agent_turn(EMPTY) if agent_opens else opponent_turn(EMPTY) / gamma

@@ -23,8 +23,9 @@ def as_text(result: BoardSolution, notes: Sequence[str] | None = None, colour: b
             cells.append(f"\x1b[97;48;2;{red};{green};{blue}m{text}\x1b[0m" if colour else text)
         lines.append(f"{number} {' '.join(cells)}".rstrip())
     lines += ["   " + (" " * (width + 4)).join("abc"), ""]
-    lines += [textwrap.fill(text, TEXT_WIDTH) for text in _prose(result, notes)]
-    return "\n".join(lines)
+    *prose, setup = _prose(result, notes)
+    lines += [textwrap.fill(text, TEXT_WIDTH) for text in prose]
+    return "\n".join([*lines, *_setup_lines(setup)])
 
 
 def as_html(result: BoardSolution) -> str:
@@ -44,6 +45,16 @@ def as_html(result: BoardSolution) -> str:
     )
     prose = "".join(f"<p>{escape(text)}</p>" for text in _prose(result, None))
     return f"<div><b>{escape(words.question(result))}</b><table>{rows}</table>{prose}</div>"
+
+
+def _setup_lines(setup: str) -> list[str]:
+    """Broken between settings, never inside one."""
+    first, *rest = setup.split(" · ")
+    lines = [first]
+    for setting in rest:
+        longer = f"{lines[-1]} · {setting}"
+        lines[-1:] = [longer] if len(longer) <= TEXT_WIDTH else [lines[-1], setting]
+    return lines
 
 
 def _rows(result: BoardSolution) -> list[list[tuple[str, str, str, Colour]]]:

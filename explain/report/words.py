@@ -130,9 +130,7 @@ def blank(explainer: Scorer, result: BoardSolution) -> str:
     if not _is_blank(result):
         return ""
     if np.ptp(settled(result.game)):
-        return (
-            "Seeing makes a difference, but each cell's gains and losses come to next to nothing."
-        )
+        return "What seeing each cell gains and loses comes to next to nothing."
     if method.plays_blind and board is not None:
         moves = legal_moves(board)
         if len(moves) == 1:

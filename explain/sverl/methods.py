@@ -5,7 +5,6 @@ write its game and `register` it here. Everything else is built from the records
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,28 +28,19 @@ RETURN = Unit("{rewards}")
 ESTIMATE = Unit("The agent's own estimate, on the scale that it learnt.")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Method:
+class Method(NamedTuple):
     """All that there is to know about a method.
 
     Its sentences have gaps, which `explain.report` fills with the words of the environment:
 
         {agent}    Minimax as O      {feature}  cell      {action}   b1, for one game a move
         {player}   O                 {move}     move      {amount}   −0.83, in `claim`
-        {rewards}  Score for O: …    {episode}  game
+        {episode}  game                                   {rewards}  Score for O: …, in a unit
     """
 
     name: str
     game: Callable[[Sight[Any], Any], Floats]
     unit: Unit
-    per_move: bool = False
-    """Whether there is one game for each action, so that `game` gives (n, A, 2^F)."""
-    needs_estimate: bool = False
-    """Whether only an agent with values of its own can be explained."""
-    needs_returns: bool = False
-    """Whether it asks the environment for `returns`, which can be worked out ahead."""
-    plays_blind: bool = False
-    """Whether v(C) comes of acting by π_C, so that a forced move leaves nothing to explain."""
 
     title: str
     family: str
@@ -69,6 +59,15 @@ class Method:
     raises: str = "seeing it raises this"
     """The two ends of a legend, in under 22 letters."""
 
+    per_move: bool = False
+    """Whether there is one game for each action, so that `game` gives (n, A, 2^F)."""
+    plays_blind: bool = False
+    """Whether v(C) comes of acting by π_C, so that a forced move leaves nothing to explain."""
+    needs_estimate: bool = False
+    """Whether only an agent with values of its own can be explained."""
+    needs_returns: bool = False
+    """Whether it asks the environment for `returns`, which can be worked out ahead."""
+
 
 BY_NAME: dict[str, Method] = {}
 DEFAULT_METHOD = "sverl-local"
@@ -78,6 +77,11 @@ def register(method: Method) -> Method:
     """Makes a method known by its name."""
     BY_NAME[method.name] = method
     return method
+
+
+def names(with_estimate: bool = False) -> tuple[str, ...]:
+    """The methods that explain every agent, or an agent that has values of its own."""
+    return tuple(name for name, m in BY_NAME.items() if with_estimate or not m.needs_estimate)
 
 
 def method_named(text: str) -> Method:
@@ -219,5 +223,6 @@ BELIEF = register(
     )
 )
 
-METHODS = tuple(name for name, method in BY_NAME.items() if not method.needs_estimate)
-"""The names of the methods that explain every agent."""
+# A new method goes here.
+
+METHODS = names()

@@ -5,7 +5,6 @@ cell and no line, the first 4,520 are the *positions*: those that a real game ca
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,8 +23,7 @@ START = 0  # The empty board.
 WON, DRAWN = -1, -2
 
 
-@dataclass(frozen=True)
-class Views:
+class Views(NamedTuple):
     """Row i of each array describes view i."""
 
     cells: NDArray[np.int8]

@@ -55,7 +55,8 @@ def worst_case(policy: Floats, settings: Settings) -> WorstCase:
 
     starts = {"X": agent_faces[START], "O": opponent_faces[START]}
     starts = {mark: start for mark, start in starts.items() if settings.plays(mark)}
-    win, draw, loss = np.mean(list(starts.values()), axis=0)[[WIN, DRAW, LOSS]].tolist()
+    ends = np.sum(list(starts.values()), axis=0)[[WIN, DRAW, LOSS]]
+    win, draw, loss = (ends / ends.sum()).tolist()
     side = max(starts, key=lambda mark: starts[mark][LINE])
 
     turns = (own_move, reply) if side == "X" else (reply, own_move)

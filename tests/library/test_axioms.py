@@ -85,3 +85,12 @@ def test_overall_is_the_mean_over_visited_positions():
     table = explainer.explain_all("sverl-global")
     p = np.array([visits[direct.view_of(board)] for board in table.boards])
     assert_allclose(explainer.overall().values, p @ table.values / p.sum(), atol=1e-12)
+
+
+def test_gains_by_size_average_to_the_value():
+    result = Explainer().explain("....O.X.X", "shapley")
+    gains = result.for_move("b1").gains_by_size(6)
+    game = result.game[:, 7]
+    assert gains[[0, 8]] == pytest.approx([game[64] - game[0], game[511] - game[511 - 64]])
+    assert gains.mean() == pytest.approx(result.values[6, 7])
+    assert_allclose(result.gains_by_size(6)[:, 7], gains)

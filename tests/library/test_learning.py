@@ -79,5 +79,5 @@ def test_advice_is_honest_about_perfect_play(policy):
         assert mistake.better_return > mistake.played_return
         assert ("fare worse" in str(mistake)) == (better < played)
         assert mistake.blunder == ("A blunder" in str(mistake))
-        assert not mistake.blunder or played < better == max(ends.values())
+        assert mistake.blunder == (played < max(ends.values()))
         assert len(set(re.findall(r"scores (\S*\d)", str(mistake)))) == 2
