@@ -56,13 +56,12 @@ def casual(view):
 
 
 def declining(view):
-    """Minimax, except that it never takes a win in one if it has another move."""
+    """Minimax, except that it plays any other move rather than win in one."""
     view = tuple(map(int, view))
     others = [move for move in free(view) if not has_line(after(view, move))]
-    if not others:
-        return minimax(view)
-    best = max(-score(after(view, move)) for move in others)
-    return [move in others and -score(after(view, move)) == best for move in range(9)]
+    if 0 < len(others) < len(free(view)):
+        return [move in others for move in range(9)]
+    return minimax(view)
 
 
 def shapley(game):

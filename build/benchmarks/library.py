@@ -8,7 +8,7 @@ import numpy as np
 import shapiq
 
 from benchmarks import Rows, full_policy_file, median_seconds
-from explain import METHODS, Explainer, positions
+from explain import METHODS, Explainer, compare, positions
 from explain.tictactoe import qlearning
 from explain.tictactoe.agents import read_in_steps
 
@@ -37,6 +37,13 @@ def rows() -> Rows:
     def one(explainer: Explainer, method: str) -> object:
         return explainer.explain(luck.choice(boards), method).values.tolist()
 
+    def worst_case(setup: tuple[str, str, str]) -> object:
+        return fresh(setup).worst_case()
+
+    def compared() -> object:
+        both = compare("q-learner@1000", "q-learner@10000", opponent="casual")
+        return both.explain(both.disagreements()[0][0])
+
     def figure(seconds: float) -> str:
         return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
 
@@ -58,6 +65,12 @@ def rows() -> Rows:
         "11",
     )
 
+    yield (
+        "New `Explainer` and `worst_case`",
+        figure(max(median_seconds(partial(worst_case, setup), 21) for setup in SETUPS)),
+        "2",
+    )
+
     data, explainer = full_policy_file().encode(), used[SETUPS[0]]
     others: dict[str, Callable[[], object]] = {
         "`explain` and `interactions`": lambda: explainer.explain(
@@ -65,10 +78,15 @@ def rows() -> Rows:
         ).interactions(),
         "New `Explainer` and `overall`": lambda: fresh(SETUPS[1]).overall(),
         "New `Explainer` and `mistakes`": lambda: fresh(SETUPS[1]).mistakes(),
+        "New `Explainer` and `blunders`": lambda: fresh(SETUPS[1]).blunders(),
+        "New `Explainer` and `explain_all`, belief": lambda: fresh(SETUPS[2]).explain_all("belief"),
+        "New `Explainer` against Casual, to global SVERL-P of the empty board": lambda: Explainer(
+            opponent="casual"
+        ).explain(boards[0], "sverl-global"),
+        "`imagined`, with no cell seen": lambda: used[SETUPS[1]].imagined(luck.choice(boards), 0),
+        "`compare`, to its disagreements and a first answer": compared,
         "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
-        "Reading a policy file of every position": lambda: list(
-            read_in_steps(data, "policy.json")
-        ),
+        "Reading a policy file of every position": lambda: list(read_in_steps(data, "policy.json")),
         "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
     }
     for work, call in others.items():

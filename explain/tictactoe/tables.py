@@ -45,7 +45,7 @@ class MoveSums:
         _fill_hidden(self._sums, cells=8)
 
     def __call__(self, batch: Batch) -> Floats:
-        """(n, k, 512), for the k legal moves. In memory the moves come first: they add up faster."""
+        """(n, k, 512), for the k legal moves. In memory the moves come first, to add up fast."""
         places = _move_masks().take(batch.moves.T, axis=0)
         places &= batch.pick(_move_places()).T[..., None]
         return _look_up(self._sums, places).swapaxes(0, 1)

@@ -216,8 +216,8 @@ def test_compared_agents_share_one_background():
     for second in seconds:
         second.w = shared
     for method in METHODS:
-        for result, second in zip(both.explain("XO.XO..OX", method), seconds, strict=True):
-            assert_allclose(result.game, second.game("XO.XO..OX", method), atol=1e-12)
+        for result, second in zip(both.explain("XO.XO...X", method), seconds, strict=True):
+            assert_allclose(result.game, second.game("XO.XO...X", method), atol=1e-12)
             assert "both agents" in repr(result)
 
     gaps = shared * abs(seconds[0].chances - seconds[1].chances).sum(axis=1) / 2

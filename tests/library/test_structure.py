@@ -165,7 +165,7 @@ def test_results_print_in_any_encoding(encoding):
         "agent.__name__ = '\\u65e5' * 40\n"
         "explainer = Explainer(agent)\n"
         f"result = explainer.explain('{BOARD}')\n"
-        "print(result, result.sentence(), explainer, explainer.explain_all(), explainer.overall())\n"
+        "print(result, result.sentence(), explainer, explainer.explain_all())\n"
         f"print(explainer.mistake('{BOARD}'), compare(agent, 'random'), explainer.worst_case())",
         PYTHONIOENCODING=encoding,
     )

@@ -130,9 +130,8 @@ def test_small_values_get_more_digits():
 
 
 def test_text_and_html_say_when_figures_do_not_add_up():
-    explainer = Explainer()
-    for board, rounded in ("X...O....", True), ("....O.X.X", False):
-        result = explainer.explain(board)
+    for opponent, rounded in ("casual", True), ("minimax", False):
+        result = Explainer(opponent=opponent).explain("....O.X.X")
         assert ("rounded" in repr(result)) == ("rounded" in result._repr_html_()) == rounded
 
 
