@@ -30,8 +30,6 @@ def as_text(result: BoardSolution, notes: Sequence[str] | None = None, colour: b
 
 def as_html(result: BoardSolution) -> str:
     """The same, as a coloured board. Names that users chose stay text."""
-    from html import escape  # Only notebooks pay for this import.
-
     style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
     rows = "".join(
         "<tr>"
@@ -43,8 +41,15 @@ def as_html(result: BoardSolution) -> str:
         + "</tr>"
         for row in _rows(result)
     )
-    prose = "".join(f"<p>{escape(text)}</p>" for text in _prose(result, None))
-    return f"<div><b>{escape(words.question(result))}</b><table>{rows}</table>{prose}</div>"
+    prose = "".join(f"<p>{as_markup(text)}</p>" for text in _prose(result, None))
+    return f"<div><b>{as_markup(words.question(result))}</b><table>{rows}</table>{prose}</div>"
+
+
+def as_markup(text: str) -> str:
+    """Text for HTML. Jupyter would typeset between two dollar signs, unless a tag parts them."""
+    from html import escape  # Only notebooks pay for this import.
+
+    return escape(text).replace("$", "<span>$</span>")
 
 
 def _setup_lines(setup: str) -> list[str]:

@@ -5,14 +5,13 @@ Each function takes one game, as `for_move` gives. What a method means comes fro
 
 import textwrap
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
 from explain.report.colours import NEGATIVE, POSITIVE
-from explain.report.display import TEXT_WIDTH
+from explain.report.display import TEXT_WIDTH, as_markup
 from explain.report.figures import adds_up, decimals_for, shown, signed
-from explain.report.names import _shortened, listing
+from explain.report.names import listing, shortened
 from explain.report.words import HIDDEN_NAMES
 from explain.sverl.arrays import Flags, Floats
 from explain.sverl.methods import BY_NAME
@@ -135,12 +134,12 @@ def as_html(result: StateSolution) -> str:
     values = significant(result)
     shares = values / (abs(values).max() or 1)
     rows = "".join(
-        f'<tr><td style="text-align:left">{_html(name)}</td>'
+        f'<tr><td style="text-align:left">{as_markup(name)}</td>'
         f'<td style="text-align:right">{text}</td><td style="width:16em">{_bar(share)}</td></tr>'
         for name, text, share in zip(labels(result), figures(result), shares, strict=True)
     )
-    prose = "".join(f"<p>{_html(text)}</p>" for text in _prose(result))
-    return f"<div><b>{_html(question(result))}</b><table>{rows}</table>{prose}</div>"
+    prose = "".join(f"<p>{as_markup(text)}</p>" for text in _prose(result))
+    return f"<div><b>{as_markup(question(result))}</b><table>{rows}</table>{prose}</div>"
 
 
 def _bar(share: float) -> str:
@@ -148,11 +147,6 @@ def _bar(share: float) -> str:
     place = f"margin-left:{50 + 50 * min(share, 0):.1f}%;width:{50 * abs(share):.1f}%"
     colour = POSITIVE if share > 0 else NEGATIVE
     return f'<div style="height:1em;{place};background:rgb{colour}"></div>'
-
-
-def _html(text: str) -> str:
-    """Jupyter would typeset what stands between two dollar signs, unless a tag parts them."""
-    return escape(text).replace("$", "<span>$</span>")
 
 
 def _prose(result: StateSolution) -> list[str]:
@@ -171,20 +165,20 @@ def _all_tiny(result: StateSolution) -> bool:
 
 
 def _filled(template: str, result: StateSolution, **more: str) -> str:
-    # A state can come round again, so being blind for its one move means at every visit.
-    return template.replace("for this one {move}", "at each visit to this state").format(
+    return template.format(
         agent="the agent",
         player="the agent",
         action="" if result.move is None else _name(result.action_names[result.move]),
         feature="feature",
         move="action",
         episode="episode",
+        once="at each visit to this state",  # It can come round again.
         **more,
     )
 
 
 def _name(name: object) -> str:
-    return _shortened(str(name), MAX_NAME)
+    return shortened(str(name), MAX_NAME)
 
 
 def _names(names: Sequence[str]) -> str:

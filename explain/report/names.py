@@ -25,7 +25,7 @@ def label(name: str, limit: int = MAX_LABEL) -> str:
     own = re.split(r"[/\\:]", name)[-1]
     if len(own) > limit:
         own = re.sub(r"(?<=.)\.[A-Za-z]{1,5}$", "", own)
-    return _shortened(own, limit)
+    return shortened(own, limit)
 
 
 def full_label(name: str) -> str:
@@ -47,7 +47,7 @@ def labels(first: str, second: str) -> tuple[str, str]:
     if one != other:
         return one, other
     parts = (
-        [_shortened(part, MAX_LABEL) for part in re.split(r"[\W_]+", name)]
+        [shortened(part, MAX_LABEL) for part in re.split(r"[\W_]+", name)]
         for name in (first, second)
     )
     tags = next(((a, b) for a, b in zip(*parts, strict=False) if a != b), ("first", "second"))
@@ -67,7 +67,8 @@ def listing(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def _shortened(text: str, limit: int) -> str:
+def shortened(text: str, limit: int) -> str:
+    """A user's text on one line of at most `limit` letters, with more of its tail than its head."""
     if len(text) > limit:
         head = limit * 2 // 5
         text = f"{text[:head]}…{text[head + 1 - limit :]}"

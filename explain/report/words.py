@@ -170,6 +170,7 @@ def _filled(template: str, result: BoardSolution, **more: str) -> str:
         feature="cell",
         move="move",
         episode="game",
+        once="for this one move",
         **more,
     )
 

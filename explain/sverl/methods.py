@@ -33,9 +33,10 @@ class Method(NamedTuple):
 
     Its sentences have gaps, which `explain.report` fills with the words of the environment:
 
-        {agent}    Minimax as O      {feature}  cell      {action}   b1, for one game a move
-        {player}   O                 {move}     move      {amount}   −0.83, in `claim`
-        {episode}  game                                   {rewards}  Score for O: …, in a unit
+        {agent}    Minimax as O    {feature}  cell    {action}   b1, for one game a move
+        {player}   O               {move}     move    {amount}   −0.83, in `claim`
+        {once}     for this one move                  {rewards}  Score for O: …, in a unit
+        {episode}  game
     """
 
     name: str
@@ -141,9 +142,9 @@ SVERL_LOCAL = register(
         family="SVERL-P",
         about="its score",
         variant="Local",
-        question="What is seeing each {feature} worth to {player} for this one {move}?",
+        question="What is seeing each {feature} worth to {player} {once}?",
         claim="{agent} scores {amount} on average",
-        span=" for this one {move}",
+        span=" {once}",
         flat="The agent scores the same here whichever {feature}s it sees.",
         lowers="seeing it hurts",
         raises="seeing it helps",

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Real
 
+from explain.sverl.options import HIDDEN as HIDDEN
+from explain.sverl.options import discount
 from explain.sverl.refusals import one_of, quoted
 
-HIDDEN = ("on-policy", "uniform")
 SEATS = ("either", "x", "o")
 MAX_LOSS = 1000
 
@@ -23,15 +24,13 @@ class Settings:
     seat: str = "either"
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.gamma, Real) and 0 < self.gamma <= 1):
-            raise ValueError(f"gamma is {quoted(self.gamma)}. Use a number above 0 and at most 1.")
         if not (isinstance(self.loss, Real) and abs(self.loss) <= MAX_LOSS):
             raise ValueError(
                 f"loss is {quoted(self.loss)}. Use a number within ±{MAX_LOSS}, such as -1 or 0."
             )
         object.__setattr__(self, "hidden", one_of("hidden", self.hidden, HIDDEN))
         object.__setattr__(self, "seat", one_of("seat", self.seat, SEATS))
-        object.__setattr__(self, "gamma", float(self.gamma))
+        object.__setattr__(self, "gamma", discount(self.gamma))
         object.__setattr__(self, "loss", float(self.loss) + 0.0)  # Adding zero turns −0.0 to 0.0.
 
     def plays(self, mark: str) -> bool:

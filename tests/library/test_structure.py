@@ -117,7 +117,9 @@ def test_the_recipe_for_a_method_changes_one_file_and_gets_its_own_labels(tmp_pa
         "explainer = Explainer()\n"
         "list(explainer.prepare(METHODS[-1]))\n"
         f"result = explainer.explain('{BOARD}', METHODS[-1])\n"
-        "print(len(explainer.explain_all('doubt').values), result.baseline, result)",
+        "print(len(explainer.explain_all('doubt').values), result.baseline, result)\n"
+        "mdp = MDP([[0], [1]], [[[0, 0]] * 2] * 2, [[1, 0], [0, 1]], [0.5, 0.5])\n"
+        "print(mdp.explainer(mdp.optimal_policy()).explain(0, 'doubt').sentence())",
         tmp_path,
     )
     rows, baseline, text = printed.split(" ", 2)
@@ -125,6 +127,7 @@ def test_the_recipe_for_a_method_changes_one_file_and_gets_its_own_labels(tmp_pa
     entropy = -sum(p * np.log2(p) for p in chances if p)
     assert (int(rows), float(baseline)) == (4520, pytest.approx(entropy))
     assert f"Minimax as O has {entropy:.2f} bits of doubt" in text
+    assert "the agent has 1.00 bits of doubt. Seeing every feature, 0.00." in text
     assert "Bits:" in text and "Doubt | Minimax" in text and "score" not in text.lower()
 
 

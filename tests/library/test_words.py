@@ -156,6 +156,8 @@ def test_a_result_prints_and_shows_in_a_notebook():
     policy.__name__ = "<img {src}>"
     html = Explainer(policy).explain("....O.X.X")._repr_html_()
     assert html.count("<td") == 9 and "<img" not in html and "&lt;img {src}" in html
+    policy.__name__ = "$x$"
+    assert "$x$" not in Explainer(policy).explain("....O.X.X")._repr_html_()
     result = Explainer().explain("....O.X.X")
     assert result._repr_html_().count("rgb(12, 116, 117)") == 2
     assert "1  X +0.28   . +0.12   X +0.28" in repr(result)
