@@ -144,9 +144,7 @@ class Explainer:
         It may be dropped at any step. The next call goes on from there.
         """
         record, row = self._method(method), None if board is None else self._row(board)
-        for step in self._steps(record, row):
-            step()
-            yield
+        return _one_by_one(self._steps(record, row))
 
     # Looking inside
 
@@ -267,6 +265,12 @@ def as_policies(*sources: PolicyLike) -> list[Policy]:
         same = (other is source or (callable(other) and other == source) for other in sources)
         policies.append(next(compress(policies, same), None) or as_policy(source))
     return policies
+
+
+def _one_by_one(steps: Iterator[Callable[[], object]]) -> Iterator[None]:
+    for step in steps:
+        step()
+        yield
 
 
 def _coalition(seen: int) -> int:

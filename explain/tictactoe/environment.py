@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
-from explain.tictactoe import passes
+from explain.tictactoe.passes import BackwardPass, action_values, play
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.tables import MoveSums, StateSums
@@ -75,26 +75,26 @@ class TicTacToe:
         tables = [agent.table(self.imaginable) for agent in agents]
         self.policy = tables[0]
         self.opponent = opponent.table(faced(self.imaginable, settings))
-        plays = [passes.play(table, self.opponent, settings) for table in tables]
+        plays = [play(table, self.opponent, settings) for table in tables]
         self.visits, self.opponent_meets, self.outcomes = plays[0]
 
         self.even_weights = np.zeros(VIEWS)
         self.even_weights[self.imaginable] = 1.0
-        on_policy = np.mean([play.visits for play in plays], axis=0)
+        on_policy = np.mean([each.visits for each in plays], axis=0)
         self.weights: Floats = self.even_weights if settings.hidden == "uniform" else on_policy
         own = policy.estimates
         self.estimates = None if own is None else np.append(own, np.zeros(VIEWS - POSITIONS))
 
         self.by_weight = self.rows[np.argsort(self.weights[self.rows] == 0, kind="stable")]
         """`rows`, with those that need the fallback last, so that fewer batches pay for it."""
-        self._pass: passes.BackwardPass | None = None
+        self._pass: BackwardPass | None = None
         self._returns = np.empty((0, COALITIONS))
         self._solved = np.zeros(POSITIONS, dtype=bool)
 
     @cached_property
     def q(self) -> Floats:
         """(11093, 9): Q(s, a)."""
-        return passes.action_values(self.imaginable, self.policy, self.opponent, self.settings)
+        return action_values(self.imaginable, self.policy, self.opponent, self.settings)
 
     @property
     def values(self) -> Floats:
@@ -124,15 +124,14 @@ class TicTacToe:
         self, policies: Callable[[Batch], Floats], row: int | None = None
     ) -> Iterator[Callable[[], None]]:
         """What is left of that pass, for one position or for all, in pieces to do in order."""
-        if self._solved[self.rows if row is None else row].all():
-            return
-        if self._pass is None:
-            self._pass = passes.BackwardPass(self.opponent, self.settings, POSITIONS, COALITIONS)
-            self._returns, self._solved = self._pass.values, self._pass.solved
 
         def choose(batch: Batch, q: Floats) -> Floats:
             return np.einsum("nkc,nkc->nc", policies(batch), q)
 
-        yield from self._pass.steps(self.by_weight if row is None else later_turns(row), choose)
-        if self._solved[self.rows].all():
+        if not self._solved[self.rows if row is None else row].all():
+            if self._pass is None:
+                self._pass = BackwardPass(self.opponent, self.settings, POSITIONS, COALITIONS)
+                self._returns, self._solved = self._pass.values, self._pass.solved
+            yield from self._pass.steps(self.by_weight if row is None else later_turns(row), choose)
+        if self._pass is not None and self._solved[self.rows].all():
             self._pass = None  # Its working takes as much memory as its results.

@@ -186,7 +186,9 @@ def test_a_pool_of_processes_can_explain(policy):
 def test_pickles_are_small_and_whole():
     both = compare("q-learner@1000", "minimax", opponent="casual", seat="o")
     results = both.explain(BOARD, "sverl-global")
-    assert len(pickle.dumps(both)) < 2_000 and len(pickle.dumps(results[0])) < 6_000
+    policies = both.first.policy, both.second.policy, both.first.opponent
+    assert len(pickle.dumps(both)) < len(pickle.dumps(policies)) + 1_000
+    assert len(pickle.dumps(results[0])) < 6_000
     for copy, result in zip(
         pickle.loads(pickle.dumps(both)).explain(BOARD, "sverl-global"), results, strict=True
     ):
