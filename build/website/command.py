@@ -61,12 +61,13 @@ def built_site() -> Iterator[str]:
 
 
 def check(site: Path) -> None:
+    """Only the light site is let out to the network, where it finds pygbag's live CDN."""
     try:
         from website.visit import play_a_move
     except ModuleNotFoundError:
         raise ValueError('--check needs Playwright: pip install ".[browser]"') from None
     with hosted(site) as address:
-        print(f"Chromium played a move: {play_a_move(address)}")
+        print(f"Chromium played a move: {play_a_move(address, online=any(site.glob('*.apk')))}")
 
 
 def serve(site: Path, port: int) -> None:

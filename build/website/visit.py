@@ -19,19 +19,23 @@ FRAMES = (
 )
 
 
-def launch(playwright: Playwright, online: bool = False) -> Browser:
-    """The Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own.
+def launch_options(online: bool = False) -> dict[str, Any]:
+    """For the Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own.
 
     Unless `online`, it can reach this machine alone.
     """
     only_here = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    return playwright.chromium.launch(
-        executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"),
-        args=["--disable-background-networking", *([] if online else [only_here])],
-    )
+    return {
+        "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
+        "args": ["--disable-background-networking", *([] if online else [only_here])],
+    }
 
 
-def play_a_move(address: str, online: bool = True) -> str:
+def launch(playwright: Playwright, online: bool = False) -> Browser:
+    return playwright.chromium.launch(**launch_options(online))
+
+
+def play_a_move(address: str, online: bool) -> str:
     """Opens a site and plays one move. Returns what the screen then says, or raises ValueError."""
     try:
         with sync_playwright() as playwright:

@@ -68,25 +68,25 @@ function scrollsHost({ clientX, clientY }) {
 
 intercept("wheel", (event) => (event.ctrlKey || scrollsHost(event)) && leaveToBrowser(event));
 
-// SDL still sees such a touch, which may be a tap, but cannot cancel it.
-intercept("touchstart", (event) => {
-  fingers = [...event.touches].map((touch) => touch.identifier);
-  if (scrollsHost(event.changedTouches[0])) event.preventDefault = () => {};
-});
+// SDL sees such a touch begin, since it may be a tap, but can neither cancel it nor follow it.
+const TAP_PIXELS = 10;
+let hostTouch = null;
 
-// SDL takes a cancelled touch for a tap. Lifting the finger in the corner instead presses nothing.
-let fingers = [];
-function abandonTouch() {
-  const corner = { clientX: 0, clientY: 0, screenX: 0, screenY: 0, pageX: 0, pageY: 0 };
-  for (const kind of ["touchmove", "touchend"]) {
-    const touches = fingers.map((identifier) => ({ identifier, ...corner }));
-    const lists = { touches, changedTouches: touches, targetTouches: touches };
-    imitate(Object.assign(new Event(kind, { cancelable: true }), lists));
-  }
-  fingers = [];
-}
+/** SDL would take the end of any touch for a tap. The game forgets a press that has left. */
+const abandonTouch = () => imitate(new MouseEvent("mouseleave"));
+
+intercept("touchstart", (event) => {
+  const { screenX, screenY } = event.changedTouches[0];
+  hostTouch = scrollsHost(event.changedTouches[0]) ? { screenX, screenY } : null;
+  if (hostTouch) event.preventDefault = () => {};
+});
+intercept("touchmove", (event) => {
+  if (!hostTouch) return;
+  leaveToBrowser(event);
+  const { screenX, screenY } = event.changedTouches[0];
+  if (Math.hypot(screenX - hostTouch.screenX, screenY - hostTouch.screenY) > TAP_PIXELS) abandonTouch();
+});
 intercept("touchcancel", abandonTouch);
-intercept("pointercancel", (event) => event.pointerType === "touch" && abandonTouch());
 
 // Gestures. The game acts a frame or more after a key or a tap, when WebKit no longer counts it as
 // the user's doing. It does count a timer that the key or the tap started, for up to a second.

@@ -5,7 +5,9 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, folder] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYGAME_HIDE_SUPPORT_PROMPT: "1" } });
+// Bytecode is a fifth smaller when it knows lines but not columns.
+const env = { PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0", PYGAME_HIDE_SUPPORT_PROMPT: "1" };
+const pyodide = await loadPyodide({ env });
 pyodide.mountNodeFS("/work", folder);
 try {
   pyodide.runPython(readFileSync(new URL("trace.py", import.meta.url), "utf8"), { filename: "trace.py" });

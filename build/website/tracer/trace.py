@@ -1,17 +1,17 @@
 """Finds the modules that the game can need, and compiles them. It runs in the browser's Python.
 
-It imports the game, then reads the bytecode of every function of ours, and of every library
-function that those can reach. Whatever such a function would import is imported too, and so is
-each codec that it names. What is then in `sys.modules` is what the site ships.
+It starts at `main()` and reads the bytecode of every function that can be reached by name from
+there, ours or a library's, on any branch. Whatever such a function would import is imported,
+and so is each codec that it names. What is then in `sys.modules` is what the site ships.
 
 It reads /work/game and /work/packages, and writes a folder for each pack in /work/out. It should
 itself import only what Pyodide has imported already.
 """
 
 import codecs
-import contextlib
 import dis
 import importlib.util
+import inspect
 import marshal
 import re
 import sys
@@ -30,10 +30,12 @@ HOLLOW = {
     "numpy._core._add_newdocs",
     "numpy._core._add_newdocs_scalars",
     "numpy.linalg._umath_linalg",
+    "pygame.sprite",
 }
-"""numpy always imports these. Each is shipped empty, unless the game can reach it."""
+"""numpy and pygame always import these. Each is shipped empty, unless the game can reach it."""
 
-LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST", "LOAD_FAST_BORROW"}
+LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST")
+UNIMPORTANT = ("EXTENDED_ARG", "MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE")
 
 
 class Reach:
@@ -48,16 +50,19 @@ class Reach:
 
     def follow(self, start: object) -> None:
         self._visit(start)
-        read = {"main", "boot"}  # Their top level is for the desktop, or has been run.
+        read = {"main"}  # The rest of it is for the desktop.
         while self._waiting:
             while self._waiting:
                 self._read(*self._waiting.pop())
             for name, module in list(sys.modules.items()):
                 if name not in read and pack_of(module) == "game":
                     read.add(name)
-                    self._read(compiled(module), vars(module), top_level=True)
+                    self._waiting.append((compiled(module), vars(module)))
+                    self._classes += [
+                        kind for kind in vars(module).values() if isinstance(kind, type)
+                    ]
             # A method counts once its class is reached and something asks for its name.
-            for kind in self._classes:
+            for kind in list(self._classes):
                 for name, member in list(vars(kind).items()):
                     if name in self._attributes or name.startswith("__"):
                         self._visit(member)
@@ -69,26 +74,21 @@ class Reach:
         if isinstance(thing, types.ModuleType):
             self.modules.add(thing.__name__)  # Which also wakes a lazy one.
         elif isinstance(thing, type):
-            self._classes.append(thing)
-            for base in thing.__bases__:
-                self._visit(base)
+            self._classes += thing.__mro__
         else:
             if isinstance(thing, types.FunctionType):
                 self._waiting.append((thing.__code__, thing.__globals__))
             for wrapped in "__wrapped__", "__func__", "fget", "func":
-                with contextlib.suppress(Exception):
-                    self._visit(object.__getattribute__(thing, wrapped))
+                self._visit(attempt(object.__getattribute__, thing, wrapped))
 
-    def _read(self, code: types.CodeType, names: dict[str, Any], top_level: bool = False) -> None:
-        """A module's top level has already imported what it wants, so only functions are asked."""
-        if code.co_name == "__annotate__":
-            return
-        names, value, source = dict(names), None, None
-        steps = list(dis.get_instructions(code))
-        steps = [step for step in steps if step.opname != "EXTENDED_ARG"]
+    def _read(self, code: types.CodeType, names: dict[str, Any]) -> None:
+        """Keeps track of the last thing loaded, which is enough to follow `np.lib.format.read`."""
+        names, value, source, in_isinstance = dict(names), None, None, False
+        is_function = code.co_flags & inspect.CO_OPTIMIZED  # Otherwise it has run already.
+        steps = [step for step in dis.get_instructions(code) if step.opname not in UNIMPORTANT]
         for index, step in enumerate(steps):
             kind, argument = step.opname, step.argval
-            if kind == "IMPORT_NAME" and not top_level:
+            if kind == "IMPORT_NAME" and is_function:
                 level, wanted = steps[index - 2].argval, steps[index - 1].argval
                 value = source = attempt(__import__, argument, names, None, wanted, level)
             elif kind == "IMPORT_FROM":
@@ -97,21 +97,30 @@ class Reach:
                 self._attributes.add(argument)
                 is_static = isinstance(value, types.ModuleType | type)
                 value = attempt(getattr, value, argument) if is_static else None
-            elif kind in ("STORE_FAST", "STORE_DEREF") and value is not None:
-                names[argument], value = value, None
-            elif kind == "STORE_FAST_LOAD_FAST":
-                names[argument[0]] = value
-                value = names.get(argument[1])
-            elif "LOAD_FAST" in kind and isinstance(argument, tuple):  # Two loads in one.
-                value = names.get(argument[1])
+            elif kind.startswith(("STORE_FAST", "STORE_DEREF")) and value is not None:
+                stored, *then = argument if isinstance(argument, tuple) else [argument]
+                names[stored] = value
+                value = names.get(then[0]) if then else None
+            elif any(load in kind for load in LOADS):
+                value = names.get(argument[-1] if isinstance(argument, tuple) else argument)
             else:
-                value = names.get(argument) if kind in LOADS else None
-            self._visit(value)
-        for constant in flattened(code.co_consts):
-            if isinstance(constant, types.CodeType):
-                self._waiting.append((constant, names))
-            elif isinstance(constant, str) and re.fullmatch(r"[a-z][\w-]{3,}", constant, re.I):
-                attempt(codecs.lookup, constant)
+                value = None
+            # To test for a class is not to make one.
+            in_isinstance = argument == "isinstance" or (in_isinstance and kind != "CALL")
+            if not (in_isinstance and isinstance(value, type)):
+                self._visit(value)
+            # A plain `def` at the top or in a class waits to be asked for by name.
+            is_code = isinstance(argument, types.CodeType) and argument.co_name != "__annotate__"
+            if is_code and (is_function or not is_plain_def(argument, steps[index + 1])):
+                self._waiting.append((argument, names))
+        for text in strings(code.co_consts):
+            if re.fullmatch(r"[\w-]{4,20}", text):
+                self._attributes.add(text)  # For getattr.
+                attempt(codecs.lookup, text)
+
+
+def is_plain_def(code: types.CodeType, next_step: dis.Instruction) -> bool:
+    return (next_step.opname, next_step.argval) == ("STORE_NAME", code.co_name)
 
 
 def attempt(function: Any, *arguments: object) -> Any:
@@ -122,9 +131,12 @@ def attempt(function: Any, *arguments: object) -> Any:
         return None
 
 
-def flattened(constants: Any) -> Iterator[object]:
+def strings(constants: Any) -> Iterator[str]:
     for constant in constants:
-        yield from flattened(constant) if isinstance(constant, tuple | frozenset) else [constant]
+        if isinstance(constant, tuple | frozenset):
+            yield from strings(constant)
+        elif isinstance(constant, str):
+            yield constant
 
 
 def file_of(module: object) -> Path:
@@ -152,9 +164,8 @@ def import_what_extensions_name() -> None:
     """C code imports by name, as numpy does to word an error."""
     for path in {file_of(module) for module in list(sys.modules.values())}:
         if path.suffix == ".so":
-            for name in re.findall(rb"\0(numpy\._?[a-z_]+\.[a-z_]+)(?=\0)", path.read_bytes()):
-                if name.startswith(b"numpy._"):
-                    attempt(importlib.import_module, name.decode())
+            for name in re.findall(rb"\0(numpy\._[a-z_.]+)(?=\0)", path.read_bytes()):
+                attempt(importlib.import_module, name.decode())
 
 
 def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
