@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pygame
 
-from . import TITLE, acting, errands, link, tour
+from . import acting, errands, link, tour
 from .display import Display
 from .hosts import this_host
 from .hosts.host import Blurred, Cancelled, File, Kept, Link, News, Notice
@@ -37,7 +37,6 @@ class App:
         self.host, self.solver = this_host(), Solver()
         self.display = Display(self.host, self.solver)
         pygame.font.init()
-        pygame.display.set_caption(TITLE)
         self._touch = self.host.is_touched()
         # A fresh generator, because pygbag seeds the module's own with 1 on every visit.
         self.state = replace(state, seed=random.Random().getrandbits(64), touch=self._touch)
@@ -65,7 +64,7 @@ class App:
         self._run_errands()
         if not self._has_address:
             return False
-        for event in pygame.event.get(exclude=pygame.DROPFILE):
+        for event in self.host.events():
             self.handle(self._meaning_of(event))
         self.handle(self._pointer.tick(self.display.canvas, self._now))
         self._run_errands()
@@ -122,7 +121,7 @@ class App:
         elif event.type in REPAINT_EVENTS:
             self.display.forget()
         elif event.type == pygame.WINDOWLEAVE:
-            return pointer.point_at(None)
+            return self._pointer.leave()
         elif event.type == pygame.KEYDOWN:
             self._touch = False
             return key_intent(event, self.state, self._canvas())

@@ -72,7 +72,7 @@ class Player:
         return self
 
     def resize(self, size):
-        pygame.display.set_mode(size, pygame.RESIZABLE)
+        self.app.host.window.size = size
         self.post(pygame.WINDOWSIZECHANGED)
         return self
 

@@ -53,10 +53,13 @@ class Host(Protocol):
         """Shows the surface, of which these parts have changed."""
 
     def ratio(self) -> float:
-        """Pixels to a CSS pixel."""
+        """Pixels to a point, which in a page is a CSS pixel."""
 
     def is_touched(self) -> bool:
         """Whether the first input is likely to be a finger."""
+
+    def events(self) -> list[pygame.Event]:
+        """pygame's, with positions in the surface's pixels."""
 
     def news(self) -> list[News]:
         """What has happened outside pygame's keys and clicks."""

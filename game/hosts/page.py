@@ -15,7 +15,7 @@ import pygame
 
 from explain.tictactoe.agents import MAX_BYTES
 
-from .. import COMMAND
+from .. import COMMAND, TITLE
 from .host import Blurred, Cancelled, File, Kept, Link, News, Notice
 
 PART = 300_000
@@ -29,6 +29,7 @@ class Page:
         self._page: Any = platform.window.gameHost  # type: ignore[attr-defined]
         self._surface: pygame.Surface | None = None
         pygame.display.init()
+        pygame.display.set_caption(TITLE)  # Or SDL would retitle the tab.
 
     def surface(self) -> pygame.Surface:
         size = self._page.width(), self._page.height()  # No resize events arrive under pygbag.
@@ -44,6 +45,9 @@ class Page:
 
     def is_touched(self) -> bool:
         return bool(self._page.coarse())
+
+    def events(self) -> list[pygame.Event]:
+        return pygame.event.get()
 
     def news(self) -> list[News]:
         kinds: dict[str, Callable[..., News]] = {

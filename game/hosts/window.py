@@ -13,7 +13,7 @@ import pygame
 
 from explain.tictactoe.agents import read_file
 
-from .. import COMMAND
+from .. import COMMAND, TITLE
 from ..files import write_whole
 from ..picture import theme
 from ..screen.layout import WIDE
@@ -30,6 +30,7 @@ class Window:
     def __init__(self) -> None:
         self._news: list[News] = []
         os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # Or Wayland's probe prints an error.
+        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # Points and pixels, as on a Mac.
         try:
             pygame.display.init()
         except pygame.error as error:
@@ -39,22 +40,29 @@ class Window:
             raise ValueError(NO_DISPLAY)
         desktop = pygame.display.get_desktop_sizes()[0]
         share = 1 if unseen else min(1, desktop[0] * 0.95 / WIDE[0], desktop[1] * 0.85 / WIDE[1])
-        pygame.display.set_icon(pygame.image.load(theme.ASSETS / "icon.png"))
-        pygame.display.set_mode([round(side * share) for side in WIDE], pygame.RESIZABLE)
+        size = [round(side * share) for side in WIDE]
+        # Not set_mode, which cannot ask for all the pixels of a dense screen.
+        self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
+        self.window.set_icon(pygame.image.load(theme.ASSETS / "icon.png"))
 
     def surface(self) -> pygame.Surface:
-        surface = pygame.display.get_surface()
-        assert surface is not None
-        return surface
+        return self.window.get_surface()
 
     def flip(self, parts: Sequence[pygame.Rect]) -> None:
-        pygame.display.update(parts)
+        self.window.flip()
 
     def ratio(self) -> float:
-        return 1.0
+        return self.surface().width / self.window.size[0]
 
     def is_touched(self) -> bool:
         return False
+
+    def events(self) -> list[pygame.Event]:
+        events, ratio = pygame.event.get(exclude=pygame.DROPFILE), self.ratio()
+        for event in events:
+            if "pos" in event.dict:
+                event.pos = tuple(round(points * ratio) for points in event.pos)
+        return events
 
     def news(self) -> list[News]:
         news, self._news = self._news, []

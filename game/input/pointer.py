@@ -52,6 +52,11 @@ class Pointer:
         self._press = Press(target, event.pos, now, touch)
         return point_at(None) if touch else None
 
+    def leave(self) -> Intent:
+        """The pointer has gone, or the system has taken the touch, so a press is void."""
+        self._press = None
+        return point_at(None)
+
     def tick(self, canvas: Canvas, now: float) -> Intent | None:
         """What time alone brings: a finger held on a cell selects it, and a swipe glides on."""
         press, last = self._press, self._last
