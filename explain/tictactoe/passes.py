@@ -101,6 +101,7 @@ class BackwardPass:
         following = batch.pick(all_views().after)
         discount = np.where(following < 0, 1.0, self._gamma)
         chances = batch.pick(self._opponent) * discount
+        following[chances == 0] = DRAWN  # A reply that is never made needs no fetching.
         self._moved[batch.rows] = _average(chances, self.values.take(following, axis=0))
         self._replied[batch.rows] = True
 

@@ -5,7 +5,7 @@ views. A partial view's place in it is a number in base 4 with a digit for each 
 1 theirs, 2 empty, 3 mine. A digit is two bits, so hiding cells is a bitwise AND with a mask.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from explain.sverl.shapley import members
 from explain.tictactoe.views import Batch, all_views
 
 HIDDEN, THEIRS, EMPTY, MINE = range(4)
-DIGITS = 4 ** np.arange(9, dtype=np.intp)
-"""What each cell's digit counts."""
+DIGITS = 4 ** np.arange(8, -1, -1, dtype=np.intp)
+"""What each cell's digit counts. The first is the highest, so neighbouring rows lie close."""
 
 
 class StateSums:
@@ -28,7 +28,7 @@ class StateSums:
 
     def __call__(self, batch: Batch) -> Floats:
         """(n, 512)"""
-        return _look_up(self._sums, _places()[batch.rows, None] & _masks())
+        return _look_up(self._sums, _partial_places(batch))
 
 
 class MoveSums:
@@ -45,10 +45,8 @@ class MoveSums:
         _fill_hidden(self._sums, cells=8)
 
     def __call__(self, batch: Batch) -> Floats:
-        """(n, k, 512), for the k legal moves. In memory the moves come first, to add up fast."""
-        places = _move_masks().take(batch.moves.T, axis=0)
-        places &= batch.pick(_move_places()).T[..., None]
-        return _look_up(self._sums, places).swapaxes(0, 1)
+        """(n, k, 512), for the k legal moves."""
+        return _look_up(self._sums, _partial_move_places(batch)).swapaxes(0, 1)
 
 
 def _fill_hidden(sums: Floats, cells: int) -> None:
@@ -61,6 +59,20 @@ def _fill_hidden(sums: Floats, cells: int) -> None:
 
 def _look_up(sums: Floats, places: Indices) -> Floats:
     return sums.take(places, mode="wrap")  # No place is out of range: skip the check.
+
+
+@lru_cache(maxsize=1)  # Several tables are asked about one batch in a row.
+def _partial_places(batch: Batch) -> Indices:
+    """(n, 512): the place of each view as each coalition sees it."""
+    return _places()[batch.rows, None] & _masks()
+
+
+@lru_cache(maxsize=1)
+def _partial_move_places(batch: Batch) -> Indices:
+    """(k, n, 512): likewise in each move's table. With the moves first, they add up fastest."""
+    places = _move_masks().take(batch.moves.T, axis=0)
+    places &= batch.pick(_move_places()).T[..., None]
+    return places
 
 
 @cache

@@ -102,17 +102,19 @@ def later_turns(row: int) -> Indices:
     return np.concatenate(turns)
 
 
-class Batch(NamedTuple):
+class Batch:
     """n views that each have k legal moves, so that their moves form a rectangle."""
 
-    rows: Indices
-    """(n,)"""
-    moves: Indices
-    """(n, k)"""
+    def __init__(self, rows: Indices, moves: Indices) -> None:
+        self.rows = rows
+        """(n,)"""
+        self.moves = moves
+        """(n, k)"""
+        self._entries = 9 * rows[:, None] + moves
 
     def pick(self, table: NDArray[Any]) -> NDArray[Any]:
         """(n, k): the entries of a (view, cell) table for these legal moves."""
-        return table[self.rows[:, None], self.moves]
+        return table.take(self._entries)
 
     def spread(self, by_move: Floats) -> Floats:
         """From (n, k, ...) to (n, 9, ...), with zeros for the taken cells."""
