@@ -13,6 +13,7 @@ import numpy as np
 from explain.report import features, words
 from explain.report.colours import NEGATIVE, POSITIVE, scale_of
 from explain.report.figures import signed
+from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME
 from explain.sverl.refusals import quoted
 from explain.sverl.tabular.solution import StateSolution
@@ -33,7 +34,7 @@ except ModuleNotFoundError as error:
 INK, GREY, PAPER = "#221a23", "#655c66", "#f3f0f2"
 LOW, HIGH = (f"#{bytes(colour).hex()}" for colour in (NEGATIVE, POSITIVE))
 COLOURS = LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
-WHITE_INK_BELOW, WHITE_INK_ABOVE = -0.93, 0.76
+WHITE_INK_BELOW, WHITE_INK_ABOVE = -0.93, 0.72
 """The shares of the scale past which white is easier to read than INK."""
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Users' names stay text, whatever dollar signs and backslashes they hold."""
@@ -79,22 +80,22 @@ def board(result: BoardSolution, ax: Axes | None, limit: float | None) -> Axes:
 def bars(result: StateSolution, ax: Axes | None, limit: float | None) -> Axes:
     """A bar for each feature, in the MDP's order, on an axis from −`limit` to `limit`."""
     values, names = features.significant(result), features.labels(result)
-    if limit is None:
-        # Each side that has a bar gets room for its figure.
-        low, high = min(values.min(), 0), max(values.max(), 0)
-        spare = (high - low) / 4
-        low, high = (low - spare * (low < 0), high + spare) if spare else (-1, 1)
-    else:
-        low, high = -_checked(limit), limit
-    caveats, letters = features.caveats(result), max(map(len, names))
-    ax = _axes(ax, 3.8 + 0.075 * letters, 1.45 + 0.32 * len(names) + 0.15 * len(caveats))
+    texts, caveats, letters = (
+        features.figures(result),
+        features.caveats(result),
+        max(map(len, names)),
+    )
+    scale = None if limit is None else _checked(limit)
+    ax = _axes(ax, 4.3 + 0.075 * letters, 1.45 + 0.32 * len(names) + 0.15 * len(caveats))
     size = _type_size(_points(ax)[0] / 24)
     width = _points(ax)[0] - 0.6 * LETTER_WIDTH * size * letters
+    room = min(0.3, (max(map(len, texts)) + 2) * 0.6 * size / max(width, 1))
+    low, high = _range_for(values, room) if scale is None else (-scale, scale)
     rows = range(len(names))
     ax.barh(rows, values, height=0.62, color=[HIGH if value > 0 else LOW for value in values])
-    for row, value, text in zip(rows, values, features.figures(result), strict=True):
+    for row, value, text in zip(rows, values, texts, strict=True):
         # A figure with no room past the end of its bar goes inside it.
-        inside = min(value - low if value < 0 else np.inf, high - value) < (high - low) / 6.5
+        inside = min(value - low if value < 0 else np.inf, high - value) < 0.9 * room * (high - low)
         rightwards = (value >= 0) != inside
         ax.annotate(
             text,
@@ -116,6 +117,7 @@ def bars(result: StateSolution, ax: Axes | None, limit: float | None) -> Axes:
     ax.locator_params(axis="x", nbins=5)
     ax.tick_params(axis="y", length=0, pad=8, labelcolor=INK, labelsize=size)
     ax.tick_params(axis="x", color=GREY, labelcolor=GREY, labelsize=SMALL * size)
+    ax.xaxis.get_offset_text().set_fontsize(SMALL * size)
     ax.spines[["left", "top", "right"]].set_visible(False)
     ax.spines["bottom"].set_color(GREY)
     ends = [features.amount(result, worth) for worth in (result.baseline, result.full)]
@@ -125,6 +127,13 @@ def bars(result: StateSolution, ax: Axes | None, limit: float | None) -> Axes:
         features.setup(result.method, result.hidden, result.gamma),
     ]
     return _titled(ax, features.question(result), caption, size, width)
+
+
+def _range_for(values: Floats, room: float) -> tuple[float, float]:
+    """The ends of an axis that leaves the share `room` of itself for figures, where bars end."""
+    low, high = min(values.min(), 0), max(values.max(), 0)
+    spare = (high - low) * room / (1 - room - room * (low < 0))
+    return (low - spare * (low < 0), high + spare) if spare else (-1, 1)
 
 
 def _checked(limit: object) -> float:
@@ -196,7 +205,18 @@ def _titled(ax: Axes, title: str, caption: list[str], size: float, width: float)
     ax.set_title(_wrapped(title, width / size), size=size, color=INK, pad=8, **LITERAL)
     lines = "\n".join(_wrapped(line, width / (SMALL * size)) for line in caption)
     ax.set_xlabel(lines, size=SMALL * size, color=GREY, labelpad=6, linespacing=1.4, **LITERAL)
+    _keep_on_page(ax)
     return ax
+
+
+def _keep_on_page(ax: Axes) -> None:
+    """A figure with no layout engine has margins too narrow for a caption or a long name."""
+    if ax.figure.figure.get_layout_engine() is None and (drawn := ax.get_tightbbox()):
+        page, box = ax.figure.bbox, ax.get_position(original=True)
+        overflow = np.subtract(page.min, drawn.min) / page.size + 0.015
+        left, bottom = np.clip(overflow, 0, np.divide(box.size, 2))
+        ax.set_position((box.x0 + left, box.y0 + bottom, box.width - left, box.height - bottom))
+        ax.set_in_layout(True)  # So that a later tight_layout() still places it.
 
 
 def _wrapped(text: str, ems: float) -> str:

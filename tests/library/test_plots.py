@@ -1,0 +1,112 @@
+"""`result.plot()`, for boards and for MDPs."""
+
+import io
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import matplotlib as mpl
+import pytest
+from domains import gridworld
+from manual import ROOT
+from matplotlib import pyplot
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from explain import METHODS, Explainer
+
+BOARD = "....O.X.X"
+NAME = r"$\oops{$ <b>"
+
+
+@pytest.fixture(autouse=True)
+def _no_windows():
+    mpl.use("agg")
+    yield
+    pyplot.close("all")
+
+
+def in_gridworld(state, method="sverl-local", **options):
+    mdp = gridworld("B", **options)
+    return mdp.explainer(mdp.optimal_policy()).explain(state, method)
+
+
+def as_svg(ax):
+    file = io.StringIO()
+    with mpl.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(file, format="svg")
+    return ElementTree.fromstring(file.getvalue())
+
+
+def colour_at(ax, column, row):
+    point = ax.transData.transform((column + 0.35, row))
+    return to_hex(next(tile for tile in ax.patches if tile.contains_point(point)).get_facecolor())
+
+
+RESULTS = {
+    **{f"board {m}": lambda m=m: Explainer().explain("XX.OO....", m) for m in METHODS},
+    "overall": lambda: Explainer(opponent="casual").overall(),
+    "state": lambda: in_gridworld((0, 0), "shapley"),
+    "long names": lambda: in_gridworld((0, 2), feature_names=["a long name " * 5, "y"]),
+}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize("given", [False, True])
+def test_a_figure_is_all_vectors_and_nothing_is_cut_off(name, given):
+    ax = RESULTS[name]().plot(pyplot.subplots()[1] if given else None)
+    assert not as_svg(ax).findall(".//{*}image")
+    ax.figure.draw_without_rendering()
+    drawn = ax.figure.get_tightbbox()
+    assert all(ax.figure.bbox_inches.contains(*corner) for corner in drawn.corners())
+
+
+def test_each_value_is_written_on_its_cell():
+    ax = Explainer().explain(BOARD).plot()
+    written = {tuple(map(round, text.get_position())): text.get_text() for text in ax.texts}
+    assert [written[column, 0] for column in range(3)] == ["+0.28", "+0.12", "+0.28"]
+    assert written[1, 2] == "+0.07"
+
+
+def test_a_limit_fixes_the_scale():
+    result, (left, right) = Explainer().explain(BOARD), Figure().subplots(1, 2)
+    assert result.plot(left) is left
+    assert colour_at(left, 0, 0) == "#0c7475" != colour_at(left, 1, 0)
+    assert colour_at(result.plot(right, limit=0.1), 1, 0) == "#0c7475"
+    assert right.child_axes[0].get_ylim() == (-0.1, 0.1)
+    assert in_gridworld((0, 0)).plot(Figure().subplots(), limit=3).get_xlim() == (-3, 3)
+    assert not pyplot.get_fignums()
+
+
+def test_bars_go_by_the_features_names():
+    ax = in_gridworld((1, 0)).plot()
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["x = 1", "y = 0"]
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx([1 / 3, -1 / 6])
+
+
+def test_users_names_stay_text():
+    def agent(view):
+        return [1] * 9
+
+    agent.__name__ = agent.__qualname__ = "$x^{$"
+    actions = ["n", f"{NAME} east", "s", "w"]
+    state = in_gridworld((0, 0), "shapley", feature_names=[NAME, "y"], action_names=actions)
+    assert f"{NAME} = 0" in "".join(as_svg(state.plot()).itertext())
+    assert "$x^{$" in "".join(as_svg(Explainer(agent).overall().plot()).itertext())
+
+
+@pytest.mark.parametrize("limit", [0, -1, float("nan"), float("inf"), "1"])
+def test_a_bad_limit_is_refused_before_a_figure_opens(limit):
+    for result in Explainer().explain(BOARD), in_gridworld((0, 0)):
+        with pytest.raises(ValueError, match="limit is"):
+            result.plot(limit=limit)
+    assert not pyplot.get_fignums()
+
+
+def test_without_matplotlib_the_error_says_what_to_install():
+    program = (
+        "import sys; sys.modules['matplotlib'] = None\n"
+        f"import explain; explain.Explainer().explain('{BOARD}').plot()"
+    )
+    run = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
+    assert "plot() needs matplotlib" in run.stderr.splitlines()[-1]
