@@ -68,8 +68,8 @@ class MDP(Problem):
     ) -> Self:
         """Reads `env.unwrapped.P`. `features` turns an observation into the state's features.
 
-        Only the unfinished states that some play can reach are kept. Wrappers, such as the time
-        limit, are not part of the MDP.
+        Only the unfinished states that some play can reach are kept. A time limit is not part of
+        the MDP.
         """
         model = gymnasium.read(env, features)
         tables = model.features, model.steps, model.rewards, model.start

@@ -135,7 +135,8 @@ def as_html(result: StateSolution) -> str:
     shares = values / (abs(values).max() or 1)
     rows = "".join(
         f'<tr><td style="text-align:left">{as_markup(name)}</td>'
-        f'<td style="text-align:right">{text}</td><td style="width:16em">{_bar(share)}</td></tr>'
+        f'<td style="text-align:right;padding:0 1.5em">{text}</td>'
+        f'<td style="width:16em">{_bar(share)}</td></tr>'
         for name, text, share in zip(labels(result), figures(result), shares, strict=True)
     )
     prose = "".join(f"<p>{as_markup(text)}</p>" for text in _prose(result))

@@ -5,6 +5,7 @@ features are all common.
 """
 
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -108,3 +109,14 @@ def test_the_order_of_the_states_does_not_matter(seed):
     for method in METHODS:
         expected = one.explain_all(method).values[order]
         assert other.explain_all(method).values == pytest.approx(expected, abs=1e-9)
+
+
+@settings(max_examples=25)
+@given(SEEDS)
+def test_the_small_batches_of_a_large_mdp_change_nothing(seed):
+    tables, policy = random_tables(seed, 0.95, 40)
+    whole, in_parts = (MDP(*tables).explainer(policy, "uniform") for _ in range(2))
+    for method in METHODS:
+        expected = whole.explain_all(method).values
+        with patch.multiple("explain.sverl.tabular.play", BATCH=100, EXCURSION_BATCH=500):
+            assert in_parts.explain_all(method).values == pytest.approx(expected, abs=1e-9)

@@ -61,17 +61,19 @@ def visits(chain: Floats, start: Floats) -> Floats:
 def excursions(chain: Floats, states: Indices, actions: Floats) -> Floats:
     """(k, A, 4): the totals from taking a in s, and following the chain until it is back at s.
 
-    `chain` is (n, n + 4), `states` holds k row numbers, and `actions` is (k, A, n + 4): the row
-    that each of those states would have if it always took one action.
+    `chain` is (n, n + 4), `states` holds k rising row numbers, and `actions` is (k, A, n + 4): the
+    row that each of those states would have if it always took one action.
 
     Each state needs all the others eliminated. To share that work, one half of the states is
     eliminated for the sake of the other half, both ways round, and so on down to single states.
     """
-    rows = np.concatenate([chain[states, None], actions], axis=1)[None]
-    others = np.setdiff1d(np.arange(len(chain)), states)
+    others = np.delete(np.arange(len(chain)), states)
     if len(others):
         order = np.concatenate([others, states, np.arange(-TOTALS, 0)])
-        rows = _bypass_actions(rows[..., order], totals(chain[np.ix_(others, order)]))
+        onward = totals(chain[np.ix_(others, order)])
+        chain = _bypass(chain[np.ix_(states, order)], onward)
+        actions = _bypass_actions(actions.take(order, axis=-1)[None], onward)[0]
+    rows = np.concatenate([chain[:, None], actions], axis=1)[None]
     places = np.arange(len(states))[None]
     while (count := places.shape[1]) > 1:
         half = count // 2

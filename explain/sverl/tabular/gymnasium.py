@@ -8,7 +8,7 @@ import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import quoted
-from explain.sverl.tabular.checks import SUM_SLACK, check_size
+from explain.sverl.tabular.checks import MAX_STATES, SUM_SLACK, check_size
 from explain.sverl.tabular.problem import Steps
 
 Outcome = tuple[float, int, float, bool]
@@ -30,11 +30,11 @@ class Model(NamedTuple):
 
 def read(env: Any, features: Callable[[int], Any]) -> Model:
     """A terminated outcome pays its reward and leads nowhere, whatever state it names."""
-    env = getattr(env, "unwrapped", env)
+    env = _unwrapped(env)
     for name in "P", "initial_state_distrib":
         if not hasattr(env, name):
             raise ValueError(
-                f"{quoted(env)} has no {name}, so it does not list its model as Taxi and "
+                f"{type(env).__name__} has no {name}, so it does not list its model as Taxi and "
                 "FrozenLake do. Give its tables to MDP(...) yourself."
             )
     if getattr(env, "fickle_passenger", False):
@@ -72,12 +72,30 @@ def read(env: Any, features: Callable[[int], Any]) -> Model:
     )
 
 
+def _unwrapped(env: Any) -> Any:
+    """Gymnasium's reward and action wrappers change the MDP, but leave P as it was."""
+    inner = getattr(env, "unwrapped", env)
+    while env is not inner:
+        if any(callable(getattr(type(env), change, None)) for change in ("reward", "action")):
+            raise ValueError(
+                f"P leaves out what the wrapper {type(env).__name__} changes. Give env.unwrapped "
+                "to do without it, or give the changed tables to MDP(...)."
+            )
+        env = getattr(env, "env", inner)
+    return inner
+
+
 def _reached(table: Any, waiting: list[int]) -> dict[int, dict[int, list[Outcome]]]:
     """The part of P that play from the `waiting` observations can reach."""
     model: dict[int, dict[int, list[Outcome]]] = {}
     while waiting:
         if (observation := waiting.pop()) in model:
             continue
+        if len(model) == MAX_STATES:
+            raise ValueError(
+                f"Play can reach more of this environment's {len(table):,} states than the limit "
+                f"of {MAX_STATES:,}."
+            )
         try:
             actions = table[observation]
             listed = actions.items() if isinstance(actions, dict) else enumerate(actions)

@@ -8,6 +8,7 @@ import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.methods import Method
+from explain.sverl.refusals import quoted
 from explain.sverl.shapley import members
 from explain.sverl.sight import Sight
 from explain.sverl.sums import over_agreeing
@@ -123,9 +124,10 @@ class Play:
         """(S,): p(s), from the chain without its discount. It is positive just where `met`."""
         met = np.flatnonzero(self.met)
         kept = np.concatenate([met, np.arange(ENDS, 0)])
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", over="ignore"):
             visits = chains.visits(chain[np.ix_(met, kept)], self.mdp.start[met])
-        if not np.isfinite(visits).all():
+            length = visits.sum()
+        if not np.isfinite(length):
             can_end = chains.reachable(chain[:, :ENDS].T > 0, chain[:, ENDS] > 0)
             state = self.mdp.describe(met[can_end[met].argmin()])
             raise ValueError(
@@ -133,7 +135,7 @@ class Play:
                 "counted for hidden='on-policy'. Use hidden='uniform' with gamma < 1."
             )
         shares = np.zeros(len(chain))
-        shares[met] = np.maximum(visits / visits.sum(), np.finfo(np.float64).tiny)
+        shares[met] = np.maximum(visits / length, np.finfo(np.float64).tiny)
         return shares
 
     def _refuse_endless(self, states: Indices, endless: Flags) -> None:
@@ -143,9 +145,9 @@ class Play:
             names = self.mdp.feature_names
             seen = np.flatnonzero(members(len(names))[coalition])
             raise ValueError(
-                f"State {self.mdp.describe(states[state])} has no return when the agent sees "
-                f"{', '.join(repr(names[feature]) for feature in seen) or 'no feature'}: play may "
-                "go on for ever, with rewards that never stop. Use gamma < 1."
+                f"State {self.mdp.describe(states[state])} cannot be explained: with "
+                f"{', '.join(quoted(names[feature]) for feature in seen) or 'no feature'} seen, "
+                "play may never end, and its rewards add up for ever. Use gamma < 1."
             )
 
 
