@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
-from explain.tictactoe.policy import FunctionPolicy, Policy, PolicyFunction
+from explain.tictactoe.functions import FunctionPolicy, PolicyFunction, checked_samples
+from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import (
     MAX_BYTES,
     NUMBERS,
@@ -20,6 +22,7 @@ from explain.tictactoe.policy_file import (
     read_in_steps,
 )
 from explain.tictactoe.qlearning import STAGES
+from explain.tictactoe.saving import write_whole
 from explain.tictactoe.views import POSITIONS
 
 __all__ = [
@@ -37,9 +40,10 @@ __all__ = [
     "q_learner_after",
     "read_file",
     "read_in_steps",
+    "write_whole",
 ]
 
-PolicyLike = str | os.PathLike[str] | PolicyFunction | Policy
+PolicyLike = str | os.PathLike[str] | Mapping[Any, Any] | PolicyFunction | Policy
 
 
 def _random(rows: Indices) -> Floats:
@@ -60,15 +64,27 @@ RULES: dict[str, Callable[[Indices], Floats]] = {
 BUILT_IN = (*RULES, Q_LEARNER)
 
 
-def as_policy(source: PolicyLike) -> Policy:
-    """The policy for a built-in name, a function or the path of a policy file."""
+def as_policy(
+    source: PolicyLike, *, numbers: str | None = None, samples: int | None = None
+) -> Policy:
+    """The policy for a built-in name, a function, a dict or the path of a policy file.
+
+    numbers: what a file, a dict or a function gives: "q", "weights" or "afterstates". A table
+        needs it only if its numbers could be either of the first two.
+    samples: for a function that answers at random, how often to ask it about each view.
+    """
+    numbers = None if numbers is None else one_of("numbers", numbers, list(NUMBERS))
+    samples = checked_samples(samples)
     if isinstance(source, Policy):
         return source
     if callable(source):
         name = getattr(source, "__name__", type(source).__name__)
-        return FunctionPolicy(source, f"{getattr(source, '__module__', '')}:{name}")
+        name = f"{getattr(source, '__module__', '')}:{name}"
+        return FunctionPolicy(source, name, numbers, samples)
+    if isinstance(source, Mapping):
+        return load_policy(source, "dict", numbers)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and looks_like_path(source)):
-        return load_policy(os.fspath(source))
+        return load_policy(read_file(os.fspath(source)), os.fspath(source), numbers)
     return _built_in(built_in_name(source))
 
 
@@ -107,5 +123,4 @@ def _built_in(name: str) -> Policy:
     if games is None:
         return Policy(name, RULES[name])
     greedy, estimates = qlearning.trained(games)
-    weights = greedy.astype(np.float64)
-    return Policy(name, weights.__getitem__, np.ones(POSITIONS, dtype=bool), estimates=estimates)
+    return Policy(name, greedy.__getitem__, np.ones(POSITIONS, dtype=bool), estimates=estimates)

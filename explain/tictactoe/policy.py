@@ -1,18 +1,20 @@
 """A policy: move probabilities for each view, asked for once and remembered."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.refusals import quoted
-from explain.tictactoe.progress import show_progress
+from explain.sverl.refusals import one_of
 from explain.tictactoe.rules import CELL_NAMES
-from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of
+from explain.tictactoe.saving import policy_text, write_whole
+from explain.tictactoe.settings import SEATS
+from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, seat_rows
 
-PolicyFunction = Callable[[NDArray[np.int64]], ArrayLike]
-"""From a view of shape (9,), +1 mine, −1 theirs, 0 empty, to nine non-negative weights."""
+MAX_VALUE = 1e100
 
 
 class Policy:
@@ -21,7 +23,7 @@ class Policy:
     def __init__(
         self,
         name: str,
-        weigh: Callable[[Indices], Floats],
+        weigh: Callable[[Indices], Floats | Flags],
         listed: Flags | None = None,
         *,
         seat: str = "either",
@@ -38,9 +40,22 @@ class Policy:
         """How a user's agent was read, in one line. It is empty for a built-in policy."""
         self.estimates = estimates
         """(4520,): what the agent itself expects in each position, if it has values of its own."""
+        self.samples: int | None = None
+        """How many draws each position's chances are estimated from, if they are not exact."""
         self._weigh = weigh
+        self._start_table()
+
+    def _start_table(self) -> None:
         self._known = np.zeros(VIEWS, dtype=bool)
         self._table = np.zeros((VIEWS, 9))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the table, which is large and quick to fill again."""
+        return {key: value for key, value in vars(self).items() if key not in ("_known", "_table")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_table()
 
     def __repr__(self) -> str:
         return f"<Policy {self.name}>"
@@ -67,8 +82,22 @@ class Policy:
         row = number_of(board)
         return np.array(self.table(np.array([row], dtype=np.intp))[row])
 
+    def save(self, path: str | os.PathLike[str], seat: str | None = None) -> None:
+        """Writes a JSON file that opens anywhere with no options, whole or not at all.
 
-def normalised(weights: Floats, rows: Indices) -> Floats:
+        Give `seat` to ask a function about one side's positions only.
+        """
+        if Path(path).suffix.lower() != ".json":
+            raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
+        rows = seat_rows(self.seat if seat is None else one_of("seat", seat, SEATS))
+        rows = rows if self.listed is None else rows[self.listed[rows]]
+        if not len(rows):
+            raise ValueError(f"The policy has no position of seat {seat!r}. Use {self.seat!r}.")
+        text = policy_text(rows, self.table(rows), self.estimates, self.samples)
+        write_whole(Path(path).expanduser(), text.encode())
+
+
+def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
     """(n, 9) probabilities: weights on taken cells are dropped, and the rest sum to one."""
     weights = np.where(all_views().legal[rows], weights, 0.0)
     for faulty, remedy in (
@@ -79,55 +108,48 @@ def normalised(weights: Floats, rows: Indices) -> Floats:
             index, cell = np.argwhere(faulty)[0]
             raise ValueError(
                 f"The policy gives {CELL_NAMES[cell]} the weight {weights[index, cell]:g} on "
-                f"{_described(rows[index])}. {remedy}; to turn Q-values into a policy, give 1 to "
-                "the best legal moves and 0 to the rest, or take a softmax."
+                f"{described(rows[index])}. {remedy}, or if these are Q-values, say so with "
+                "--numbers q (in Python, as_policy's numbers=)."
             )
     largest = weights.max(axis=1, keepdims=True)
     if not largest.all():
         raise ValueError(
             f"The policy gives every legal move the weight 0 on "
-            f"{_described(rows[largest.argmin()])}. Mask taken cells before the argmax."
+            f"{described(rows[largest.argmin()])}. Mask taken cells before the argmax."
         )
     weights /= largest  # So that huge weights cannot overflow the sum.
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-class FunctionPolicy(Policy):
-    """The policy that a user's function describes."""
-
-    def __init__(self, function: PolicyFunction, name: str) -> None:
-        super().__init__(name, self._answers_for)
-        self._function = function
-        self._answers: dict[int, Floats] = {}
-
-    def learn(self, rows: Indices) -> Iterator[float]:
-        new = [row for row in rows.tolist() if row not in self._answers]
-        for done, row in enumerate(new, 1):
-            self._answers[row] = self._ask(row)
-            yield done / len(new)
-
-    def _answers_for(self, rows: Indices) -> Floats:
-        show_progress(self.learn(rows), f"Asking {self.name}")
-        return np.array([self._answers[row] for row in rows.tolist()])
-
-    def _ask(self, row: int) -> Floats:
-        try:
-            answer = self._function(all_views().cells[row].astype(np.int64))
-        except (Exception, SystemExit) as error:
-            raise ValueError(
-                f"The policy {self.name} raised {quoted(error, 200)} on {_described(row)}."
-            ) from error
-        try:
-            return np.array(answer, dtype=np.float64).reshape(9)
-        except (TypeError, ValueError, OverflowError, RuntimeError):
-            shown = " ".join(quoted(answer).split())
-            raise ValueError(
-                f"The policy {self.name} returned {shown} on {_described(row)}. "
-                "Return nine numbers, a weight for each cell."
-            ) from None
+def greedy(values: Floats, rows: Indices) -> tuple[Flags, Floats]:
+    """The legal moves with the highest of these (n, 9) values, and that value, (n,)."""
+    legal = all_views().legal[rows]
+    if (faulty := legal & ~(abs(values) < MAX_VALUE)).any():
+        index, cell = np.argwhere(faulty)[0]
+        raise ValueError(
+            f"The policy gives {CELL_NAMES[cell]} the value {values[index, cell]:g} on "
+            f"{described(rows[index])}. Give every legal move a value within ±{MAX_VALUE:g}."
+        )
+    values = np.where(legal, values, -np.inf)
+    highest = values.max(axis=1)
+    return values == highest[:, None], highest
 
 
-def _described(row: int) -> str:
+def seat_of(rows: Indices) -> str:
+    """The seat that these views belong to, or "either"."""
+    turns = set((all_views().empties[rows] % 2).tolist())
+    return "either" if len(turns) != 1 else "x" if turns.pop() else "o"
+
+
+def how_read(what: str, seat: str, boards: int, notes: Sequence[str]) -> str:
+    """A policy's `reading`."""
+    side = "both seats" if seat == "either" else f"{seat.upper()} only"
+    count = f"{boards:,} board{'s' * (boards != 1)}"
+    return "; ".join([f"Read as {what}, for {side}, on {count}", *notes]) + "."
+
+
+def described(row: int) -> str:
+    """A view as an error message names it."""
     board = all_views().boards[row]
     if row < POSITIONS:
         return f"board {board!r}"

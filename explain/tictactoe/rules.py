@@ -9,6 +9,12 @@ LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4
 EMPTY_BOARD = "." * 9
 MAX_BOARD_TEXT = 1000
 SWAP = str.maketrans("XO", "OX")
+BLANKS = str.maketrans(" -_", "...")
+SPACED = str.maketrans("/|,", "   ")
+SEPARATOR = re.compile(r"\r?\n|[/|,]")
+RULING = re.compile(r"\s*+(?:-{3,}+|_{3,}+)\s*")
+# Nine characters, a cell each. A space is an empty cell only where no other sign stands for one.
+SOLID = re.compile(r"[!-+\-.0-{]{9}|[ 0-9A-Za-z]{9}")
 
 
 def to_move(board: str) -> str:
@@ -78,24 +84,41 @@ def assumed(text: str) -> str:
     return f"O began on {cells}, so the marks are swapped: here X always begins."
 
 
-def _cells(text: str) -> str:
-    def refuse(problem: str) -> ValueError:
-        return ValueError(
-            f"Board {quoted(text)} {problem}. "
-            "Write nine cells as X, O or '.' for empty, such as ....O.X.X"
-        )
+def symbols_of(text: str) -> str:
+    """The nine cells of a typed board, in capitals, with "." for a blank, a dash or an underscore.
 
+    >>> symbols_of("x   o    "), symbols_of("1, , , ,2, , , , ")
+    ('X...O....', '1...2....')
+    """
     if not isinstance(text, str):
-        raise refuse("is not text")
+        raise _misspelt(text, "is not text")
     if len(text) > MAX_BOARD_TEXT:
-        raise refuse(f"is longer than {MAX_BOARD_TEXT} characters")
+        raise _misspelt(text, f"is longer than {MAX_BOARD_TEXT} characters")
     typed = text.replace("…", "...")  # As phones and word processors type three dots.
-    if stray := re.search(r"[^XxOo0._\-/|,\s]", typed):
-        raise refuse(f"holds {stray[0]!r}")
-    if "|" in typed and len(re.findall(r"(?m)^\s*(?:-{3,}|_{3,})\s*$", typed)) > 1:
-        raise refuse("has lines of dashes that could be rulings or empty cells")
+    if SOLID.fullmatch(typed):
+        return typed.upper().translate(BLANKS)
+    parts = SEPARATOR.split(typed.strip("\r\n"))
+    if len(parts) == 9 and len(cells := "".join([part.strip() or "." for part in parts])) == 9:
+        return cells.upper().translate(BLANKS)
+    if set(map(len, parts)) <= {3, 9} and SOLID.fullmatch(cells := "".join(parts)):
+        return cells.upper().translate(BLANKS)
+    if "|" in typed and sum(bool(RULING.fullmatch(line)) for line in typed.splitlines()) > 1:
+        raise _misspelt(text, "has lines of dashes that could be rulings or empty cells")
     typed = re.sub(r"([|,])[ \t]*(?=\1)", ".", typed)  # A blank between two bars or two commas.
-    cells = re.sub(r"[/|,\s]", "", typed).upper().translate(str.maketrans("0-_", "O.."))
+    cells = "".join(typed.translate(SPACED).split()).upper().translate(BLANKS)
     if len(cells) != 9:
-        raise refuse(f"has {len(cells)} cells")
+        raise _misspelt(text, f"has {len(cells)} cells")
     return cells
+
+
+def _cells(text: str) -> str:
+    if isinstance(text, str) and (stray := re.search(r"[^XxOo0._\-/|,\s…]", text)):
+        raise _misspelt(text, f"holds {stray[0]!r}")
+    return symbols_of(text).replace("0", "O")
+
+
+def _misspelt(text: str, problem: str) -> ValueError:
+    return ValueError(
+        f"Board {quoted(text)} {problem}. "
+        "Write nine cells as X, O or '.' for empty, such as ....O.X.X"
+    )

@@ -1,5 +1,6 @@
 """Boards, names, settings and functions, as people give them."""
 
+import random
 import subprocess
 import sys
 import time
@@ -13,7 +14,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explain import Explainer, parse_board, positions
+from explain import Explainer, as_policy, parse_board, positions
+from explain.tictactoe.rules import assumed
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,12 @@ from explain import Explainer, parse_board, positions
         "., ., ., ., O, ., X, ., X",
         "...|.O.|X.X",
         "---\n-O-\nX-X",
+        "    O X X",
+        "    O X X\r\n",
+        " , , , ,O, ,X, ,X",
+        "   / O /X X",
+        " | | \n |O| \nX| |X",
+        "....X.O.O",
     ],
 )
 def test_spellings(text):
@@ -40,7 +48,8 @@ def test_spellings(text):
     ("text", "cause"),
     [
         ("", "has 0 cells"),
-        ("    O X X", "has 3 cells.*'.' for empty"),
+        ("   O X X", "has 3 cells.*'.' for empty"),
+        (" ...O.X.X", "has 8 cells"),
         ("....O.X.X.", "has 10 cells"),
         ("0,0,0,0,1,0,-1,0,-1", "holds '1'"),
         (" |X| \n---\n |O| \n---\n |X| ", "rulings"),
@@ -108,7 +117,10 @@ def test_a_seat_covers_its_own_turns_only():
         (lambda view: [np.nan] * 9, "weight nan"),
         (lambda view: [np.inf] * 9, "weight inf"),
         (lambda view: np.eye(9)[4], r"'\.{4}X\.{4}'. Mask taken cells before the argmax"),
-        (lambda view: 4, "returned 4 .* nine numbers"),
+        (lambda view: 4, r"returned 4 on board '\.{4}X\.{4}'.*an empty cell"),
+        (lambda view: 9, "returned 9 .* from 0 to 8"),
+        (lambda view: 0.5, "returned 0.5"),
+        (lambda view: sys.exit(0), "raised SystemExit"),
         (lambda view: None, "returned None"),
         (lambda view: [1 / int(view[8] + 1)] * 9, r"ZeroDivisionError.*'\.{8}X'"),
     ],
@@ -141,16 +153,16 @@ def test_taken_cells_may_hold_anything_and_views_may_be_changed():
         (["policy"], {"hidden": "uniform", "seat": "o"}, 2097),
     ],
 )
-def test_a_function_is_asked_once_and_only_as_needed(role, settings, asked):
+def test_a_function_is_asked_only_as_needed_and_seldom_twice(role, settings, asked):
     calls = Counter()
 
     def policy(view):
         calls[tuple(view)] += 1
-        return direct.minimax(view)
+        return [1] * 9
 
     explainer = Explainer(**dict.fromkeys(role, policy), **settings)
     explainer.explain_all("value"), explainer.overall(), explainer.mistakes()
-    assert (len(calls), max(calls.values())) == (asked, 1)
+    assert len(calls) == asked and calls.total() < 1.02 * asked
 
 
 def test_one_bound_method_in_both_roles_is_asked_once():
@@ -163,7 +175,62 @@ def test_one_bound_method_in_both_roles_is_asked_once():
 
     agent = Agent()
     Explainer(agent.act, agent.act)
-    assert agent.calls == 4520
+    assert 4520 <= agent.calls < 4600
+
+
+def test_the_empty_board_and_a_game_that_o_began():
+    assert parse_board(" " * 9) == parse_board(" , , , , , , , , ") == "." * 9
+    assert "O began" in assumed("....X.O.O") and assumed("....O.X.X") == ""
+
+
+def test_a_function_may_return_its_move():
+    policy = as_policy(lambda view: np.flatnonzero(view == 0)[-1])
+    assert policy.probabilities("....O.X.X").tolist() == np.eye(9)[7].tolist()
+    assert "gives its move, for both seats, on 4,520 boards" in Explainer(policy).caveats[0]
+
+
+def random_bots():
+    luck = random.Random(0)
+
+    def move(view):
+        return luck.choice(np.flatnonzero(direct.minimax(view)))
+
+    return {
+        "index": move,
+        "one-hot": lambda view: np.eye(9)[move(view)],
+        "opening": lambda view: abs(view).argmin() if view.any() else luck.choice([0, 4]),
+        "late": lambda view: move(view) if abs(view).sum() == 7 else abs(view).argmin(),
+        "noisy weights": lambda view: [luck.random() for _ in view],
+    }
+
+
+@pytest.mark.parametrize("kind", random_bots())
+def test_a_function_that_answers_at_random_is_refused(kind):
+    with pytest.raises(ValueError, match=r"at random.*--samples"):
+        Explainer(random_bots()[kind])
+
+
+def test_samples_give_an_estimate_that_says_so(tmp_path):
+    policy = as_policy(random_bots()["index"], samples=20)
+    result = Explainer(policy, seat="o").explain("....O.X.X")
+    assert result.values == pytest.approx(Explainer(seat="o").explain("....O.X.X").values, abs=0.04)
+    policy.save(tmp_path / "bot.json", seat="o")
+    for reading in result.caveats[0], as_policy(tmp_path / "bot.json").reading:
+        assert "for O only, on 2,097 boards; results are an estimate, from 20 samples" in reading
+    for bad in 0, 2.5, 10**6:
+        with pytest.raises(ValueError, match="samples is"):
+            as_policy("random", samples=bad)
+
+
+def test_a_function_may_give_values():
+    cells = np.array([3, 2, 3, 2, 4, 2, 3, 2, 3]) - 5
+    for numbers, function, best in (
+        ("q", lambda view: cells, -2),
+        ("afterstates", lambda view: cells @ (view == 1), -3),
+    ):
+        explainer = Explainer(as_policy(function, numbers=numbers))
+        assert explainer.policy.probabilities(".O..X....")[[0, 2, 6, 8]].tolist() == [0.25] * 4
+        assert explainer.explain(".O..X....", "belief").full == pytest.approx(best)
 
 
 def test_failing_on_an_impossible_board_says_why_it_was_asked():

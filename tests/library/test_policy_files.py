@@ -1,14 +1,18 @@
 import io
 import json
 import pickle
+import re
+import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from saved_agents import FILES, perfect
 
 from explain import Explainer, Policy, as_policy, positions
+from explain.tictactoe.agents import read_in_steps
 
 BLOCK = [0, 0, 0, 0, 0, 0, 0, 1, 0]
 CLEAN = json.dumps({"....O.X.X": BLOCK, "X........": [0, 1, 0, 0, 3, 0, 0, 0, 0]}, indent=1)
@@ -55,11 +59,12 @@ def test_npy_rows_follow_positions(load, seat):
     weights = [as_policy("minimax").probabilities(board) > 0 for board in positions(seat)]
     explainer = Explainer(load(npy(np.asfortranarray(weights)), "policy.NPY"), seat=seat)
     assert_allclose(explainer.explain_all().values, Explainer(seat=seat).explain_all().values)
-    assert explainer.caveats == ()
+    assert len(explainer.caveats) == 1 and explainer.policy.seat == seat
 
 
 BAD = {
-    "read as JSON": "",
+    "empty": "",
+    "read as JSON": "X........",
     "JSON.*line 1": "{'a': 1}",
     "not an object": "[1, 2]",
     "lists boards": "{}",
@@ -72,12 +77,22 @@ BAD = {
     "Two keys": CLEAN[:-1] + ', "....O.X.X": [1,1,1,1,1,1,1,1,1]}',
     "weight nan": json.dumps({"....O.X.X": [float("nan")] * 9}),
     "weight inf": '{"....O.X.X": [1,1,1,1,1,1,1,1' + "0" * 5000 + ",1]}",
-    "Q-values": json.dumps({"....O.X.X": [-1] * 9}),
+    "holds 'Z'": json.dumps({"....O.X.X": BLOCK, "X...Z....": BLOCK}),
+    "'centre' is not a cell": json.dumps({"X........": {"centre": 1}}),
+    "not the empty cells": json.dumps({"XOX.O.XOX": {"1": 0.5, "2": 0.1, "9": 0.3}}),
+    "two tables, 'q' and 'visits'": f'{{"q": {CLEAN}, "visits": {CLEAN}}}',
+    "format 3, of a later release": '{"format": 3}',
+    "estimate for": '{"format": 2, "estimates": {"X........": NaN}}',
+    "move to the one ahead": json.dumps({"X........|X-4": 1, "X........|X-0": None}),
+    "not text": b"\0\0\0\x18ftypmp42\0\0\0\0" + bytes(range(256)),
+    "JSON.*line 3001": "{\n" + '"X........": [0,1,0,0,0,0,0,0,0],\n' * 2999 + "]}",
+    "an item is over": '{"' + "\\n" * 10**6 + '": 1}',
+    "longer than 1000": json.dumps({"\n" * 2000 + "X........": BLOCK}),
     "Mask taken cells": json.dumps({"....O.X.X": [0, 0, 0, 0, 1, 0, 0, 0, 0]}),
     "nested too deeply": "[" * 10**6,
     "too deeply": '["]",' * 10**4,
     "limit of 20 MB": " " * 20_000_001,
-    "over 50,000 keys": "{" + ",".join(['"":0'] * 50_001) + "}",
+    "over 50,000 keys": "{" + ",".join(['".........":[1,1,1,1,1,1,1,1,1]'] * 50_001) + "}",
     "is a pickle": pickle.dumps({}),
     "holds a pickle": npy(np.array([{}])),
     r"shape \(3, 9\)": npy(np.ones((3, 9))),
@@ -100,33 +115,124 @@ def test_missing_file_and_folder(tmp_path):
 
 def test_what_a_file_leaves_out_is_reported(load):
     policy = load(json.dumps({".........": [1] * 9}))
-    (note,) = Explainer(policy, "random").caveats
-    assert "4,519 of the 4,520" in note
-    (note,) = Explainer("random", policy, seat="x").caveats
+    reading, note = Explainer(policy, "random").caveats
+    assert reading == "Read as move weights, for X only, on 1 board."
+    assert "2,422 of the 2,423" in note
+    _, note = Explainer("random", policy, seat="x").caveats
     assert "opponent's file leaves out 2,097 of the 2,097" in note
-    printed = " ".join(repr(Explainer(policy, hidden="uniform").explain("X........")).split())
+    printed = " ".join(
+        repr(Explainer(policy, hidden="uniform", seat="either").explain("X........")).split()
+    )
     assert "uniform over 4,520 real" in printed and "leaves out" in printed
+
+
+def test_wide_nesting_takes_little_memory(load):
+    data = ("[" + ",".join(["[" * 18 + "]" * 18] * 100_000) + "]").encode()
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="lists boards"):
+        load(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20_000_001 + 3 * len(data)  # Reading reserves room for the largest file.
+
+
+def test_a_large_file_is_read_in_many_steps():
+    padded = {"\n" * 500 + board: [1] * 9 for board in positions()}
+    assert sum(1 for _ in read_in_steps(json.dumps(padded).encode(), "big.json")) > 150
+
+
+def test_a_codec_that_the_browser_lacks_gets_a_message(load, monkeypatch):
+    monkeypatch.setattr(json, "detect_encoding", lambda data: "absent")
+    with pytest.raises(ValueError, match="not text in UTF-8"):
+        load(CLEAN.encode("utf-16-le"))
+
+
+SHEET = "state,action,value\n X  O    ,0,0.25\n X  O    ,8,-1.5\n         ,4,0.5\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *[SHEET.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16")],
+        *[SHEET.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", ",,\n", "\n,,\n")],
+        "sep=;\n" + SHEET.replace(",", ";").replace(".", ","),
+        ("Mein Agent für X,,\n\n" + SHEET).encode("cp1252"),
+        SHEET.replace(",", "\t").replace("-", "−"),
+        SHEET.replace(",8,", ", 8.0, "),
+        SHEET.partition("\n")[2].rstrip(),
+    ],
+)
+def test_sheets_as_people_save_them(load, data):
+    policy = load(data, "q.csv")
+    assert policy.probabilities(".X..O....")[0] == policy.probabilities("." * 9)[4] == 1
+    assert policy.estimates[positions().index(".X..O....")] == 0.25
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (SHEET + "X........,4\n", "has 2 fields"),
+        (SHEET + "X........,4,n/a\n", "'n/a' where a number"),
+        (SHEET + " X  O    ,8,7\n", "disagree"),
+        (SHEET + "X  O,4,1\n", "has 2 cells"),
+        ("X........;0;\nX........;4;1,234\n", "decimals or thousands"),
+        (SHEET + 'X........,4,"1,234"\n', "decimals or thousands"),
+        ("state,move,mean,best\nX........,4,1,2\n", "do not say which"),
+        ("state,action,q\n8193,1,0.5\n", "packed into integers"),
+        ("Dear reader,\n", "neither JSON nor a CSV"),
+    ],
+)
+def test_bad_sheets(load, data, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(data, "q.csv")
 
 
 values = st.recursive(
     st.none() | st.floats() | st.integers() | st.text(max_size=3),
-    lambda inner: st.lists(inner, min_size=9, max_size=9) | st.dictionaries(st.text(), inner),
+    lambda inner: (
+        st.lists(inner, min_size=9, max_size=9)
+        | st.lists(inner, max_size=3)
+        | st.dictionaries(st.text("0148,aXq", max_size=3), inner)
+    ),
     max_leaves=12,
 )
+keys = st.sampled_from([*positions()[:20], "format", "estimates", "q", "X"]) | st.text()
 NPY = npy(np.ones((4520, 9), dtype=np.uint8))
+FEW = {board: perfect()[board] for board in positions()[::900]}
+SAMPLES = [write(FEW) for write in FILES.values()]
+
+
+@st.composite
+def damaged(draw):
+    text = draw(st.sampled_from(SAMPLES))
+    at = draw(st.integers(0, len(text)))
+    junk = draw(st.text("XO019.-e ,;|:\"'[](){}\né", max_size=2))
+    return text[:at] + junk + text[at + draw(st.integers(0, 12)) :]
+
+
+def check(read):
+    try:
+        policy = read()
+    except ValueError as error:
+        assert re.match(r"Policy .*(: [A-Z'].*[.})X]|=\)\.)$", str(error)), "not our own words"
+    else:
+        assert isinstance(policy, Policy)
+        explainer = Explainer(policy, seat="either")
+        assert np.isfinite(explainer.explain("X........", explainer.methods[-1]).values).all()
 
 
 @given(
     st.binary()
-    | st.dictionaries(st.sampled_from(positions()[:20]) | st.text(), values).map(json.dumps)
+    | damaged()
+    | (st.dictionaries(keys, values) | values).map(json.dumps)
     | st.builds(lambda at, junk: NPY[:at] + junk + NPY[at + 1 :], st.integers(6, 130), st.binary())
 )
-@pytest.mark.filterwarnings("ignore")
+@settings(max_examples=400)
+@pytest.mark.filterwarnings("ignore", "error::RuntimeWarning")
 def test_any_file_is_a_policy_or_a_value_error(load, data):
-    try:
-        policy = load(data)
-    except ValueError as error:
-        assert str(error).startswith("Policy file") and "\n" not in str(error)
-    else:
-        assert isinstance(policy, Policy)
-        assert np.isfinite(Explainer(policy).explain("X........").values).all()
+    check(lambda: load(data, "policy.txt"))
+
+
+@given(st.dictionaries(keys | st.binary() | st.tuples(keys, st.integers(-1, 9)), values))
+def test_any_dict_is_a_policy_or_a_value_error(table):
+    check(lambda: as_policy(table))
