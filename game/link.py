@@ -25,6 +25,7 @@ VERSION = "2"
 MAX_LENGTH = 1000
 STUCK = ".,;:!?)]}>'\"*…»”’。"  # What a sentence leaves on the end of a link.
 PLAYERS = {name.replace("@", "-"): name for name in (*BUILT_IN, *map(q_learner_after, STAGES))}
+POSITION = ("board", "moves", "at")
 VERSION_1_DEFAULTS = {"mode": "analyse", "opponent": "minimax", "method": "sverl-local"}
 
 
@@ -130,14 +131,13 @@ def _from_version_1(old: dict[str, str]) -> dict[str, str]:
     fields = {**VERSION_1_DEFAULTS, **old}
     if _is_on("review", fields.pop("review", "off")):
         fields["walk"] = "mistakes"
-    if _is_on("auto", fields.pop("auto", "off")):
+    was_paused = "walk" in fields or fields.get("view") in ("blindfold", "overall")
+    if _is_on("auto", fields.pop("auto", "off")) and not was_paused:
         fields["mode"] = "play"
         if fields.get("seat", "either") == "either":  # The next move was always the user's.
-            history = _applied(
-                {k: old[k] for k in ("board", "moves", "at") if k in old}, OPENING
-            ).history
+            history = _applied({k: old[k] for k in old.keys() & POSITION}, OPENING).history
             fields |= {"side": to_move(history.board).lower(), "from": str(len(history.moves))}
-    if fields.get("view") != Lens.BLINDFOLD.value:
+    if fields.get("view") != "blindfold":
         fields.pop("hide", None)
     return fields
 

@@ -1,54 +1,85 @@
 """Links are a promise: those listed here must open the same way in every later release."""
 
 import re
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from explain import Settings
-from game.state import link
+from game import link
 from game.state.history import History
-from game.state.model import State
+from game.state.model import Lens, Match, State
 
-PAPER = History(moves=(6, 4, 8), at=3)
-RELEASED = {
+THREAT = History(moves=(6, 4, 8), at=3)
+VERSION_1 = tomllib.loads(Path(__file__).with_name("links_v1.toml").read_text())
+VERSION_2 = {
     "": State(),
-    "moves=a1b2c1": State(history=PAPER),
-    "moves=a1b2c1_at=1_cell=c3_auto=on": State(history=PAPER.go_to(1), selected=2, auto=True),
-    "board=----O-X-X_moves=b1": State(history=History("....O.X.X", (7,), 1)),
-    "policy=q-learner-1000_opponent=random_hidden=uniform_gamma=0p9_loss=-0p5_seat=o": State(
-        Settings("q-learner@1000", "random", "uniform", 0.9, -0.5, "o")
+    "v=2_moves=a1b2c1": State(match=Match(THREAT)),
+    "v=2_moves=a1b2c1_at=1_side=o_from=1_cell=c3_guess=on": State(
+        match=Match(THREAT.go_to(1), side="O", set_up=1), selected=2, guessing=True
     ),
-    "method=sverl-global_view=pairs": State(
-        method="sverl-global", sverl="sverl-global", lens="pairs"
+    "v=2_board=----O-X-X_moves=b1_mode=analyse": State(
+        match=Match(History("....O.X.X", (7,), 1), playing=False, set_up=1)
     ),
-    "method=shapley_view=blindfold_hide=a3c1_move=b2": State(
-        method="shapley", lens="blindfold", seen=0b011_111_110, pinned=4
+    "v=2_policy=q-learner-300_opponent=random_hidden=uniform_gamma=0p9_loss=-0p5_seat=o": State(
+        Settings("q-learner@300", "random", "uniform", 0.9, -0.5, "o")
     ),
-    "board=X--------_review=on": State(history=History("X........"), reviewing=True),
+    "v=2_rival=casual_view=compare": State(rival="casual", lens=Lens.COMPARE),
+    "v=2_method=shapley_view=blindfold_hide=a3c1_move=b2": State(
+        chosen_method="shapley", lens=Lens.BLINDFOLD, seen=0b011_111_110, move=4
+    ),
 }
 
 
-@pytest.mark.parametrize("text", RELEASED)
-def test_released_links(text):
-    assert link.read(text) == RELEASED[text]
-    assert link.write(RELEASED[text]) == text
+def read(text):
+    return replace(link.read(text)[0], variants={}, learners={})
+
+
+@pytest.mark.parametrize("text", VERSION_1)
+def test_version_1_opens_the_screen_that_it_did(game, text):
+    rewritten = game.open(text).report["link"]
+    for _ in "as read", "as rewritten":
+        assert game.board == VERSION_1[text]["board"] and not game.app.notice
+        assert game.report["values"] == pytest.approx(VERSION_1[text]["values"], abs=1e-4)
+        game.open(rewritten)
+
+
+def test_version_1_keeps_its_auto_reply_and_its_mistake(game):
+    assert game.open("moves=a1_auto=on").wait().press("5").wait().board.count(".") == 6
+    assert "Mistake" in game.open("board=X--------_policy=random_review=on").words
+
+
+@pytest.mark.parametrize("text", VERSION_2)
+def test_version_2(text):
+    assert read(text) == VERSION_2[text] and link.write(VERSION_2[text]) == text
 
 
 def test_a_tour_link_keeps_the_users_game():
-    state = link.read("moves=a1b2c1_tour=3")
-    assert (state.tour.step, state.tour.saved.history) == (2, PAPER)
-    assert link.write(state) == "moves=a1b2c1_tour=3"
+    state = read("v=2_moves=a1b2c1_tour=3")
+    assert (state.tour.step, state.tour.saved.history) == (2, THREAT)
+    assert link.write(state) == "v=2_moves=a1b2c1_tour=3"
 
 
 @pytest.mark.parametrize(
     "text",
-    ["https://a.example/x_y/?q=1#moves=a1b2c1", "#MOVES=A1B2C1", "moves%3Da1b2c1&gamma=1.0_"],
+    [
+        "https://a.example/x_y/?q=1#v=2_moves=a1b2c1",
+        "#V=2_MOVES=A1B2C1",
+        "v=2&moves%3Da1b2c1&gamma=1.0_",
+        *(f"v=2_moves=a1b2c1{end}" for end in (".", ")", ").", "%29,", ">", "...", '"')),
+    ],
 )
 def test_links_as_people_paste_them(text):
-    assert link.read(text) == State(history=PAPER)
+    assert read(text) == State(match=Match(THREAT))
+
+
+@pytest.mark.parametrize("end", ["", ".", ")."])
+def test_a_boards_own_dots_stay(end):
+    assert read(f"board=X........{end}").history.board == "X........"
 
 
 @pytest.mark.parametrize(
@@ -64,30 +95,33 @@ def test_links_as_people_paste_them(text):
         ("policy=os:getcwd", "Unknown policy"),
         ("policy=flawed.json", "Unknown policy"),
         ("policy=q-learner-99999", "Unknown policy"),
+        ("v=3_moves=a1", "Unknown link version"),
         ("debug", "not a setting"),
         pytest.param("x" * 5000, "longer than", id="long"),
     ],
 )
 def test_a_broken_link_gives_a_new_game_and_says_why(text, why):
-    state = link.follow(text, State(history=PAPER))
-    assert why in state.notice and replace(state, notice="") == State()
+    state, remark = link.follow(text, State(match=Match(THREAT)))
+    assert why in remark and state == State()
 
 
 def test_what_a_link_cannot_bring_is_said():
-    state = link.read("moves=a1b2c1_policy=own_future=1")
-    assert state.history == PAPER and "own policy" in state.notice and "future" in state.notice
+    state, remark = link.read("moves=a1b2c1_policy=own_future=1")
+    assert state.history == THREAT and "own policy" in remark and "future" in remark
 
 
 junk = st.sampled_from(["a1b2", "1", "0p5", "-1", "1e400", "on", "own", "x", "pairs", "shapley"])
-items = st.builds("{}={}".format, st.sampled_from(list(link.READERS)), junk | st.text(max_size=4))
+items = st.builds(
+    "{}={}".format, st.sampled_from([*link.READERS, "v", "auto"]), junk | st.text(max_size=4)
+)
 
 
 @given(st.text() | st.lists(items, max_size=3).map("_".join))
 def test_any_text_is_a_screen_or_a_value_error(text):
     try:
-        written = link.write(link.read(text))
+        written = link.write(read(text))
     except ValueError as error:
         assert len(str(error).splitlines()) == 1
     else:
         assert re.fullmatch(r"[A-Za-z0-9_=-]*", written)
-        assert link.write(link.read(written)) == written
+        assert link.write(read(written)) == written

@@ -1,42 +1,36 @@
 """Nothing is clipped, nothing overlaps, and everything can be read and hit."""
 
+import ast
 from itertools import combinations
 
+import monkey
 import pygame
 import pytest
+from manual import ROOT
 from player import SIZES
 
 from explain.report.colours import colour_of
 from game.picture import theme
-from game.picture.shapes import Box, Hatch, Painter
-from game.state.tour import STEPS
+from game.picture.shapes import Box, Hatch, Painter, Text
+from game.tour import STEPS
 
 PAPER = "moves=a1b2c1"
 WORDY = "moves=a3b3c2_policy=q-learner-10000_opponent=q-learner-1000_hidden=uniform_gamma=0p9"
 SCREENS = [
     ("", ""),
-    (PAPER, "tab"),
-    (PAPER, "e"),
-    (WORDY, "e"),
-    (PAPER, "h"),
-    (PAPER, "c"),
-    (PAPER, "b"),
-    (PAPER, "b 7 9"),
-    (PAPER, "i"),
-    (PAPER, "i tab tab"),
-    (PAPER, "d"),
-    (PAPER, "v"),
-    (PAPER, "m m"),
-    (PAPER, "p p w"),
-    (PAPER, "p p m m w"),
-    (PAPER, "a 8"),
-    (PAPER, "a 2 space"),
-    *[(WORDY, keys) for keys in ("", "m", "m m", "g b 1 2", "i", "d", "v", "w")],
+    ("", "7 9 2 r 1"),
+    ("v=2_guess=on", ""),
+    ("v=2_policy=q-learner-10000_method=belief", "1 9 r 2"),
+    *[(PAPER, keys) for keys in ("tab", "e", "h", "c", "b", "b 7 9", "x", "i", "i tab tab")],
+    *[(PAPER, keys) for keys in ("d", "v", "m", "m m", "p p w", "p p m m w")],
+    *[(WORDY, keys) for keys in ("", "e", "m", "m m", "g b 1 2", "i", "d", "v", "w")],
+    *[(f"v=2_{WORDY}_view={view}", "") for view in ("agent", "compare")],
+    ("v=2_policy=random_view=compare_method=shapley_moves=a1b2", ""),
     ("moves=a3a2b3b2c3", ""),
     ("moves=a3b3c3b2a2c2b1a1c1", "m m"),
     (PAPER + "_loss=-1000", "b 7"),
     (PAPER + "_loss=-1000_hidden=uniform", ""),
-    ("seat=o", ""),
+    ("seat=o", "e"),
     ("moves=" + "z" * 300, ""),
     *[(f"tour={step + 1}", key) for step in range(len(STEPS)) for key in ("", "7x79mgui"[step])],
 ]
@@ -60,44 +54,74 @@ def ink(text):
     return pygame.Rect(text.area).inflate(0, -text.area[3] // 4)
 
 
-def check_screen(game, size):
+def check_screen(game, size, cuts_names=False):
     window, under = pygame.Rect((0, 0), size), []
-    for shape in game.app.canvas.shapes:
+    for shape in game.canvas.shapes:
         assert window.contains(shape.area), shape
-        if isinstance(shape, Box):
-            under.append(shape)
-        elif hasattr(shape, "text"):
+        box = getattr(shape, "shape", shape)
+        if isinstance(box, Box):
+            under.append(box._replace(area=shape.area))
+        elif isinstance(shape, Text):
             boxes = [box for box in under if ink(shape).colliderect(box.area)]
             assert not boxes or pygame.Rect(boxes[-1].area).contains(ink(shape)), (shape, boxes[-1])
-            assert contrast(shape.colour, boxes[-1].colour if boxes else theme.BACKGROUND) >= 4.5
+            behind = boxes[-1].colour if boxes else theme.BACKGROUND
+            assert shape.colour == theme.FAINT or contrast(shape.colour, behind) >= 4.5, shape
             assert shape.pixels >= 12, shape
-            assert not shape.text.endswith("…") or game.state.notice, shape
+            assert cuts_names or not shape.text.startswith("…"), shape
     for first, second in combinations(game.texts, 2):
         assert not ink(first).colliderect(ink(second)), (first, second)
-    for (name, first), (other, second) in combinations(game.targets.items(), 2):
-        assert not first.colliderect(second), (name, other)
-    if min(size) < 400:  # The chart is one wide control, which picks the bar under the finger.
-        small = [name for name, rect in game.targets.items() if min(rect.size) < 44]
-        assert all(name.startswith("bar ") for name in small), small
+    whole = [target for target in game.canvas.targets if target.scroll is None]
+    for first, second in combinations(whole, 2):
+        assert not first.rect.colliderect(second.rect), (first.spot, second.spot)
+    if min(size) < 400:  # A chart is one wide control, which picks what is under the finger.
+        small = [t.spot.name for t in whole if t.intent and min(t.rect.size) < 44]
+        assert all(name.startswith("policy stage") for name in small), small
 
 
-@pytest.mark.parametrize("size", [*SIZES, (390, 844), (375, 553), (667, 375), (1024, 768)])
+def check_all_the_way_down(game, size, **options):
+    for _ in range(12):
+        check_screen(game, size, **options)
+        if not game.press("n").state.scroll:
+            break
+
+
+@pytest.mark.parametrize("size", [*SIZES, (375, 553), (568, 320), (844, 390), (768, 1024)])
 def test_every_screen_is_tidy(game, size):
     game.resize(size)
     for link, keys in SCREENS:
-        game.open(link).press(keys).wait(0.2)
-        for _ in range(4):
-            check_screen(game, size)
-            if "page" not in game.targets:
-                break
-            game.press("n")
+        check_all_the_way_down(game.open(link).press(keys).wait(), size)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_screens_for_ones_own_agent_are_tidy(game, size, tmp_path):
+    game.resize(size).press("7").wait()
+    for epoch, text in enumerate(monkey.GOOD_FILES):
+        path = tmp_path / f"tictactoe_policy_epoch_{epoch}.json"
+        path.write_text(text)
+        check_all_the_way_down(game.drop(path), size, cuts_names=True)
+    for name in "numbers q", "compare", "settings":
+        check_all_the_way_down(game.click(name), size, cuts_names=True)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 664), (360, 640)])
+def test_on_a_phone_the_board_fills_the_width_and_no_key_is_named(game, size):
+    game.resize(size).tap("why")
+    assert 3 * game.targets["cell 0"].w > size[0] - 20
+    assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 11
+    for name in "help", "close", "menu", "settings":
+        assert not {"Space", "Esc", "Keys", "Click", "R"} & set(game.tap(name).words.split())
+
+
+def test_text_grows_on_a_projector(game):
+    small = min(text.pixels for text in game.texts)
+    assert min(text.pixels for text in game.resize((1920, 1080)).texts) == 1.5 * small
 
 
 def test_partial_repaints_give_the_same_picture_as_whole_ones(game):
     for link, keys in SCREENS:
-        game.open(link).press(keys).wait(0.05)
+        game.open(link).press(keys).wait().wait().press("down")
         fresh = game.app.host.surface().copy()
-        Painter().paint(fresh, game.app.canvas.shapes)
+        Painter().paint(fresh, game.canvas.shapes)
         assert pygame.image.tobytes(fresh, "RGB") == game.pixels(), (link, keys)
 
 
@@ -106,12 +130,29 @@ def test_text_is_legible_on_every_cell_colour():
 
 
 def test_negative_cells_are_striped(game):
-    game.press("7 5 9 u")
-    stripes = [shape.area for shape in game.app.canvas.shapes if isinstance(shape, Hatch)]
+    game.open(PAPER).press("u")
+    stripes = [shape.area for shape in game.canvas.shapes if isinstance(shape, Hatch)]
     striped = [game.targets[f"cell {cell}"].collidelist(stripes) >= 0 for cell in range(9)]
     assert striped == [number.startswith("−") for number in game.numbers] and any(striped)
 
 
+def missing_from_the_font(characters):
+    """A missing character is drawn as the same box as any other that is missing."""
+
+    def pixels(character, bold):
+        return pygame.image.tobytes(theme.font(20, bold).render(character, True, "white"), "RGBA")
+
+    box = "\ue000"
+    return {c for c in characters for bold in (False, True) if pixels(c, bold) == pixels(box, bold)}
+
+
 def test_the_font_has_every_character_that_we_show(game):
-    for link, keys in SCREENS:
-        assert None not in theme.font(12, False).metrics(game.open(link).press(keys).words)
+    assert missing_from_the_font("a✓") == {"✓"}
+    shown = "".join(game.open(link).press(keys).said for link, keys in SCREENS)
+    for folder in "game/lenses", "game/screen", "game/picture":
+        for path in (ROOT / folder).glob("*.py"):
+            tree = ast.parse(path.read_text("utf-8"))
+            notes = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)]
+            texts = [n for n in ast.walk(tree) if isinstance(n, ast.Constant) and n not in notes]
+            shown += "".join(text.value for text in texts if isinstance(text.value, str))
+    assert missing_from_the_font(filter(str.isprintable, set(shown))) == set()

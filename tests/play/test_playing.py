@@ -1,4 +1,7 @@
-"""The board, the history and the computer's moves."""
+"""Play and Analyse: whose move it is, what is explained, and that nothing played is lost."""
+
+from collections import Counter
+from dataclasses import replace
 
 import pygame
 import pytest
@@ -6,150 +9,174 @@ import pytest
 from explain import Explainer
 from explain.report.figures import signed
 
-TEAL, BACKGROUND = (0x0C, 0x74, 0x75), (0x3A, 0x2B, 0x3B)
+TEAL = (0x0C, 0x74, 0x75)
+BLOCK = ["+0.06", "+0.13", "+0.06", "+0.09", "+0.10", "+0.09", "+0.26", "+0.13", "+0.26"]
 PAPER = ["+0.01", "+0.07", "+0.01", "+0.01", "+0.04", "+0.01", "+0.28", "+0.12", "+0.28"]
 
 
-def test_the_papers_position(game):
-    game.press("7 5 9")
-    assert game.numbers == PAPER
-    game.wait(0.15)
-    assert game.colour(6) == game.colour(8) == TEAL
-    assert "100%" in game.written_on("cell 7")
-    assert "−0.28" in game.words  # The legend.
+def undo(game):
+    return game.press("z", pygame.KMOD_LCTRL)
+
+
+def test_the_first_screen_explains_the_empty_board(game):
+    assert game.numbers == [
+        "+0.11",
+        "+0.08",
+        "+0.11",
+        "+0.08",
+        "+0.18",
+        "+0.08",
+        "+0.11",
+        "+0.08",
+        "+0.11",
+    ]
+    assert game.colour(4) == TEAL and "Your move" in game.words and "help" in game.targets
 
 
 @pytest.mark.parametrize("touch", [False, True])
-def test_one_click_or_tap_is_one_move(game, touch):
-    game.click("cell 6", "cell 4", "cell 8", touch=touch)
-    assert game.board == "....O.X.X"
-    assert (game.state.hover is None) == touch
+def test_the_agent_answers_and_its_decision_stays_explained(game, touch):
+    game.click("cell 6", touch=touch).wait().click("cell 8", touch=touch).wait().wait(60)
+    assert game.board == "....O.XOX" and game.numbers == BLOCK
+    assert "O played b1, blocking the bottom row" in game.words
+    assert "played" in game.written_on("cell 7") and game.colour(6) == game.colour(8) == TEAL
 
 
-def test_the_keypad_plays_by_its_shape(game):
-    assert game.press("[1] [5] [3]").board == "....O.X.X"
+@pytest.mark.parametrize("keys", ["a 7 a", "7 left right", "7 e", "7 b", "7 i"])
+def test_a_reply_always_comes(game, keys):
+    assert game.press(keys).wait().board == "....O.X.."
 
 
-def test_the_empty_board_invites_a_move_and_has_a_floor(game):
-    assert game.numbers == ["0.00"] * 9
-    assert game.colour(4) == BACKGROUND
-    assert "Make a move" in game.words and "+0.10" in game.words
+def test_a_reload_during_the_pause_gets_the_reply(game):
+    assert game.open(game.press("7").report["link"]).wait().board == "....O.X.."
 
 
-def test_colours_start_to_change_at_once_and_fade_without_blocking(game):
-    game.press("7 5").wait(1)
-    before = game.colour(8)
-    assert game.press("9").colour(8) not in (before, TEAL)
-    assert game.press("8").board == "....O.XOX"
+def test_quick_hands_never_play_the_agents_side(game):
+    assert game.press("7 9 2").wait().board[1::3] == "XOO"
+    assert game.press("r 7 7 5").board == "....O.X.."
+
+
+def test_policy_turn_lets_it_open_and_the_side_is_then_kept(game):
+    assert game.press("space").wait().board.count(".") == 8 and "You are O" in game.words
+    assert game.press("r").wait().board.count(".") == 8
+    game.press("space").wait().press("left left right right a a p p p").wait()
+    assert game.board.count(".") == 6 and "You are O" in game.words
+    assert game.click("settings", "side x").state.you == "X"
+    assert game.state.settings.seat == "either"
+
+
+def test_my_winning_move_is_not_explained_as_the_agents(game):
+    game.open("v=2_moves=a3a1b3b1a2c1_side=o_policy=random")
+    assert "You win" in game.words and "X played a2" in game.words and "O played" not in game.said
+    expected = Explainer("random", "casual").explain("XX....OO.", "sverl-global").values
+    assert game.report["values"] == pytest.approx(expected)
+    assert "later" in game.written_on("cell 8")
+    assert game.click("swap").state.you == "X" and game.board == "........."
+
+
+def test_moves_placed_by_hand_are_not_the_agents(game):
+    assert "played" not in game.press("a 7 1 a").wait().said
+    assert game.open(game.report["link"]).state.decision == 2
+
+
+def test_a_move_that_this_policy_would_not_make_is_said_to_be_so(game):
+    game.open("v=2_moves=a1b2c1a3")
+    assert "leaving the bottom row open" in game.said and "would have played b1" in game.said
+    assert "A blunder: b1 would have kept the draw" in game.said
+
+
+def test_analyse_explains_the_position_to_move(game):
+    game.click("analyse", "settings", "paper").press("7 5 9").wait()
+    assert game.board == "....O.X.X" and game.numbers == PAPER
+    assert "O must block the bottom row" in game.words
+    assert "plays 100%" in game.written_on("cell 7")
+    assert "a3 loses" in game.hover("cell 0").words and "b1 draws" in game.hover("cell 7").words
+
+
+def test_with_a_seat_the_opponent_takes_the_other_turns_in_analyse(game):
+    assert "The agent plays O only" in game.open("seat=o").words
+    assert game.wait().wait().board.count(".") == 8
+
+
+def test_the_agents_real_moves_obey_the_blindfold(game):
+    game.open("moves=a1b2c1").press("x").app.change(replace(game.state, seed=3))
+    assert "plays 17%" in game.wait().written_on("cell 7")
+    moves = Counter(game.press("space left").state.history.moves[3] for _ in range(120))
+    assert len(moves) == 6 and max(moves.values()) < 35
+
+
+def test_one_can_play_against_a_blindfolded_agent(game):
+    game.press("x").click("why").app.change(replace(game.state, seed=3))
+    answers = {game.press("r 7").wait().state.history.moves[1] for _ in range(12)}
+    assert len(answers) > 2 and "hidden" in game.written_on("cell 6")
+    assert game.click("show").press("r 7").wait().board == "....O.X.."
+
+
+def test_replaying_a_move_drops_nothing(game):
+    moves = game.press("7 9 2").wait().state.history.moves
+    game.click("move 0", "cell 6").wait()
+    assert game.state.history.moves == moves and game.board == "....O.X.."
+    assert "undo" not in game.targets
+
+
+def test_a_branch_can_be_undone(game):
+    moves = game.press("7 9 2").wait().state.history.moves
+    assert game.click("move 0", "cell 0").wait().state.history.moves == (0, 4)
+    assert game.click("undo").state.history.moves == moves
+    assert undo(game).state.history.moves == (0, 4)  # Undo loses nothing either.
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (320, 568), (667, 375)])
+def test_undo_goes_several_deep(game, size):
+    game.resize(size).press("a 7 5 9 r r 1 r 2 3 r")
+    boards = [game.tap("undo").board for _ in range(3)]
+    assert boards == [".XO......", "X........", "....O.X.X"]
+
+
+def test_stepping_back_past_the_start_undoes_too(game):
+    assert game.press("a 7 5 9 r left").board == "....O.X.X"
+
+
+@pytest.mark.parametrize("text", ["v=2_moves=b2a3", "tour=2", "broken"])
+def test_following_a_link_can_be_undone(game, text):
+    game.press("7").wait().open(text).press("escape")
+    assert undo(game).board == "....O.X.."
+
+
+def test_colours_start_to_change_at_once_and_fade(game):
+    before = game.press("a 7 5").wait().colour(8)
+    assert game.press("9").colour(8) not in (before, TEAL) and game.wait().colour(8) == TEAL
 
 
 def test_nothing_is_drawn_while_idle(game):
-    game.press("7").wait(1)
-    assert not any(game.wait(0.1) for _ in range(5))
+    game.press("7").wait().wait()
+    assert not any(game.wait(0.1).app.frame() for _ in range(5))
     assert game.post(pygame.WINDOWEXPOSED)
 
 
-def test_hovering_shows_a_ghost_and_the_evaluation(game):
-    game.press("7 5 9").wait(1)
-    ring = game.targets["cell 0"].inflate(-40, -40)
-    before = pygame.transform.average_color(game.app.host.surface(), ring)
-    assert "Minimax evaluation of a3: loss" in game.hover("cell 0").words
-    assert pygame.transform.average_color(game.app.host.surface(), ring)[0] > before[0]
-    assert "Minimax evaluation of b1: draw" in game.hover("cell 7").words
-    game.post(pygame.WINDOWLEAVE)
-    assert "evaluation" not in game.words
-
-
-def test_selecting_does_not_play(game):
-    assert game.click("cell 3", touch=True, hold=0.5).state.selected == 3
-    assert game.click("cell 5", button=3).state.selected == 5
-    assert game.press("tab tab").press("tab", pygame.KMOD_SHIFT).state.selected == 6
-    assert game.board == "........."
-    assert game.press("return").board == "......X.."
-
-
-def test_dragging_off_a_cell_plays_nothing(game):
-    game.post(pygame.MOUSEBUTTONDOWN, button=1, pos=game.targets["cell 0"].center)
-    game.post(pygame.MOUSEBUTTONUP, button=1, pos=game.targets["cell 1"].center)
-    assert game.board == "........."
-
-
-def test_the_end_shows_the_line_and_keeps_the_last_decision(game):
-    game.press("1 4 2 5 3").wait(1)
-    assert "X wins" in game.words and "Last decision: X played c3" in game.words
-    assert game.numbers == list(map(signed, Explainer().explain("XX.OO....").values))
-    first = game.targets["cell 0"]
-    between = first.right - 15, round(first.y + first.h * 0.46)
-    assert game.app.host.surface().get_at(between)[:3] == (0xEB, 0x8D, 0x9C)
-    assert game.press("9 space 1 return").click("cell 8").board == "XXXOO...."
-
-
-def test_taken_cells_and_tiny_windows_do_no_harm(game):
-    game.press("7 5 9 5").click("cell 6")
-    for size in (1, 1), (2, 900), (900, 2), (60, 50):
-        game.resize(size).press("i i b 1 b h h e e t t")
-    assert game.resize((1280, 720)).numbers == PAPER
+def test_the_winning_line_keeps_off_the_figures(game):
+    game.open("moves=a3b3a2b2a1").wait()
+    line, surface = (0xEB, 0x8D, 0x9C), game.app.host.surface()
+    cell = game.targets["cell 3"]
+    figure = next(pygame.Rect(t.area) for t in game.texts if t.text == game.numbers[3])
+    column = [surface.get_at((cell.centerx, y))[:3] for y in range(cell.top, cell.bottom)]
+    digits = figure.inflate(0, -figure.h // 3)
+    assert line in column and line not in column[digits.top - cell.top : digits.bottom - cell.top]
+    assert game.numbers == list(map(signed, Explainer().explain("XO.XO....").values))
+    assert game.press("9 space return").click("cell 8").board == "XO.XO.X.."
 
 
 def test_minimax_draws_itself_in_varied_games(game):
-    games = set()
-    for _ in range(6):
-        assert "Draw" in game.press("r" + " space" * 9).words
-        games.add(game.state.history.moves)
-    assert len(games) > 1
+    games = {game.press("r" + " space" * 9).state.history for _ in [game.press("a"), *range(6)]}
+    assert len(games) > 1 and all("." not in history.board for history in games)
 
 
-def test_history_steps_and_branches(game):
-    game.press("7 5 9")
-    assert game.press("left left").board == "......X.."
-    assert game.press("right").board == "....O.X.."
-    assert game.click("move 3").numbers == PAPER
-    assert game.click("move 1").press("1").state.history.moves == (6, 0)
-
-
-def test_a_reset_can_be_undone_even_a_double_one(game):
-    assert game.press("7 5 9 r r").board == "........."
-    assert game.press("left").numbers == PAPER
-
-
-def test_auto_reply_waits_and_its_decision_is_one_key_away(game):
-    game.press("7 5 a 9").wait(0.5)
-    assert game.numbers == PAPER
-    game.wait(0.5)
-    assert game.board == "....O.XOX"
-    game.press("left").wait(5)
-    assert game.numbers == PAPER
-
-
-def test_a_quick_second_move_is_still_the_users(game):
-    assert game.press("7 5 a 9 2").board == ".X..O.XOX"
-
-
-def test_with_a_seat_the_opponent_takes_the_other_turns(game):
-    game.open("seat=o")
-    assert "The agent plays O only" in game.words
-    game.wait(1), game.wait(5)
-    assert game.board.count(".") == 8 and "worth to O" in game.words
-
-
-@pytest.mark.parametrize("mod", [pygame.KMOD_LCTRL, pygame.KMOD_LGUI, pygame.KMOD_LALT])
-def test_shortcuts_are_not_hotkeys(game, mod):
-    before = game.press("7").state
-    assert game.press("r c s p 1", mod).state == before
+def test_tiny_windows_do_no_harm(game):
+    game.press("7 9").wait()
+    for size in (1, 1), (2, 900), (900, 2), (60, 50):
+        game.resize(size).press("i i b 1 escape h h e e t t v v")
+    assert game.resize((1280, 720)).numbers == BLOCK
 
 
 def test_closing_the_window_ends_the_loop(game):
     game.post(pygame.QUIT)
     assert not game.app.running
-
-
-def test_stepping_back_too_far_loses_neither_game(game):
-    assert game.press("1 2 r 7 5 9" + " left" * 4).board == "XO......."
-    assert game.press("left left left").numbers == PAPER
-
-
-def test_replaying_a_move_gets_a_reply_again(game):
-    assert "Your turn" not in game.press("7 a").words
-    game.press("5").wait(1)
-    game.press("left left 5").wait(1)
-    assert game.state.history.at == 3 and "Your turn" in game.words

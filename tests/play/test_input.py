@@ -1,0 +1,165 @@
+"""Keys, the mouse and fingers."""
+
+import pygame
+import pytest
+
+from explain import Explainer
+from game.commands import OTHER_KEYS, TABLE
+
+BOARD = "....O.X.X"
+
+
+@pytest.mark.parametrize(
+    ("keys", "settings", "method", "label"),
+    [
+        ("p", {"policy": "q-learner"}, "sverl-local", "100k games"),
+        ("p p", {"policy": "random"}, "sverl-local", "Random as O"),
+        ("p [ [", {"policy": "q-learner@10000"}, "sverl-local", "10k games"),
+        ("o [", {"opponent": "q-learner@30000"}, "sverl-local", "a Q-learner opponent"),
+        ("o o m", {"opponent": "random"}, "value", "expected score"),
+        ("m m", {}, "shapley", "plays b1"),
+        ("g", {}, "sverl-global", "rest of the game"),
+        ("g m m m", {}, "sverl-global", "rest of the game"),
+        ("m m m", {}, "sverl-local", "this one move"),
+        ("u", {"hidden": "uniform"}, "sverl-local", "Minimax as O"),
+        ("o o y", {"opponent": "random", "gamma": 0.9}, "sverl-local", "times 0.9"),
+        ("l l", {"loss": -2}, "sverl-local", "loss −2"),
+        ("k k", {"seat": "o"}, "sverl-local", "Minimax as O"),
+    ],
+)
+def test_numbers_follow_the_settings_in_the_same_frame(game, keys, settings, method, label):
+    game.open("moves=a1b2c1").press(keys)
+    expected = Explainer(**settings).explain(BOARD, method).for_move().values
+    assert game.report["values"] == pytest.approx(expected)
+    assert label in game.words
+
+
+BUTTONS = {
+    "space": ["turn"],
+    "r": ["reset"],
+    "left": ["back"],
+    "a": ["menu", "play"],
+    "g": ["menu", "variant sverl-global"],
+    "b": ["blindfold"],
+    "x": ["blindfold", "hide"],
+    "i": ["pairs"],
+    "v": ["agent", "overall"],
+    "w": ["agent", "mistake"],
+    "o": ["settings", "opponent q-learner"],
+    "u": ["settings", "hidden uniform"],
+    "y": ["settings", "gamma 0.9"],
+    "l": ["settings", "loss 0.0"],
+    "k": ["settings", "seat x"],
+    "t": ["menu", "tour"],
+}
+
+
+@pytest.mark.parametrize("size", [(320, 568), (667, 375), (1280, 720)])
+def test_buttons_do_what_the_keys_do(game, size):
+    start = game.resize(size).open("moves=a1b2c1_policy=random").state
+    for key, names in BUTTONS.items():
+        by_key = game.press(key).report["link"]
+        game.app.change(start)
+        game.wait(0)
+        for name in names:
+            if name != "menu" or name in game.targets:
+                game.tap(name)
+        assert game.report["link"].replace("_from=3", "") == by_key.replace("_from=3", ""), key
+        game.app.change(start)
+
+
+def test_the_keypad_plays_by_its_shape(game):
+    assert game.press("a [1] [5] [3]").board == BOARD
+
+
+def test_keys_go_by_what_they_type(game):
+    game.post(pygame.KEYDOWN, key=pygame.K_AMPERSAND, mod=pygame.KMOD_SHIFT, unicode="1")  # French
+    game.post(pygame.KEYDOWN, key=pygame.K_9, mod=pygame.KMOD_RALT, unicode="]")  # German
+    assert (game.board, game.state.settings.policy) == ("X........", "q-learner")
+
+
+@pytest.mark.parametrize("letters", ["зья", "πμζ"])
+def test_letter_keys_work_in_other_alphabets(game, letters):
+    game.press("a 7 r")
+    places = pygame.KSCAN_P, pygame.KSCAN_M, pygame.KSCAN_Z
+    for letter, place, mod in zip(letters, places, (0, 0, pygame.KMOD_LCTRL), strict=True):
+        typed = "" if mod else letter
+        game.post(pygame.KEYDOWN, key=ord(letter), scancode=place, unicode=typed, mod=mod)
+    assert game.report["link"] == "v=2_moves=a1_mode=analyse_policy=q-learner_method=value"
+
+
+@pytest.mark.parametrize("mod", [pygame.KMOD_LCTRL, pygame.KMOD_LGUI, pygame.KMOD_LALT])
+def test_shortcuts_are_not_hotkeys(game, mod):
+    before = game.press("a 7").state
+    assert game.press("r c s p 1", mod).state == before
+
+
+def test_help_lists_every_key(game):
+    assert "keypad by its shape" in game.press("?").said and "Shift+Tab" in game.said
+    assert all(command.help in game.said for command in TABLE)
+    assert all(meaning in game.said for _, meaning in OTHER_KEYS)
+    assert "Keys" not in game.press("escape").said
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 664), (667, 375)])
+@pytest.mark.parametrize("setup", ["", "e", "] v v", "t"])
+def test_tab_reaches_every_control_in_sight_and_then_leaves(game, size, setup):
+    game.resize(size).open("v=2_moves=a1b2_view=agent").press(setup)
+    wanted = {t.spot.name for t in game.canvas.targets if t.intent}
+    reached = set()
+    while not game.report["tabs_out"]["forward"]:
+        state = game.press("tab").state
+        reached.add(name := state.focus or f"cell {state.selected}")
+        assert next(t for t in game.canvas.targets if t.spot.name == name).scroll is None
+        assert len(reached) < 80
+    assert reached == wanted
+
+
+def test_enter_plays_the_selected_cell_or_presses_the_control(game):
+    game.press("tab tab").press("tab", pygame.KMOD_SHIFT)
+    assert "Selected the empty a3, +0.11" in game.said and game.report["tabs_out"]["backward"]
+    assert "X on a3" in game.press("return").said and "O on b2" in game.wait().said
+    assert game.press("e tab tab tab").said.startswith("The paper's. Settings.")
+    assert game.press("return").state.settings.opponent == "minimax"
+
+
+def test_a_slow_click_is_a_move_and_a_held_finger_selects(game):
+    assert game.tap("cell 3", hold=0.6).state.selected == 3
+    assert game.click("cell 5", button=3).state.selected == 5
+    assert game.board == "........."
+    assert game.click("cell 0", hold=0.6).board == "X........"
+
+
+def test_dragging_off_a_cell_plays_nothing(game):
+    game.post(pygame.MOUSEBUTTONDOWN, button=1, pos=game.targets["cell 0"].center)
+    game.post(pygame.MOUSEBUTTONUP, button=1, pos=game.targets["cell 1"].center)
+    assert game.board == "........."
+
+
+def test_a_double_tap_does_not_press_what_the_first_brought(game):
+    spot = game.resize((390, 664)).targets["menu"].center
+    assert game.click_at(spot, True).wait(0.15).click_at(spot, True).state.sheet == "menu"
+    assert game.wait().click_at(spot, True).state.sheet == ""
+
+
+def test_a_swipe_scrolls_and_plays_nothing(game):
+    x, y = game.resize((390, 664)).targets["cell 7"].center
+    game.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(x, y), touch=True)
+    for step in range(1, 5):
+        game.wait(0.02).post(pygame.MOUSEMOTION, pos=(x, y - 20 * step), touch=True)
+    assert game.state.scroll == 80
+    game.post(pygame.MOUSEBUTTONUP, button=1, pos=(x, y - 80), touch=True)
+    assert game.wait().state.scroll > 150 and game.board == "........."
+
+
+def test_a_long_sheet_scrolls_by_wheel_and_keys(game):
+    assert "Next seat" not in game.press("h").words and game.report["scrolls"]
+    assert "Scroll a page" in game.wheel(50).words
+    assert game.press("n").state.scroll == 0
+    assert game.press("down down up").state.scroll == 48
+
+
+def test_hints_follow_the_input_and_not_the_size(game):
+    assert "Click" in game.resize((1200, 800)).words and "Space" in game.words
+    assert "Tap" in game.tap("why").words and "Space" not in game.words
+    assert "Click" in game.resize((390, 664)).click("why").words
