@@ -1,5 +1,6 @@
 """The one loop, for the desktop and the browser: input, then a new state, then the picture."""
 
+import gc
 import random
 import time
 from collections import deque
@@ -52,6 +53,7 @@ class App:
         self._ahead: Steps[None] | None = self.solver.get_ahead(self.state)
 
     async def run(self) -> None:
+        gc.freeze()  # What the imports made stays for good, so no collection need go through it.
         while self.running:
             started = time.perf_counter()
             self.frame()

@@ -8,7 +8,7 @@ import json
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from explain.report import words
 from explain.tictactoe.agents import Ambiguous, read_in_steps
@@ -19,7 +19,8 @@ from .intents import Share
 from .screen.slide import slide
 from .solver import Solver
 from .state import choosing
-from .state.model import OWN, ROLES, Action, Lens, Own, Question, Role, State
+from .state.model import OWN, ROLES, Action, Lens, Match, Own, Question, Role, State
+from .state.playing import MOST_UNDOS
 
 Errand = Iterator[str | Action | float | None]
 
@@ -55,7 +56,7 @@ def share(what: Share, state: State, solver: Solver, host: Host, options: Sequen
 def memo(state: State) -> tuple[str, list[int]]:
     """What a reload needs besides the link, and the numbers of the files that it speaks of."""
     files = {role: own[1:] for role, own in state.own.items() if own.file is not None}
-    put_away = [link.write(State(match=match)) for match in state.put_away]
+    put_away = list(map(_link_to, state.put_away))
     text = json.dumps({"files": files, "put_away": put_away})
     return text, [own.file for own in state.own.values() if own.file is not None]
 
@@ -68,6 +69,11 @@ def recall(kept: Kept) -> Errand:
         if file := files.get(number):
             policy = yield from read_in_steps((yield from file.read()), file.name, numbers)
             yield partial(_restore, role, Own(policy, number, numbers))
+
+
+@lru_cache(maxsize=MOST_UNDOS + 1)
+def _link_to(match: Match) -> str:
+    return link.write(State(match=match))
 
 
 def _ask(question: Question, state: State) -> State:

@@ -1,7 +1,8 @@
 """The built site in Chromium: the work in each frame, from reading input to the finished canvas."""
 
 import random
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -10,8 +11,12 @@ from website.command import built_site
 from website.visit import DESKTOP, PHONE, Visit, launch
 
 from benchmarks import Rows, full_policy_file
+from explain.tictactoe.rules import is_finished, legal_moves
+from game import link
 
-METHOD_LINKS = ["method=sverl-global", "method=shapley", "method=value", ""]
+Deed = Callable[[], object]
+THREAT = "v=2_moves=a1b2c1_mode=analyse"
+OTHER_METHODS = ("shapley", "sverl-local", "value")
 
 
 def rows() -> Rows:
@@ -19,56 +24,91 @@ def rows() -> Rows:
         browser = launch(playwright)
         for device, options in ("1280 × 720", DESKTOP), ("phone", PHONE):
             with browser.new_context(**options) as context:
-                for work, figure, target in _measure(Visit(context, site)):
+                for work, figure, target in _measure(Timer(Visit(context, site))):
                     yield f"Browser, {device}: {work}", figure, target
 
 
-def _measure(tab: Visit) -> Rows:
-    luck = random.Random(0)
-    tab.settle()
-    tab.page.evaluate("window.frames_ms = []; gameHost.onFrame = ms => frames_ms.push(ms); 0")
+class Timer:
+    def __init__(self, tab: Visit) -> None:
+        self.tab, self._luck = tab, random.Random(0)
+        tab.settle()
+        tab.page.evaluate("window.frames_ms = []; gameHost.onFrame = ms => frames_ms.push(ms); 0")
 
-    def longest(link: str, actions: Iterable[Callable[[], object]]) -> list[float]:
-        """For each action, the longest frame from it to the end of its fade."""
-        found = []
-        tab.open(link)
-        for action in actions:
-            tab.page.evaluate("frames_ms.length = 0")
-            action()
-            tab.settle()
-            tab.page.wait_for_timeout(170)
-            found.append(tab.page.evaluate("Math.max(...frames_ms)"))
+    def longest(self, start: str, deeds: Iterable[Deed]) -> list[float]:
+        """For each deed, the longest frame from it to the end of the reply and of the fade."""
+        found, page = [], self.tab.page
+        self.tab.open(start)
+        page.wait_for_timeout(700)  # A person looks before moving.
+        for deed in deeds:
+            page.evaluate("frames_ms.length = 0")
+            deed()
+            self.tab.settle()
+            page.wait_for_timeout(170)
+            found.append(page.evaluate("Math.max(...frames_ms)"))
         return found
 
-    def keys(link: str, names: Iterable[str]) -> list[float]:
-        return longest(link, (partial(tab.page.keyboard.press, name) for name in names))
+    def keys(self, start: str, names: Iterable[str]) -> list[float]:
+        return self.longest(start, (partial(self.tab.page.keyboard.press, n) for n in names))
 
-    def moves(link: str, games: int) -> list[float]:
-        return [ms for _ in range(games) for ms in keys(link, luck.sample("123456789", 5))]
+    def moves(self, start: str, count: int) -> list[float]:
+        """Random games, each played to its end."""
 
-    def usual(times: list[float]) -> str:
-        median, high = np.percentile(times, [50, 95])
-        return f"{high:.1f} ms at the 95th percentile, median {median:.1f}"
+        def deeds() -> Iterator[Deed]:
+            for _ in range(count):
+                board = link.read(self.tab.settle()["link"])[0].history.board
+                if is_finished(board):
+                    board = link.read(self.tab.press("r")["link"])[0].history.board
+                yield partial(
+                    self.tab.page.keyboard.press, str(self._luck.choice(legal_moves(board)) + 1)
+                )
 
-    def worst(times: list[float]) -> str:
-        return f"longest frame {max(times):.0f} ms"
+        return self.longest(start, deeds())
 
-    by_method = [moves(link, 12) for link in METHOD_LINKS]
-    yield "a move", usual(max(by_method, key=lambda times: np.percentile(times, 95))), "16 ms"
-    changes = [ms for link in METHOD_LINKS for ms in keys(f"moves=a1b2c1_{link}", "p[[]oupoupomg")]
-    yield "policy, method, opponent, training", worst(changes), "50 ms"
-    yield "the blindfold", usual(keys("moves=a1b2c1_view=blindfold", "123456789" * 2)), ""
-    yield "a move with pairs", usual(moves("view=pairs", 4)), ""
-    yield "overall and mistakes", worst(keys("policy=random", "vovww")), ""
-    yield "loading a policy file", worst(longest("", [partial(_load, tab)] * 3)), "50 ms"
-    yield "saving a picture", worst(keys("moves=a1b2c1", "ss")), ""
+
+def _usual(times: list[float]) -> str:
+    median, high = np.percentile(times, [50, 95])
+    return f"{high:.1f} ms at the 95th percentile, median {median:.1f}"
+
+
+def _worst(times: list[float]) -> str:
+    return f"longest frame {max(times):.0f} ms"
+
+
+def _measure(timer: Timer) -> Rows:
+    tab, keys = timer.tab, timer.keys
+    yield "a move and the answer", _usual(timer.moves("", 100)), "8 ms"
+    others = [ms for name in OTHER_METHODS for ms in timer.moves(f"v=2_method={name}", 20)]
+    yield "the same with other methods", _usual(others), "16 ms"
+    yield "the same with pairs", _usual(timer.moves("v=2_view=pairs", 20)), ""
+    yield "the blindfold", _usual(keys(f"{THREAT}_view=blindfold", "123456789" * 2)), ""
+    yield "changes of settings", _worst(keys(THREAT, "p[[]oupomupomgmykl")), "50 ms"
+    agent = keys("v=2_view=agent", "p[[ovww") + keys("v=2_view=compare_moves=a1b2", "p[[o")
+    yield "the Agent tab, mistakes and comparing", _worst(agent), "50 ms"
+    wheel = [partial(tab.page.mouse.wheel, 0, by) for by in [40] * 8 + [-40] * 8]
+    tab.page.mouse.move(
+        tab.page.evaluate("innerWidth") - 100, tab.page.evaluate("innerHeight") - 150
+    )
+    scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(THREAT, "hnnnenn")
+    yield "scrolling", _worst(scrolls), "50 ms"
+    for size, text in (("0.9", full_policy_file()),):
+        frames = timer.longest("", [partial(_load, tab, text, waits := [])] * 3)
+        yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "50 ms"
+    yield "saving a picture", _worst(timer.longest(THREAT, [partial(_save, tab)] * 2)), "50 ms"
     width, height = tab.page.evaluate("[innerWidth, innerHeight]")
     resize = tab.page.set_viewport_size
     resizes = [partial(resize, {"width": width - by, "height": height - by}) for by in (10, 30, 0)]
-    yield "resizing", worst(longest("moves=a1b2c1", resizes)), ""
+    yield "resizing", _worst(timer.longest(THREAT, resizes)), "50 ms"
 
 
-def _load(tab: Visit) -> None:
+def _load(tab: Visit, text: str, waits: list[float]) -> None:
+    """Adds to `waits` the seconds from the drop to the agent's record."""
     tab.press("Escape")
-    tab.drop("policy.json", full_policy_file())
+    tab.drop("policy.json", text)
+    started = time.perf_counter()
     tab.settle("s.spoken.includes('Loaded')")
+    waits.append(time.perf_counter() - started)
+
+
+def _save(tab: Visit) -> None:
+    with tab.page.expect_download():
+        tab.page.keyboard.press("s")

@@ -10,9 +10,11 @@ from .. import commands
 from ..intents import Control, PickFile
 from ..picture.blocks import Buttons, Choices, Note, Passage, Table, Title
 from ..solver import Solver, Steps
-from ..state.model import State
+from ..state.model import Role, State
 from . import agent, commentary, overall, players, story
 from .story import Decision, Story
+
+SIDES: tuple[Role, Role] = "policy", "rival"
 
 
 def tell(state: State, solver: Solver) -> Steps[Story]:
@@ -52,7 +54,10 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
         Buttons([overall.DONE] * (not state.walking)),
     ]
-    boards = [board._replace(caption=name) for board, name in zip(boards, names, strict=True)]
+    for index, role in enumerate(SIDES):
+        chosen = players.chosen(role, state)
+        caption = f"{chosen.label}, {chosen.note.split()[0]}" if chosen.note else names[index]
+        boards[index] = boards[index]._replace(caption=caption)
     hint = ["% is how often each plays there."]
     return Story(boards, blocks, hint, story.legend(state), first.result.values)
 

@@ -14,6 +14,10 @@ def choices(role: Role, state: State) -> list[Control]:
     return [_choice(role, name, state) for name in choosing.players(role, state)]
 
 
+def chosen(role: Role, state: State) -> Control:
+    return _choice(role, state.name(role), state)
+
+
 def stages(role: Role, state: State) -> list[Control]:
     """Each stage of training, if the Q-learner has the role."""
     if games_trained(state.name(role)) is None:

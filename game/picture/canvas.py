@@ -155,11 +155,12 @@ class Canvas:
         return theme.wrapped(text, max(1, int(room * self.scale)), self._pixels(size), bold)
 
     def area(self, rect: FRect) -> Area:
-        x, y = round(rect.x * self.scale), round(rect.y * self.scale)
-        return x, y, round(rect.right * self.scale) - x, round(rect.bottom * self.scale) - y
+        scale, half = self.scale, 0.501  # Not 0.5, which an edge that two share can straddle.
+        x, y = floor(rect.x * scale + half), floor(rect.y * scale + half)
+        return x, y, floor(rect.right * scale + half) - x, floor(rect.bottom * scale + half) - y
 
     def _pixels(self, size: float) -> int:
-        return max(1, round(size * self.scale))
+        return round(size * self.scale) or 1
 
     def _in_sight(self, target: Target, clip: Rect, at: float) -> Target:
         if clip.contains(target.rect):

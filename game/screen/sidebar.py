@@ -1,5 +1,7 @@
 """The main controls: a column beside a large board, or a bar over a small one."""
 
+from dataclasses import replace
+
 from pygame import FRect
 
 from .. import TITLE
@@ -8,11 +10,32 @@ from ..lenses import players
 from ..picture import buttons, theme
 from ..picture.canvas import Canvas, columns
 from ..state.history import History
-from ..state.model import State
+from ..state.model import Match, Spot, State
 from . import controls
 
 
+_last_column: list[tuple[object, Canvas]] = []
+
+
 def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
+    """A move changes nothing here, so it is drawn without the moves, and kept until more changes."""
+    match, hover = (
+        Match(playing=state.match.playing),
+        Spot() if state.hover.cell is not None else state.hover,
+    )
+    state = replace(
+        state, match=match, put_away=(match,) * bool(state.put_away), hover=hover, seed=0
+    )
+    key = canvas.scale, area, state
+    if not _last_column or _last_column[0][0] != key:
+        column = Canvas(canvas.scale, hover, canvas.focus, names_keys=canvas.names_keys)
+        _draw_column(column, area, state)
+        _last_column[:] = [(key, column)]
+    canvas.shapes += _last_column[0][1].shapes
+    canvas.targets += _last_column[0][1].targets
+
+
+def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
     policies, methods = players.choices("policy", state), controls.families(state)
     unit = min(43.0, (area.h - 190) / (5 + len(policies) + len(methods)))
     y = area.y
@@ -63,7 +86,7 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     ]
     width = max(buttons.TOUCH, min(62, (area.w - 176) / len(quiet) - 4))
     left = FRect(area.topleft, (area.w - (width + 4) * len(quiet), area.h))
-    policy = next(control for control in players.choices("policy", state) if control.lit)
+    policy = players.chosen("policy", state)
     variant = next(control for control in controls.variants(state) if control.lit)
     main = (
         COMMANDS["policy"]._replace(label=policy.label, note=policy.note),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from explain import Policy, Settings, as_policy
@@ -159,7 +160,7 @@ class State:
         roles: tuple[Role, ...] = ("policy", "rival") if self.lens is Lens.COMPARE else ("policy",)
         return not method.needs_estimate or all(self.player(r).estimates is not None for r in roles)
 
-    @property
+    @cached_property
     def method(self) -> Method:
         """The one behind the numbers: that which was chosen, or the nearest that can be shown."""
         wanted = ONLY_METHOD.get(self.lens, BY_NAME[self.chosen_method])
@@ -176,7 +177,7 @@ class State:
         """The user's mark in Play. An agent that has one seat leaves them the other."""
         return OTHER.get(self.settings.seat.upper(), self.match.side)
 
-    @property
+    @cached_property
     def decision(self) -> int | None:
         """Where in the history the explained position is: the agent's latest turn, if any."""
         history, match = self.history, self.match
