@@ -107,12 +107,13 @@ def _centre(rect: FRect) -> Point:
 
 def _draw_tile(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:
     face, radius = rect.inflate(-rect.w * 0.08, -rect.h * 0.08), rect.w * 0.06
+    edge = 3 if rect.w > 56 else 1
     if index == canvas.selected:
-        canvas.framed_box(face, _colour(cell), theme.CELL_TEXT, radius, 3, tile)
+        canvas.framed_box(face, _colour(cell), theme.CELL_TEXT, radius, edge, tile)
     elif cell.ringed:
-        canvas.framed_box(face, _colour(cell), theme.ACTIVE, radius, 3, tile)
+        canvas.framed_box(face, _colour(cell), theme.ACTIVE, radius, edge, tile)
     elif index == canvas.hover.cell:
-        canvas.framed_box(face, _colour(cell), theme.MUTED, radius, 2, tile)
+        canvas.framed_box(face, _colour(cell), theme.MUTED, radius, min(2, edge), tile)
     else:
         canvas.box(face, _colour(cell), radius, tile)
     if cell.figure.startswith("−"):
@@ -148,7 +149,9 @@ def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int 
     if rect.w > 62:
         label(cell.tag, (rect.right - margin, top), size, RIGHT)
     size = max(12, rect.w * 0.135)
-    label(cell.figure, (rect.centerx, rect.bottom - margin * 0.8 - size / 2), size, CENTRE, True)
+    is_wide = canvas.width(cell.figure, size, bold=True) > rect.w * 0.92 - 2
+    figure = cell.figure.replace("0.", ".") if is_wide and cell.figure[1:3] == "0." else cell.figure
+    label(figure, (rect.centerx, rect.bottom - margin * 0.8 - size / 2), size, CENTRE, True)
 
 
 def _draw_line(canvas: Canvas, area: FRect, first: int, last: int) -> None:

@@ -57,7 +57,7 @@ def check(game):
     assert (report["values"] is not None) == bool(len(truths)), report["link"]
     assert not len(truths) or abs(truths - report["values"]).max(axis=1).min() < 1e-12
     cells = [t for t in game.canvas.targets if t.spot.name.startswith("cell")]
-    legible = cells and all(t.scroll is None and min(t.rect.size) > 40 for t in cells)
+    legible = cells and all(t.scroll is None and min(t.rect.size) > 56 for t in cells)
     if not legible or (len(truths) and state.lens is Lens.PAIRS):
         return False
     allowed = [row for truth in truths for row in figures(state, truth)] or [[""] * 9]
