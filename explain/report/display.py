@@ -15,8 +15,9 @@ TEXT_WIDTH = 79
 def as_text(result: BoardSolution, notes: Sequence[str] | None = None, colour: bool = False) -> str:
     """The grid and its sentence. `notes` replace its caveats, and `colour` adds ANSI escapes."""
     lines = [words.question(result), ""]
-    width = len("+0.") + words.decimals(result)
-    for number, row in zip("321", _rows(result), strict=True):
+    rows = _rows(result)
+    width = max(len("+0.00"), *(len(value) for row in rows for _, _, value, _ in row))
+    for number, row in zip("321", rows, strict=True):
         cells = []
         for _, mark, value, (red, green, blue) in row:
             text = f" {mark} {value:>{width}} "

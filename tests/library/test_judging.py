@@ -240,9 +240,7 @@ def test_uniform_is_shared_too_when_one_agent_knows_real_positions_only():
 
 
 def seated(seat):
-    policy = as_policy(lambda view: np.ones(9))
-    policy.seat, policy.reading = seat, f"Read for {seat}."
-    return policy
+    return as_policy({board: [1] * 9 for board in positions(seat)})
 
 
 def test_the_seat_is_the_policys_unless_given():
@@ -256,9 +254,11 @@ def test_the_seat_is_the_policys_unless_given():
 
 def test_every_result_says_how_a_users_agent_was_read():
     explainer = Explainer(seated("x"), seated("o"))
+    own, theirs = explainer.policy.reading, explainer.opponent.reading
+    assert "2,423" in own and "2,097" in theirs
     for result in explainer.explain("." * 9), explainer.overall(), explainer.explain_all():
-        assert "Read for x.\nOpponent: Read for o." in repr(result)
-    assert "Read for x." in explainer.overall()._repr_html_()
+        assert f"{own} Opponent: {theirs}" in " ".join(repr(result).split())
+    assert own in explainer.overall()._repr_html_()
 
 
 @pytest.mark.parametrize("settings", [{}, {"hidden": "uniform"}, {"seat": "o"}])

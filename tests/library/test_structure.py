@@ -186,8 +186,7 @@ def test_a_pool_of_processes_can_explain(policy):
 def test_pickles_are_small_and_whole():
     both = compare("q-learner@1000", "minimax", opponent="casual", seat="o")
     results = both.explain(BOARD, "sverl-global")
-    policies = both.first.policy, both.second.policy, both.first.opponent
-    assert len(pickle.dumps(both)) < len(pickle.dumps(policies)) + 1_000
+    assert len(pickle.dumps(both)) < 100_000  # Its tables take 60 MB.
     assert len(pickle.dumps(results[0])) < 6_000
     for copy, result in zip(
         pickle.loads(pickle.dumps(both)).explain(BOARD, "sverl-global"), results, strict=True

@@ -7,7 +7,7 @@ import direct
 import numpy as np
 import pytest
 
-from explain import CELL_NAMES, METHODS, Explainer, positions
+from explain import CELL_NAMES, METHODS, Explainer, as_policy, positions
 from explain.report import words
 from explain.report.display import as_text
 
@@ -162,3 +162,10 @@ def test_a_result_prints_and_shows_in_a_notebook():
     assert result._repr_html_().count("rgb(12, 116, 117)") == 2
     assert "1  X +0.28   . +0.12   X +0.28" in repr(result)
     assert "overall" in repr(Explainer().overall())
+
+
+def test_wide_figures_keep_the_grid_in_line():
+    values = np.random.default_rng(0).uniform(-1e6, 1e6, (4520, 9)).tolist()
+    policy = as_policy(dict(zip(positions(), values, strict=True)), numbers="q")
+    rows = repr(Explainer(policy).explain("X...O....", "belief")).splitlines()[2:5]
+    assert len({len(row) for row in rows}) == 1
