@@ -104,7 +104,7 @@ def _split(fragment: str) -> dict[str, str]:
 
 def _read(fields: dict[str, str], state: State) -> tuple[State, str]:
     version = one_of("link version", fields.pop("v", "1" if fields else VERSION), ("1", VERSION))
-    fields = {key: value for key, value in fields.items() if value}
+    fields = {"seat": "either"} | {key: value for key, value in fields.items() if value}
     if version == "1":
         fields = _from_version_1(fields)
     remarks = [assumed(fields["board"])] if "board" in fields else []
@@ -134,7 +134,7 @@ def _from_version_1(old: dict[str, str]) -> dict[str, str]:
     was_paused = "walk" in fields or fields.get("view") in ("blindfold", "overall")
     if _is_on("auto", fields.pop("auto", "off")) and not was_paused:
         fields["mode"] = "play"
-        if fields.get("seat", "either") == "either":  # The next move was always the user's.
+        if fields["seat"] == "either":  # The next move was always the user's.
             history = _applied({k: old[k] for k in old.keys() & POSITION}, OPENING).history
             fields |= {"side": to_move(history.board).lower(), "from": str(len(history.moves))}
     if fields.get("view") != "blindfold":

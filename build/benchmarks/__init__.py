@@ -2,8 +2,11 @@
 
 import json
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +24,15 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
         work()
         times.append(time.perf_counter() - started)
     return statistics.median(times)
+
+
+def process_ratio(ours: list[str], theirs: list[str]) -> str:
+    """Whole processes, in turns, so that both meet the same load."""
+    run = partial(subprocess.run, check=True, capture_output=True)
+    calls = [partial(run, [sys.executable, *arguments]) for arguments in (ours, theirs)]
+    times = [[median_seconds(call, 1) for call in calls] for _ in range(15)]
+    mine, base = map(statistics.median, zip(*times, strict=True))
+    return f"{mine / base:.2f} × ({1000 * mine:.0f} ms)"
 
 
 def full_policy_file() -> str:

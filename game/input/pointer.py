@@ -50,7 +50,7 @@ class Pointer:
         if event.type == pygame.MOUSEBUTTONUP:
             return self._release(target, canvas, now)
         self._press = Press(target, event.pos, now, touch)
-        return point_at(None) if touch else None
+        return partial(viewing.press_down, touch)
 
     def leave(self) -> Intent:
         """The pointer has gone, or the system has taken the touch, so a press is void."""

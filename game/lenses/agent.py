@@ -46,11 +46,12 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     rows.append(record_row("Worst case", Outcomes(worst.win, worst.draw, worst.loss)))
     blocks = [
         Title(words.full_label(explainer.policy.name)),
+        Note(explainer.policy.reading),
         Passage(f"{strength} {verdict}"),
         Table([("Against", "wins", "draws", "loses"), *rows]),
         Buttons(controls),
         *(yield from _training(state, solver)),
-        *map(Note, explainer.caveats),
+        *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
         Note("The worst case is the opponent that knows its habits and does it most harm."),
         Buttons([COMMANDS["load"]]),
     ]

@@ -21,6 +21,12 @@ def point_at(spot: Spot, state: State) -> State:
     return state if spot == state.hover else replace(state, hover=spot)
 
 
+def press_down(touch: bool, state: State) -> State:
+    """The pointer takes over from the keyboard. A finger points at nothing between its taps."""
+    pressed = replace(state, focus="", hover=Spot() if touch else state.hover)
+    return state if pressed == state else pressed
+
+
 def scroll_by(points: float, most: float, state: State) -> State:
     return replace(state, scroll=min(max(min(state.scroll, most) + points, 0.0), most))
 

@@ -92,7 +92,7 @@ def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game,
     game.press("7").wait().click("compare")
     for size in (1280, 720), (320, 568):
         assert "_100" in game.resize(size).words and "_001" in game.words
-    assert "epoch_100" in picture(Start(policy=game.state.player("policy")))[1]
+    assert "epoch_100" in picture(Start(link="view=agent", policy=game.state.player("policy")))[1]
 
 
 def test_switching_between_two_agents_solves_nothing_again(game, monkeypatch):
