@@ -15,10 +15,17 @@ NUMBER = r"[+−]?\d+(?:\.\d+)?"
 BLIND = rf"(?:Blind|With no cell seen)[a-z ]*, .*? as ([XO]) .*?({NUMBER})(?: on average)?\. "
 OPENING = rf"{BLIND}Seeing all nine cells, ({NUMBER})\. (.*)"
 CLAUSE = rf"Seeing (.+?) (add|take)s(?: away)? the most, ({NUMBER})( each)?\. ?"
+
+
+def first_free(view):
+    return np.arange(9) == np.argmax(view == 0)
+
+
 SETUPS = [
     {},
     {"loss": 0},
     {"policy": "random", "opponent": "random", "hidden": "uniform", "gamma": 0.9, "loss": 0},
+    {"policy": first_free, "opponent": first_free},  # Some moves it never makes, even blind.
     {"policy": "q-learner@1000", "opponent": "casual", "gamma": 0.1},
 ]
 
@@ -52,7 +59,7 @@ def check_sentence(result):
     return number(baseline), number(full)
 
 
-def check_note(note, explainer, result, table):
+def check_note(note, explainer, result, met):
     """Fails on a note that it does not know, so that a new one must come with its check."""
     free = direct.free(direct.view_of(result.board))
     flat = np.ptp(result.game) < 2e-9
@@ -74,7 +81,8 @@ def check_note(note, explainer, result, table):
         assert explainer.settings.policy == "random"
         assert all(chances[1 << cell, cell] > chances[0, cell] for cell in free)
     else:
-        assert "never meets this position" in note and result.board not in table
+        unmet = "never meets this position" in note and result.board not in met
+        assert unmet or note == explainer.policy.reading
 
 
 @pytest.mark.parametrize(
