@@ -1,10 +1,9 @@
 """The Q-learner's stored stages."""
 
 import sys
-from pathlib import Path
 
 from explain.tictactoe.qlearning import CHECKPOINTS, save_checkpoints
 
 
 def main() -> None:
-    save_checkpoints(Path(sys.argv[1]) if sys.argv[1:] else CHECKPOINTS)
+    save_checkpoints(sys.argv[1] if sys.argv[1:] else CHECKPOINTS)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -87,6 +86,8 @@ class Policy:
 
         Give `seat` to ask a function about one side's positions only.
         """
+        from pathlib import Path
+
         if Path(path).suffix.lower() != ".json":
             raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
         rows = seat_rows(self.seat if seat is None else one_of("seat", seat, SEATS))

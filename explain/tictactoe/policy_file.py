@@ -1,7 +1,6 @@
 """The way in for a policy file or a dict. Nothing that it reads can run code."""
 
 from collections.abc import Generator, Mapping
-from pathlib import Path
 from typing import Any
 
 from explain.sverl.refusals import quoted
@@ -42,6 +41,8 @@ def load_policy(source: bytes | Mapping[Any, Any], name: str, numbers: str | Non
 
 def read_file(path: str) -> bytes:
     """No more of it than shows that it is too large."""
+    from pathlib import Path
+
     try:
         with Path(path).expanduser().open("rb") as file:
             return file.read(MAX_BYTES + 1)
@@ -57,15 +58,17 @@ def read_in_steps(
 
     It pauses every few milliseconds, so that a caller can draw a frame.
     """
-    from explain.tictactoe.reading.reader import readings  # Most runs read no file.
+    from pathlib import Path  # Most runs read no file, and start sooner without these.
+
+    from explain.tictactoe.reading.reader import readings
 
     yield
     subject = f"Policy {quoted(name)}"
-    if isinstance(data, bytes):
+    if not isinstance(data, Mapping):
         subject = f"Policy file {quoted(Path(name).name)}"
         name = name if "." in name else f"./{name}"  # Or it could be taken for a built-in's.
     try:
-        if isinstance(data, bytes) and len(data) > MAX_BYTES:
+        if not isinstance(data, Mapping) and len(data) > MAX_BYTES:
             raise ValueError(
                 f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once."
             )

@@ -4,8 +4,7 @@ Training uses Python floats and `random.Random.random` alone, so it is the same 
 `python build/checkpoints.py` trains the stages that the game steps through and stores them here.
 """
 
-import random
-from pathlib import Path
+import os
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ from explain.tictactoe.views import DRAWN, POSITIONS, START, WON, all_views
 
 FULLY_TRAINED = 100_000
 STAGES = (0, 100, 300, 1_000, 3_000, 10_000, 30_000, FULLY_TRAINED)
-CHECKPOINTS = Path(__file__).with_name("q_learner.npy")
+CHECKPOINTS = os.path.join(os.path.dirname(__file__), "q_learner.npy")  # noqa: PTH118, PTH120
 
 SEED = 2023
 LEARNING_RATE = 0.5
@@ -29,6 +28,8 @@ def train(games: int) -> NDArray[np.int16]:
 
     (2, 4520): in each position the moves with the highest Q, a bit for each cell, and that Q.
     """
+    import random  # Late, like pathlib, so that importing the library stays quick.
+
     views = all_views()
     legal = views.legal[:POSITIONS]
     after = [row[free].tolist() for row, free in zip(views.after, legal, strict=False)]
@@ -63,6 +64,6 @@ def trained(games: int) -> tuple[Flags, Floats]:
     return bits[:, None] >> np.arange(9) & 1 == 1, steps / ESTIMATE_STEPS
 
 
-def save_checkpoints(path: Path) -> None:
+def save_checkpoints(path: str) -> None:
     """Trains every stage from nothing."""
     np.save(path, [train(games) for games in STAGES])

@@ -1,13 +1,15 @@
 """Writes a policy in our own format, and any file whole or not at all."""
 
 import contextlib
-import json
 import os
 import stat
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from explain.sverl.arrays import Floats, Indices
 from explain.tictactoe.views import all_views
+
+if TYPE_CHECKING:  # Importing it takes milliseconds, which most runs can do without.
+    from pathlib import Path
 
 FORMAT = 2
 
@@ -18,7 +20,7 @@ def policy_text(rows: Indices, table: Floats, estimates: Floats | None, samples:
 
     def by_board(title: str, numbers: Floats) -> str:
         lines = zip(rows.tolist(), numbers[rows].tolist(), strict=True)
-        listed = ",\n".join(f'  "{boards[row]}": {json.dumps(value)}' for row, value in lines)
+        listed = ",\n".join(f'  "{boards[row]}": {value}' for row, value in lines)
         return f'"{title}": {{\n{listed}\n}}'
 
     parts = [f'"format": {FORMAT}']
@@ -30,7 +32,7 @@ def policy_text(rows: Indices, table: Floats, estimates: Floats | None, samples:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def write_whole(path: Path, data: bytes, overwrite: bool = True) -> None:
+def write_whole(path: "Path", data: bytes, overwrite: bool = True) -> None:
     """Keeps the permissions of a file that it replaces. A ValueError names any fault."""
     try:
         try:
@@ -47,7 +49,7 @@ def write_whole(path: Path, data: bytes, overwrite: bool = True) -> None:
         ) from None
 
 
-def _write_and_rename(path: Path, data: bytes, mode: int | None, overwrite: bool) -> None:
+def _write_and_rename(path: "Path", data: bytes, mode: int | None, overwrite: bool) -> None:
     draft = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
         if mode is not None:

@@ -15,13 +15,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
     try:
-        from . import commands, options  # In here, so that an early Ctrl-C is caught too.
+        # In here, so that an early Ctrl-C is caught too.
+        from explain.report.printing import printable
+
+        from . import commands, options
 
         chosen = options.parse(sys.argv[1:] if arguments is None else arguments)
         if text := getattr(commands, chosen.command)(chosen):
-            encoding = sys.stdout.encoding or "utf-8"
-            plain = text.replace("−", "-")  # The minus that other programs read as one.
-            print(plain.encode(encoding, "replace").decode(encoding), flush=True)
+            print(printable(text), flush=True)
     except ValueError as error:
         print(f"{COMMAND}: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return BAD_INPUT

@@ -2,12 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
 
-from explain import METHODS, Settings
-from explain.sverl.methods import DEFAULT_METHOD
+from explain import Settings
+from explain.sverl.methods import BY_NAME, DEFAULT_METHOD
 from explain.sverl.refusals import one_of
+from explain.tictactoe.agents import BUILT_IN, NUMBERS
 
 from .. import COMMAND, __version__
 
@@ -15,7 +16,9 @@ SUMMARIES = {
     "play": "open the game (the default)",
     "explain": "explain one position",
     "table": "write the values of every position to a file",
-    "mistakes": "show the policy's record and its costliest mistakes",
+    "mistakes": "show the policy's record, how to beat it, and its costliest mistakes",
+    "compare": "show two agents' records, and where they differ most",
+    "convert": "save the policy as a file that opens anywhere with no options",
 }
 EXAMPLES = {
     "play": ["", "--board ....O.X.X --policy q-learner@1000"],
@@ -23,19 +26,25 @@ EXAMPLES = {
         "explain ....O.X.X",
         "explain x--/-o-/--x --method shapley --json",
         "explain ....O.X.X --policy my_agent:act --png why.png",
+        "explain --link moves=a1b2c1_view=pairs --png pairs.png",
     ],
     "table": ["table --method sverl-global --out values.csv"],
     "mistakes": ["mistakes --policy policy.json --opponent random"],
+    "compare": ["compare old.json new.json", "compare q-learner@1000 q-learner X...O...."],
+    "convert": [
+        "convert --policy q_table.csv --numbers q --out agent.json",
+        "convert --policy my_agent:act --samples 50 --out agent.json",
+    ],
 }
-PLAYER = "random, minimax, q-learner, q-learner@GAMES, a .json or .npy file, or module:function"
+PLAYER = f"{', '.join(BUILT_IN)}, q-learner@GAMES, a .json, .csv or .npy file, or module:function"
+GAME = {"method": "sverl-global", "opponent": "casual"}
 SETTINGS = {
-    "policy": (str, f"the agent to explain: {PLAYER}"),
-    "opponent": (str, "whom it plays, chosen in the same way"),
+    "opponent": (str, "whom it plays, chosen as the agent is"),
     "hidden": (str, "how hidden cells are averaged: on-policy or uniform"),
     "gamma": (float, "the discount for each step, above 0 and at most 1"),
     "loss": (float, "the reward for losing"),
-    "seat": (str, "the side that the agent plays: either, x or o"),
 }
+OPTIONS = ("board", "link", "move", "policy", "opponent", "rival", "method")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,7 +53,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """A setting that was not given is None."""
+    """An option that was not given is None, and so is one that the command does not take."""
     # A leading space keeps argparse from taking a board such as ----O-X-X for an option.
     words = [f" {word}" if _is_dashed_value(word) else word for word in arguments]
     command = "play"
@@ -56,8 +65,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             break
     parser = _parser(command)
     chosen = parser.parse_intermixed_args(words)
-    chosen.command = command
-    return chosen
+    if isinstance(getattr(chosen, "board", None), list):
+        chosen.board = "\t".join(chosen.board) or None  # A space would be an empty cell.
+    return argparse.Namespace(**dict.fromkeys(OPTIONS) | vars(chosen), command=command)
 
 
 def _is_dashed_value(word: str) -> bool:
@@ -80,20 +90,52 @@ def _parser(command: str) -> _Parser:
     )
     add = parser.add_argument
     add("--version", action="version", version=f"{COMMAND} {__version__}")
-    if command == "play":
-        add("--board", help="the position to open")
-        add("--link", help="a share link, or the part of it after #")
-    if command == "explain":
-        add("board", nargs="+", metavar="BOARD", help="nine of X, O and . in reading order")
-        add("--move", metavar="CELL", help="for shapley, the move to show (default: the likeliest)")
-        add("--png", metavar="FILE", help="also save the picture")
-    if command == "table":
-        add("--out", required=True, metavar="FILE", help="a .csv or .npz file to write")
-    if command == "mistakes":
-        add("--top", type=int, metavar="N", help="how many to list (default: 10; all with --json)")
-    if command in ("explain", "mistakes"):
-        add("--json", action="store_true", help="print one JSON object")
-    add("--method", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
-    for name, (kind, meaning) in SETTINGS.items():
-        add(f"--{name}", type=kind, help=f"{meaning} (default: {getattr(Settings, name)})")
+    for commands, name, details in _arguments():
+        if command in commands.split():
+            add(name, **details)
     return parser
+
+
+def _arguments() -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Each argument, after the commands that take it."""
+
+    def takes(meaning: str, metavar: str | None = None, **more: Any) -> dict[str, Any]:
+        return {"help": meaning, "metavar": metavar, **more}
+
+    explaining = "play explain table mistakes compare"
+    every, one_agent = f"{explaining} convert", "play explain table mistakes"
+    yield "compare", "policy", takes(f"the first agent: {PLAYER}", "A")
+    yield "compare", "rival", takes("the second agent", "B")
+    board = "nine of X, O and . in reading order"
+    yield "explain compare", "board", takes(board, "BOARD", nargs="*")
+    yield "play", "--board", takes("the position to open")
+    yield "play explain", "--link", takes("a share link, or the part of it after #")
+    yield one_agent, "--policy", takes(f"the agent to explain: {PLAYER} (default: minimax)")
+    yield "convert", "--policy", takes(f"the agent to save: {PLAYER}", required=True)
+    yield "play explain", "--rival", takes("an agent to compare it with on screen")
+    kinds = f"what a file or a function gives, where that is not clear: {', '.join(NUMBERS)}"
+    yield every, "--numbers", takes(kinds, "KIND")
+    draws = "estimate a function that answers at random, from N answers in each position"
+    yield every, "--samples", takes(draws, "N", type=int)
+    move = "for shapley, the move to show, such as b1 (default: the likeliest)"
+    yield "explain compare", "--move", takes(move, "CELL")
+    yield "explain compare", "--png", takes("also save the picture", "FILE")
+    yield "table", "--out", takes("a .csv or .npz file to write", "FILE", required=True)
+    yield "convert", "--out", takes("a .json file to write", "FILE", required=True)
+    top = "how many to list (default: 10; all with --json)"
+    yield "mistakes compare", "--top", takes(top, "N", type=int)
+    json = {"action": "store_true", "help": "print one JSON object"}
+    yield "explain mistakes compare", "--json", json
+
+    def default(name: str, value: object) -> str:
+        return (
+            f"(default: {value}; in the game {GAME[name]})"
+            if name in GAME
+            else f"(default: {value})"
+        )
+
+    yield explaining, "--method", takes(f"{', '.join(BY_NAME)} {default('method', DEFAULT_METHOD)}")
+    for name, (kind, meaning) in SETTINGS.items():
+        help_text = f"{meaning} {default(name, getattr(Settings, name))}"
+        yield explaining, f"--{name}", takes(help_text, type=kind)
+    yield every, "--seat", takes("the side that the agent plays: either, x or o (default: its own)")

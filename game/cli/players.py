@@ -3,7 +3,7 @@
 import importlib
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
@@ -14,17 +14,17 @@ from explain import Policy, as_policy
 from explain.sverl.refusals import quoted
 
 
-def find_player(text: str) -> Policy:
-    """A built-in name, a policy file or module:function."""
+def find_player(text: str, numbers: str | None, samples: int | None) -> Policy:
+    """A built-in name, a policy file, or a function or dict as module:name."""
     found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
     if text.endswith(".py"):
         raise ValueError(f"Policy {text!r} names no function. Write {text[:-3]}:FUNCTION.")
     if not found or text.lower().endswith((".json", ".npy", ".csv")):
-        return as_policy(text)
+        return as_policy(text, numbers=numbers, samples=samples)
     path, attribute = Path(found[1]), found[2]
     try:
         project = _Project(path.parent.expanduser().resolve())
-        source: object = project.load(path.name)
+        source: Any = project.load(path.name)
     except (Exception, SystemExit) as error:
         raise ValueError(
             f"Cannot import {path.name!r} for policy {text!r}: {quoted(error, 200)}. "
@@ -32,11 +32,13 @@ def find_player(text: str) -> Policy:
         ) from None
     for name in attribute.split("."):
         source = getattr(source, name, None)
-    if not callable(source):
+    if callable(source):
+        source = partial(project.run, source)
+    elif not isinstance(source, Mapping):
         raise ValueError(
             f"Module {path.name!r} has no function {attribute!r}. Write module:function."
         )
-    policy = as_policy(partial(project.run, source))
+    policy = as_policy(source, numbers=numbers, samples=samples)
     policy.name = text
     return policy
 

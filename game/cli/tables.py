@@ -10,6 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from explain import CELL_NAMES, Table
+from explain.sverl.methods import method_named
+
+FORMAT = 2
 
 
 def encoder_for(path: Path) -> Callable[[Table], bytes]:
@@ -21,14 +24,15 @@ def encoder_for(path: Path) -> Callable[[Table], bytes]:
 
 def _csv(table: Table) -> bytes:
     names = [*CELL_NAMES, "baseline", "full"]
-    if table.method == "shapley":
+    if method_named(table.method).per_move:
         names = [f"{name}_for_{move}" for name in names for move in CELL_NAMES]
     parts = table.values, table.baseline, table.full
     numbers = np.hstack([part.reshape(len(table.boards), -1) for part in parts]).tolist()
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["board", *names])
-    writer.writerows([board, *row] for board, row in zip(table.boards, numbers, strict=True))
+    writer.writerow(["board", *names, "met"])
+    rows = zip(table.boards, numbers, table.met.tolist(), strict=True)
+    writer.writerows([board, *row, int(met)] for board, row, met in rows)
     return text.getvalue().encode()
 
 
@@ -36,10 +40,13 @@ def _npz(table: Table) -> bytes:
     file = io.BytesIO()
     np.savez(
         file,
+        format=FORMAT,
         boards=table.boards,
         values=table.values,
         baseline=table.baseline,
         full=table.full,
+        met=table.met,
+        notes=json.dumps(table.caveats),
         method=table.method,
         settings=json.dumps(asdict(table.settings)),
     )

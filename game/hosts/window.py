@@ -11,10 +11,9 @@ from typing import Any
 
 import pygame
 
-from explain.tictactoe.agents import read_file
+from explain.tictactoe.agents import read_file, write_whole
 
 from .. import COMMAND, TITLE
-from ..files import write_whole
 from ..picture import theme
 from ..screen.layout import WIDE
 from .host import File, News, Notice

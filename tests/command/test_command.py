@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -12,12 +13,11 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
+from saved_agents import FILES, declines_wins, perfect
 
-from explain import CELL_NAMES, METHODS, Explainer, positions
-from game import __version__
-from game.app import App
+from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, positions
+from game import __version__, launch, link
 from game.cli import main
-from game.state import link
 
 BOARD = "....O.X.X"
 PROGRAM = [sys.executable, str(Path(__file__).parents[2] / "main.py")]
@@ -28,6 +28,11 @@ AGENT = """
 print("loading")
 def act(view):
     return [1] * 9
+def leave(view):
+    raise SystemExit(0)
+def guess(view):
+    return __import__("random").choice([cell for cell in range(9) if not view[cell]])
+TABLE = {(tuple("    O X X"), 7): 0.0, (tuple("    O X X"), 0): -1.0, (tuple("X        "), 8): -1.0}
 def as_x(view):
     assert view.sum() == 0
     return [1] * 9
@@ -50,6 +55,14 @@ def call(capsys):
         return capsys.readouterr().out
 
     return call
+
+
+@pytest.fixture
+def positive():
+    """A perfect agent whose Q-values could be taken for weights."""
+    table = {board: {c: (v + 1) / 2 for c, v in q.items()} for board, q in perfect().items()}
+    Path("positive.json").write_text(FILES["spaces.json"](table))
+    return "positive.json"
 
 
 def run(*arguments, **environment):
@@ -86,7 +99,7 @@ def test_json(call, method):
 
 
 def test_another_move(call):
-    assert "the chance of c3" in call(f"explain {BOARD} --method shapley --move C3")
+    assert "choice of c3" in call(f"explain {BOARD} --method shapley --move C3")
 
 
 def test_standard_output_holds_only_the_result():
@@ -112,7 +125,10 @@ def test_tables(call, method):
     values = [[float(row[name + suffix]) for name in CELL_NAMES] for row in rows]
     assert values == table.values[pick].tolist()
     assert [float(row["full" + suffix]) for row in rows] == table.full[pick].tolist()
+    assert list(rows[0])[-2:] == [f"full{suffix and '_for_c1'}", "met"]
+    assert {row["board"] for row in rows if row["met"] == "1"} == set(Explainer().visits())
     with np.load("t.npz") as stored:
+        assert (stored["format"], stored["met"].sum()) == (2, 868)
         assert (stored["values"] == table.values).all() and tuple(stored["boards"]) == positions()
         assert json.loads(str(stored["settings"]))["policy"] == "minimax"
 
@@ -139,6 +155,84 @@ def test_mistakes(call, flawed_file):
     assert (found["rates"], found["loss"]) == (explainer.outcomes()._asdict(), -1)
 
 
+def test_an_agent_that_can_be_beaten_is_not_cleared(call):
+    as_policy(declines_wins).save("declines.json")
+    text = " ".join(call("mistakes --policy declines.json").split())
+    assert "No mistakes" not in text and "A blunder" in text and "A game that it loses" in text
+    assert all(f" {end}." in text for end in ("against Random", "against Minimax", "worst case"))
+    found = json.loads(call("mistakes --policy declines.json --json"))
+    explainer = Explainer(declines_wins)
+    assert (found["mistakes"], found["blunders"]) == ([], explainer.blunders())
+    assert found["worst_case"]["loss"] == 1
+    assert tuple(found["worst_case"]["line"]) == explainer.worst_case().line
+    assert found["against"]["random"] == pytest.approx(explainer.outcomes("random")._asdict())
+
+
+def test_numbers(call, capsys, positive):
+    for role in "policy", "opponent":
+        assert main(["mistakes", f"--{role}", positive]) == 2
+        assert "--numbers q" in capsys.readouterr().err
+        assert "Read as Q-values" in call(f"mistakes --{role} {positive} --numbers q")
+    call("convert --policy casual --out casual.json")
+    text = call(f"mistakes --policy {positive} --numbers q --opponent casual.json")
+    assert "Opponent: Read as probabilities" in text
+
+
+def test_belief_stands_beside_the_true_value(call, positive):
+    line = f"explain {BOARD} --method belief --policy {positive} --numbers q"
+    assert "It believes +0.50. Its true value against Minimax is 0.00." in call(line)
+    found = json.loads(call(f"{line} --json"))
+    assert (found["full"], found["true_value"]) == (pytest.approx(0.5), 0)
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("positive.json --numbers q", "It believes +0.50"),
+        ("my_agent:guess --samples 3 --seat o", "an estimate, from 3 samples"),
+        ("my_agent:TABLE", "for O only, on 2 boards"),
+    ],
+)
+def test_convert(call, positive, source, said):
+    assert call(f"convert --policy {source} --out agent.json") == ""
+    method = "belief" if "believes" in said else "value"
+    assert said in " ".join(call(f"explain {BOARD} --policy agent.json --method {method}").split())
+
+
+def test_compare(call, flawed_file):
+    both = compare(flawed_file, "minimax", opponent="casual")
+    top = both.disagreements()[0][0]
+    line = f"compare {flawed_file} minimax --opponent casual"
+    text = call(f"{line} --png both.png")
+    assert f"1. {top}" in text and text.count("worst case") == text.count("What is seeing") == 2
+    assert pygame.image.load("both.png").get_size() == (1920, 1080)
+    found = json.loads(call(f"{line} ----O-X-X --method shapley --json"))
+    assert [tuple(each.values()) for each in found["disagreements"]] == both.disagreements()
+    for side, result in zip(("first", "second"), both.explain(BOARD, "shapley"), strict=True):
+        assert found[side]["values"] == result.values.tolist()
+    assert found["first"]["worst_case"]["loss"] > found["second"]["worst_case"]["loss"] == 0
+    assert "play alike" in call("compare minimax minimax")
+
+
+WRITERS = {"t.csv": "table --out", "a.json": "convert --out", "p.png": f"explain {BOARD} --png"}
+
+
+@on_linux
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_option_that_writes_a_file_is_careful(call, capsys, positive, name):
+    line, path = f"{WRITERS[name]} {name} --policy {positive} --numbers q", Path(name)
+    before = Path(positive).read_bytes()
+    for target, cause in (positive, "would overwrite the policy"), (name, "symbolic links"):
+        path.symlink_to(target)
+        assert main(line.split()) == 2
+        err = capsys.readouterr().err
+        assert cause in err and err.count("\n") == 1 and Path(positive).read_bytes() == before
+        path.unlink()
+    path.touch(0o600)
+    call(line)
+    assert path.stat().st_mode & 0o777 == 0o600 and path.stat().st_size
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -163,6 +257,16 @@ def test_mistakes(call, flawed_file):
         (f"explain {BOARD} --method shapley --move b2", "not legal"),
         ("table --out t.xlsx", ".csv or .npz"),
         ("table --out absent/t.csv", "Cannot write"),
+        (f"explain {BOARD} --method shapley --move 7", "a1 as the game's keys count, or b1"),
+        (f"explain {BOARD} --method belief", "Minimax has none"),
+        (f"explain {BOARD} --policy my_agent:leave", "raised SystemExit"),
+        (f"explain {BOARD} --policy my_agent:guess", "--samples"),
+        (f"explain {BOARD} --numbers logits", "q, weights, afterstates"),
+        (f"explain {BOARD} --samples 0", "samples is 0"),
+        ("explain --link moves=a1 --json", "--json is for one BOARD"),
+        ("explain X O X O X", "has 5 cells"),
+        ("compare minimax", "required: B"),
+        ("convert --policy minimax --out a.csv", "in .json"),
         ("mistakes --top 0", "1 or more"),
         ("--board XX.......", "impossible"),
         ("--link moves=z9", "Unknown cell"),
@@ -171,37 +275,44 @@ def test_mistakes(call, flawed_file):
 def test_bad_input_gets_one_line(capsys, line, cause):
     assert main(line.split()) == 2
     out, err = capsys.readouterr()
-    assert out == "" and err.count("\n") == 1 and cause in err
+    assert out == "" and err.removeprefix("loading\n").count("\n") == 1 and cause in err
 
 
 def test_help_and_version():
     assert run("--version").stdout.decode().split() == ["sverl-tac-toe", __version__]
-    for command in [], ["explain"], ["table"], ["mistakes"]:
+    for command in [], ["explain"], ["table"], ["mistakes"], ["compare"], ["convert"]:
         assert (
             f"examples:\n  {' '.join(['sverl-tac-toe', *command])}"
             in run(*command, "-h").stdout.decode()
         )
 
 
-def test_the_copied_command_reopens_the_screen(game, flawed_file, monkeypatch):
-    opened = []
+@pytest.fixture
+def opened(monkeypatch):
+    """The states that `play` would open."""
+    states = []
+    monkeypatch.setattr(launch, "play", lambda start: states.append(launch.opening(start)[0]))
+    return states
 
-    async def record(app):
-        opened.append(app.state)
 
-    monkeypatch.setattr(App, "run", record)
-    game.drop(flawed_file).press("7 5 9 y u b 7 c")
-    assert main(shlex.split(pygame.scrap.get_text())[1:]) == 0
-    assert link.write(opened[0]) == link.write(game.state) and not opened[0].notice
-    assert opened[0].settings == game.state.settings
-    assert main(["--link", "tour=1", "--policy", "q-learner@500"]) == 0
-    assert opened[-1].settings.policy == "minimax"
-    assert (
-        link.as_command(opened.pop())
-        == "sverl-tac-toe --link policy=own_tour=1 --policy=q-learner@500"
-    )
-    assert main(["--board", "----O-X-X", "--method", "value"]) == 0
-    assert link.write(opened[1]) == "board=----O-X-X_method=value"
+def test_play_takes_every_player(call, opened, positive):
+    call(f"--board '    O X X' --policy {positive} --numbers q --rival my_agent:act --gamma 0.9")
+    (state,) = opened
+    assert (state.history.board, state.settings.gamma) == (BOARD, 0.9)
+    assert state.player("policy").probabilities(BOARD)[7] == 1
+    assert state.player("rival").name == "my_agent:act"
+
+
+def test_the_lost_game_is_a_command_that_opens_it(call, opened, flawed_file):
+    (line,) = re.findall(r"(?m)^ +sverl-tac-toe (.*)", call(f"mistakes --policy {flawed_file}"))
+    call(line)
+    moves = "".join(Explainer(flawed_file).worst_case().line)
+    assert f"moves={moves}_at=0" in link.write(opened[0]) and "policy=own" in link.write(opened[0])
+
+
+def test_the_picture_of_a_link(call):
+    assert "work together" in call("explain --link moves=a1b2c1_view=pairs --png pairs.png")
+    assert pygame.image.load("pairs.png").get_size() == (1920, 1080)
 
 
 def test_any_terminal_encoding_will_do():
@@ -239,7 +350,8 @@ def test_ctrl_c_exits_cleanly():
     Path("spy.py").write_text(
         "import signal, sys, pygame\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "pygame.display.flip = lambda: print('open', file=sys.stderr, flush=True)\n"
+        "flip = lambda window: print('open', file=sys.stderr, flush=True)\n"
+        "pygame.Window = type('Spy', (pygame.Window,), {'flip': flip})\n"
         "act = lambda view: [1] * 9"
     )
     with subprocess.Popen([*PROGRAM, "--policy", "spy:act"], stderr=subprocess.PIPE) as process:

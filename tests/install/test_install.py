@@ -22,7 +22,7 @@ def act(view):
 """
 OPEN_THE_GAME = """
 import os, pygame
-pygame.display.flip = lambda: os._exit(7)
+pygame.Window = type("Spy", (pygame.Window,), {"flip": lambda window: os._exit(7)})
 from sverl_tac_toe.cli import main
 main(["--policy", "q-learner"])
 """

@@ -1,0 +1,142 @@
+"""What the commands print: as text, and as the fields of their JSON."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explain import CELL_NAMES, Comparison, Explainer, Explanation, Mistake, WorstCase
+from explain.report import words
+from explain.report.display import TEXT_WIDTH, as_text
+from explain.report.figures import largest_first, percent, signed
+from explain.sverl.methods import method_named
+
+from .. import COMMAND
+from .request import Request
+
+YARDSTICKS = ("random", "minimax")
+
+
+def filled(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, TEXT_WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+
+def result_text(explainer: Explainer, game: Explanation, colour: bool = False) -> str:
+    return as_text(game, _notes(explainer, game), colour)
+
+
+def result_fields(explainer: Explainer, result: Explanation, game: Explanation) -> dict[str, Any]:
+    """`game` is the one that the notes speak of."""
+    fields: dict[str, Any] = {"board": result.board, "method": result.method}
+    for name in "values", "baseline", "full":
+        fields[name] = np.asarray(getattr(result, name)).tolist()
+    if method_named(result.method).needs_estimate:
+        fields["true_value"] = _true_value(explainer, result)
+    return fields | {"met": result.met, "notes": _notes(explainer, game)}
+
+
+def record_fields(explainer: Explainer, top: int | None) -> dict[str, Any]:
+    return {
+        "rates": explainer.outcomes()._asdict(),
+        "against": {name: explainer.outcomes(name)._asdict() for name in YARDSTICKS},
+        "worst_case": explainer.worst_case()._asdict(),
+        "blunders": explainer.blunders()[:top],
+    }
+
+
+def mistakes_text(explainer: Explainer, request: Request, top: int) -> str:
+    """The record, a lost game, the costliest mistakes, and then the blunders not among them."""
+    ranked, blunders = dict(explainer.mistakes()), explainer.blunders()
+    lines = [*map(filled, [*_records(explainer), *explainer.caveats]), ""]
+    if (worst := explainer.worst_case()).line:
+        lines += [filled(_lost_game(worst)), f"   {_replay(worst, request)}", ""]
+    lines.append(filled(words.verdict(explainer.settings, len(ranked), len(blunders))))
+
+    def entry(heading: str, mistake: Mistake | None) -> list[str]:
+        assert mistake
+        why = explainer.explain(mistake.board, request.method.name).for_move(mistake.played)
+        return ["", heading, filled(str(mistake), "   "), filled(why.sentence(), "   ")]
+
+    lines += ["", "The costliest:"] * bool(ranked)
+    for place, (board, cost) in enumerate(list(ranked.items())[:top], 1):
+        lines += entry(f"{place}. {board}  cost {cost:.3g}", explainer.mistake(board))
+    others = [board for board in blunders if board not in ranked]
+    lines += ["", "The likeliest blunders that cost nothing against this opponent:"] * bool(others)
+    for place, board in enumerate(others[:top], 1):
+        lines += entry(f"{place}. {board}", explainer.blunder(board))
+    return "\n".join(lines)
+
+
+def comparison_text(both: Comparison, games: Sequence[Explanation], top: int) -> str:
+    """Both records, the positions where they differ most, and one position explained for each."""
+    explainers, differences = (both.first, both.second), both.disagreements()
+    names = words.labels(both.first.policy.name, both.second.policy.name)
+    lines = []
+    for letter, name, explainer in zip("AB", names, explainers, strict=True):
+        counts = len(explainer.mistakes()), len(explainer.blunders())
+        said = *_records(explainer), words.verdict(explainer.settings, *counts), *explainer.caveats
+        lines += [f"{letter}: {name}", *(filled(line, "   ") for line in said), ""]
+    if differences:
+        lines.append(f"They differ in {len(differences):,} positions. Where it counts most:")
+    else:
+        lines.append("They play alike in every position that either of them meets.")
+    for place, (board, weight) in enumerate(differences[:top], 1):
+        lines.append(f"{place}. {board}  weight {weight:.3g}")
+        for letter, explainer in zip("AB", explainers, strict=True):
+            lines.append(filled(f"{letter} plays {_moves(explainer, board)}.", "   "))
+    for letter, explainer, game in zip("AB", explainers, games, strict=False):
+        own = [note for note in _notes(explainer, game) if note not in explainer.caveats]
+        lines += ["", f"{letter}: {as_text(game, own)}"]
+    return "\n".join(lines)
+
+
+def _notes(explainer: Explainer, game: Explanation) -> list[str]:
+    notes = [words.blank(explainer, game), *words.notes(explainer, game)]
+    if method_named(game.method).needs_estimate:
+        believed, truth = words.amount(game, game.full), signed(_true_value(explainer, game))
+        opponent = words.label(game.settings.opponent)
+        notes.insert(0, f"It believes {believed}. Its true value against {opponent} is {truth}.")
+    return list(filter(None, notes))
+
+
+def _true_value(explainer: Explainer, result: Explanation) -> float:
+    board = result.board or ""
+    return float(explainer.policy.probabilities(board) @ explainer.action_values(board))
+
+
+def _records(explainer: Explainer) -> list[str]:
+    settings = explainer.settings
+    others = (name for name in YARDSTICKS if name != settings.opponent)
+    return [
+        words.record(settings, explainer.outcomes()),
+        *(words.record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
+        words.record(settings, explainer.worst_case()),
+    ]
+
+
+def _lost_game(worst: WorstCase) -> str:
+    moves = ", ".join(f"{'XO'[turn % 2]} {cell}" for turn, cell in enumerate(worst.line))
+    return f"A game that it loses as {worst.side}: {moves}. To step through it:"
+
+
+def _replay(worst: WorstCase, request: Request) -> str:
+    import shlex
+
+    policy = [] if request.options.policy is None else [f"--policy={request.options.policy}"]
+    seat = [] if request.options.seat is None else [f"--seat={request.options.seat}"]
+    link = f"moves={''.join(worst.line)}_at=0"
+    return shlex.join([COMMAND, "--link", link, *policy, *seat, *request.reading_options])
+
+
+def _moves(explainer: Explainer, board: str) -> str:
+    """Such as "b2 (50%), or a3 c1 (25% each)"."""
+    chances, groups = explainer.policy.probabilities(board), dict[str, list[str]]()
+    for cell in largest_first(chances):
+        if chances[cell]:
+            groups.setdefault(percent(chances[cell]), []).append(CELL_NAMES[cell])
+    return ", or ".join(
+        f"{' '.join(cells)} ({share}{' each' * (len(cells) > 1)})"
+        for share, cells in groups.items()
+    )
