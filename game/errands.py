@@ -95,7 +95,7 @@ def _command(state: State, options: Sequence[str]) -> str:
     """Unlike a link, it can name the user's own policies."""
     home, roles = state.outside_tour, _own_roles(state)
     named = [f"--{role}={home.player(role).name}" for role in roles]
-    if "policy" in roles and home.name("policy") == OWN:
-        numbers = home.own["policy"].numbers
-        named += [f"--numbers={numbers}"] if numbers else options
+    answers = [home.own[role].numbers for role in roles if home.name(role) == OWN]
+    answered = [f"--numbers={numbers}" for numbers in answers if numbers]
+    named += [*options, *answered[:1]] if answers else []
     return shlex.join([COMMAND, "--link", link.write(state) or f"v={link.VERSION}", *named])

@@ -59,4 +59,4 @@ def test_the_state_holds_no_words_no_solver_and_no_pygame():
 
 def test_the_headless_commands_reach_the_screen_through_launch_alone():
     needs = {name for module in GRAPH if part(module) == "cli" for name in GRAPH[module]}
-    assert {part(name) for name in needs if name in GRAPH} == {"cli", "files", "launch"}
+    assert {part(name) for name in needs if name in GRAPH} == {"cli", "launch"}
