@@ -11,10 +11,15 @@ SIZES = [(320, 568), (390, 664), (667, 375), (1024, 768), (1280, 720), (1920, 10
 
 
 class Player:
+    window = None
+
     def __init__(self, state=OPENING):
+        if Player.window:  # Left to the collector, its last events would reach some later game.
+            Player.window.destroy()
         self.now = 0.0
         self.app = App(state, clock=lambda: self.now)
         self.app.host.work_seconds = float("inf")  # So that no test depends on the machine's speed.
+        Player.window = self.app.host.window
         pygame.event.clear()
         self.app.frame()
 
