@@ -58,8 +58,19 @@ def read_in_steps(
 
     It pauses every few milliseconds, so that a caller can draw a frame.
     """
-    from pathlib import Path  # Most runs read no file, and start sooner without these.
+    # Most runs read no file, so these wait until one does. Each line takes milliseconds.
+    from pathlib import Path
 
+    yield
+    from explain.tictactoe.reading import documents  # noqa: F401
+
+    yield
+    from explain.tictactoe.reading import columns  # noqa: F401
+
+    yield
+    from explain.tictactoe.reading import positions  # noqa: F401
+
+    yield
     from explain.tictactoe.reading.reader import readings
 
     yield

@@ -28,7 +28,7 @@ def policy_text(rows: Indices, table: Floats, estimates: Floats | None, samples:
         parts.append(f'"samples": {samples}')
     parts.append(by_board("probabilities", table))
     if estimates is not None:
-        parts.append(by_board("estimates", estimates))
+        parts.append(by_board("own_estimates", estimates))
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 

@@ -188,6 +188,13 @@ def test_whoever_began_and_whichever_mark_it_has(mark, first, seed):
         assert re.search("taken to be the one to move|marks are swapped", policy.reading)
 
 
+def test_positive_lists_from_games_that_o_began():
+    table = {b.translate(SWAP): [(v + 1) / 2 for v in nine(q)] for b, q in perfect("x").items()}
+    assert Explainer(as_policy(table, numbers="q")).worst_case().loss == 0
+    with pytest.raises(Ambiguous, match=r"highest, and loses 0\.0%"):
+        as_policy(table)
+
+
 def test_keys_that_name_the_mover_leave_no_doubt():
     table = learnt(1500, first="XO")
     policy = as_policy(table)
@@ -272,8 +279,10 @@ def test_a_table_of_every_board_impossible_ones_too():
 def test_a_saved_agent_opens_as_it_was(source):
     policy = as_policy(source, numbers="q" if isinstance(source, dict) else None)
     policy.save("agent.json")
+    document = json.loads(Path("agent.json").read_text())
+    Path("agent.json").write_text(json.dumps(dict(reversed(document.items()))))
     again = as_policy("agent.json")
-    assert json.loads(Path("agent.json").read_text())["format"] == 2
+    assert document["format"] == 2
     assert_allclose(chances_of(again), chances_of(policy), atol=1e-15)
     assert again.seat == policy.seat
     assert_array_equal(again.estimates, policy.estimates)
@@ -283,7 +292,7 @@ def test_a_saved_agent_opens_as_it_was(source):
 def test_format_2_as_first_released():
     Path("two.json").write_text(
         '{"format": 2, "samples": 50, "probabilities": {"X........": [0,0.25,0,0,0.75,0,0,0,0]},'
-        ' "estimates": {"X........": -0.5}}'
+        ' "own_estimates": {"X........": -0.5}}'
     )
     policy = as_policy("two.json")
     assert (policy.seat, policy.probabilities("X........")[4]) == ("o", 0.75)

@@ -82,7 +82,7 @@ BAD = {
     "not the empty cells": json.dumps({"XOX.O.XOX": {"1": 0.5, "2": 0.1, "9": 0.3}}),
     "two tables, 'q' and 'visits'": f'{{"q": {CLEAN}, "visits": {CLEAN}}}',
     "format 3, of a later release": '{"format": 3}',
-    "estimate for": '{"format": 2, "estimates": {"X........": NaN}}',
+    "estimate for": '{"format": 2, "own_estimates": {"X........": NaN}}',
     "move to the one ahead": json.dumps({"X........|X-4": 1, "X........|X-0": None}),
     "not text": b"\0\0\0\x18ftypmp42\0\0\0\0" + bytes(range(256)),
     "JSON.*line 3001": "{\n" + '"X........": [0,1,0,0,0,0,0,0,0],\n' * 2999 + "]}",
@@ -159,6 +159,8 @@ SHEET = "state,action,value\n X  O    ,0,0.25\n X  O    ,8,-1.5\n         ,4,0.5
         ("Mein Agent für X,,\n\n" + SHEET).encode("cp1252"),
         SHEET.replace(",", "\t").replace("-", "−"),
         SHEET.replace(",8,", ", 8.0, "),
+        SHEET.replace("\n", ",seen by me\n"),
+        SHEET.replace("state,action,value", "0,1,2"),
         SHEET.partition("\n")[2].rstrip(),
     ],
 )
@@ -174,6 +176,8 @@ def test_sheets_as_people_save_them(load, data):
         (SHEET + "X........,4\n", "has 2 fields"),
         (SHEET + "X........,4,n/a\n", "'n/a' where a number"),
         (SHEET + " X  O    ,8,7\n", "disagree"),
+        ("X  O,4,1\n" + SHEET.partition("\n")[2], "has 2 cells"),
+        (SHEET.replace("value\n", "value\n,4,0.5\n"), "has 0 cells"),
         (SHEET + "X  O,4,1\n", "has 2 cells"),
         ("X........;0;\nX........;4;1,234\n", "decimals or thousands"),
         (SHEET + 'X........,4,"1,234"\n', "decimals or thousands"),
@@ -196,7 +200,7 @@ values = st.recursive(
     ),
     max_leaves=12,
 )
-keys = st.sampled_from([*positions()[:20], "format", "estimates", "q", "X"]) | st.text()
+keys = st.sampled_from([*positions()[:20], "format", "own_estimates", "q", "X"]) | st.text()
 NPY = npy(np.ones((4520, 9), dtype=np.uint8))
 FEW = {board: perfect()[board] for board in positions()[::900]}
 SAMPLES = [write(FEW) for write in FILES.values()]

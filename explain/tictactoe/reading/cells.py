@@ -104,7 +104,8 @@ def _numbering(cells: list[str], grid: Grid, marks: Marks) -> tuple[str, list[in
         return [n for n in names if n in in_range and not (moves & taken[:, in_range[n]]).any()]
 
     # Some files list taken cells too: every one, or those that were tried and did not pay.
-    partial = grid.given & (grid.given.sum(axis=1, keepdims=True) % 9 != 0)
+    is_partial = grid.given.sum(axis=1, keepdims=True) % 9 != 0
+    partial = grid.given & is_partial & (is_partial.mean() > 0.01)
     for moves, names in (partial, USUAL), (partial, RARE), (partial & (grid.numbers > 0), USUAL):
         fits = fitting(moves, names)
         if len(fits) > 1:

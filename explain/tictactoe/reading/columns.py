@@ -14,8 +14,10 @@ from explain.tictactoe.reading.documents import Batch
 
 Row = Sequence[Any]
 HEAD = 20  # The first board is within this many rows.
-BATCH = 500
-LINE = re.compile(r"[^\r\n]{1,5000}[\r\n]{0,100}")
+BATCH = 300
+LINE = re.compile(r"[^\r\n]{1,5000}[\r\n]{0,100}|[\r\n]{1,100}")
+DATA = re.compile(r"-?\d+[.,]\d+|-\d+|[XxOo._ -]*[XxOo][XxOo._ -]+")
+REMARK = re.compile(r"[^\W\d_]{3}")
 INDEX = re.compile(r"|#|id|index|no\.?|unnamed.*")
 MOVER = re.compile(r"player|mover|turn|mark|side|symbol|to.?move")
 CELL = re.compile(r"action.*|a|(best.?)?move|cell|square|pos(ition)?|row|col(umn)?")
@@ -23,7 +25,7 @@ NUMBER = re.compile(r"q.*|v|val.*|score|prob.*|p|weights?|beads")
 FORMS = "Give the columns state, action and value, or a board and its nine numbers."
 
 
-def csv_batches(text: str) -> Iterator[Batch]:
+def csv_batches(text: str) -> Iterator[Batch | None]:
     """The delimiter is the one that gives a row with a board. Titles above it are passed over."""
     try:
         for delimiter in "\t;,":
@@ -37,11 +39,15 @@ def csv_batches(text: str) -> Iterator[Batch]:
             raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {FORMS}")
         first = next(at for at, row in enumerate(head) if board_column(row) is not None)
         above = [row for row in head[:first] if sum(map(bool, row)) > 1]
-        filled = (row for row in chain(head[first:], rows) if "".join(row).strip())
+        # A row whose board is misspelt is no title. It goes on to be refused.
+        spoilt = [row for row in above if any(map(DATA.fullmatch, row))]
+        above = [row for row in above if row not in spoilt]
+        body = chain(spoilt, head[first:], rows)
         columns = Columns(above[-1] if above else [], head[first:])
         numbers = Numbers()
-        while batch := list(islice(filled, BATCH)):
-            yield columns.batch(batch, numbers)
+        while batch := list(islice(body, BATCH)):
+            filled = [row for row in batch if "".join(row).strip()]
+            yield columns.batch(filled, numbers) if filled else None
             numbers.check(is_last=False)
         numbers.check(is_last=True)
     except csv.Error as error:
@@ -85,6 +91,7 @@ class Columns:
             used = list(range(width))
         rest = [at for at in used if at != self.board]
         rest = [at for at in rest if at > self.board or not INDEX.fullmatch(names[at])]
+        rest = [at for at in rest if not _is_remarks(names[at], fields[at])]
         self.tags = [
             at
             for at in rest
@@ -135,6 +142,12 @@ class Columns:
             shown = quoted(",".join(map(str, row)))
             raise ValueError(f"Row {shown} has {len(row)} fields, where others have {self.width}.")
         return (row + [""] * self.width)[: self.width]
+
+
+def _is_remarks(name: str, fields: list[Any]) -> bool:
+    is_ours = any(pattern.fullmatch(name) for pattern in (MOVER, CELL, NUMBER))
+    texts = [str(field) for field in fields if field not in ("", None, "nan", "inf", "None")]
+    return not is_ours and bool(texts) and all(map(REMARK.match, texts))
 
 
 def _cells_named(names: list[str]) -> list[str]:

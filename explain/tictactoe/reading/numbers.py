@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,29 +16,48 @@ CLEAR_FIT = 0.15
 EXACT_FIT = 0.9
 
 
-def kinds_of(moves: Moves) -> list[str]:
-    """ "q" or "weights" if the numbers settle it, and both if they do not."""
-    legal = all_views().legal[:POSITIONS]
-    numbers = np.where(legal, moves.numbers, 0.0)
-    if (numbers < 0).any():
-        return ["q"]
-    numbers = np.minimum(numbers, 1e300)  # So that sums stay finite.
-    largest = numbers.max(axis=1)
-    equal = ((numbers == largest[:, None]) | (numbers == 0)).all(axis=1)
-    whole = (numbers == numbers.round()).all(axis=1)
-    shares = np.zeros(POSITIONS, dtype=bool)
-    for table in numbers, np.clip(moves.numbers, -1e300, 1e300):  # Taken cells may have a share.
-        total = table.sum(axis=1)
+class Looks(NamedTuple):
+    """Which boards' numbers look like weights, in each of three ways."""
+
+    shares: Flags
+    """They add up to 1, to 100 or to nothing."""
+    whole: Flags
+    equal: Flags
+    """Those that are not 0."""
+
+    @property
+    def like_weights(self) -> bool:
+        return bool((self.shares | self.whole | self.equal).all())
+
+
+def looks_of(numbers: Floats, legal: Flags) -> Looks:
+    """For (n, 9) numbers. None of them looks like weights if a legal move's is negative."""
+    every = np.clip(np.nan_to_num(numbers), -1e300, 1e300)  # So that sums stay finite.
+    numbers = np.where(legal, every, 0.0)
+    largest, can_be = numbers.max(axis=1), numbers.min() >= 0
+    shares = largest == 0
+    for total in numbers.sum(axis=1), every.sum(axis=1):  # Taken cells may have a share.
         shares |= (abs(total - 1) < ROUNDING) | (abs(total - 100) < 100 * ROUNDING)
-    shares |= largest == 0
-    if shares.all() or (equal & whole).all():
+    whole = np.all(numbers == numbers.round(), axis=1)
+    equal = np.all((numbers == largest[:, None]) | (numbers == 0), axis=1)
+    return Looks(shares & can_be, whole & can_be, equal & can_be)
+
+
+def kinds_of(moves: Moves) -> list[str]:
+    """One of "q" and "weights" if the numbers settle it, and both if they do not."""
+    legal = all_views().legal[:POSITIONS]
+    if (moves.numbers[legal] < 0).any():
+        return ["q"]
+    looks = looks_of(moves.numbers, legal)
+    if looks.shares.all() or (looks.equal & looks.whole).all():
         return ["weights"]
-    if equal.all():  # Both play alike. Only values would differ from board to board.
-        return ["q" if np.ptp(largest[~shares]) and not whole.all() else "weights"]
-    if (shares | equal | whole).all():
+    if looks.equal.all():  # Both play alike. Only values would differ from board to board.
+        largest = np.where(legal, moves.numbers, 0.0).max(axis=1)
+        return ["q" if np.ptp(largest[~looks.shares]) else "weights"]
+    if looks.like_weights:
         # Counts can be anything, but are not each move's result in perfect play, such as 0, 1, 2.
-        fit, fluke = moves.fit(seat_rows("either"))
-        if fit - fluke < EXACT_FIT:
+        fit = moves.fit(seat_rows("either"))
+        if fit.correlation - fit.fluke < EXACT_FIT:
             return ["weights"]
     return ["q", "weights"]
 

@@ -87,7 +87,7 @@ def moves_of(
         notes.append(f"the marks are swapped in games that {second} began")
 
     sheet = _from_the_mover(sheet, beginner)
-    count = len(sheet.marks)
+    count = int(np.count_nonzero(np.bincount(_codes(sheet.marks))))
     if not is_standard and count in FEW_SYMMETRIC and (images := _with_images(sheet)):
         sheet = images
         notes.append("each board stands for its rotations and reflections too")

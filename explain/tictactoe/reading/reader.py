@@ -17,7 +17,7 @@ from explain.tictactoe.reading.cells import as_moves, sheet_of
 from explain.tictactoe.reading.documents import Batch
 from explain.tictactoe.reading.entries import Entries
 from explain.tictactoe.reading.marks import marks_of
-from explain.tictactoe.reading.numbers import Source, kinds_of
+from explain.tictactoe.reading.numbers import Source, kinds_of, looks_of
 from explain.tictactoe.reading.positions import Moves, moves_of
 from explain.tictactoe.saving import FORMAT
 from explain.tictactoe.settings import SEATS
@@ -53,7 +53,7 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
         yield
         if batch is None:
             continue
-        if "format" in about and batch.place == ("estimates",):
+        if batch.place == ("own_estimates",):
             estimates = _with_estimates(estimates, batch)
             continue
         place = tuple(word for word in batch.place if word.upper() not in ("X", "O"))
@@ -70,8 +70,10 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
     yield
     chosen = as_moves(sheet) if sheet.numbers.shape[1] == 1 and numbers != "afterstates" else None
     sheet = chosen or sheet
-    is_ours = grid.listwise and "X" in players and not (sheet.numbers < 0)[sheet.marks == 0].any()
-    moves, notes = yield from moves_of(sheet, players, is_ours)
+    is_standard = grid.listwise and "X" in players and numbers != "q"
+    is_standard = is_standard and looks_of(sheet.numbers, sheet.marks == 0).like_weights
+    yield
+    moves, notes = yield from moves_of(sheet, players, is_standard)
     yield
     found = Source(name, moves, [f"its cells are numbered {numbering}"] * bool(numbering) + notes)
 
@@ -139,7 +141,7 @@ def _batches(pieces: Iterable[Any], about: dict[str, Any]) -> Iterator[Batch | N
                 yield Batch(place, [key for key, _ in part], [value for _, value in part])
             elif type(part) is list and part:
                 yield columns.record_batch(place, part)
-            elif len(place) == 1:
+            elif place in (("format",), ("samples",)):
                 about[place[0]] = part
                 if place == ("format",) and isinstance(part, float | int) and part > FORMAT:
                     raise ValueError(f"It is in format {part:g}, of a later release. Upgrade.")
