@@ -177,6 +177,7 @@ JSON_SHAPES = {
     "numpy scalars": listed(lambda b: str(tuple(array(b, (0, 1, -1), int)))),
     "None, taken cells": listed(lambda b: str(array(b, (None, 1, 2), object)), -10.0),
     "players 0 and 1": listed(lambda b: str(spelt(b, (-1, 0, 1))), None),
+    "planes": nested(lambda b: str([1.0 * (cell == mark) for mark in ".OX" for cell in b])),
     "digits": listed(lambda b: "".join(spelt(b, "012"))),
     "digits and minus": listed(lambda b: "".join(spelt(b, ("0", "1", "-1")))),
     "mine and theirs": listed(lambda b: ",".join(map(str, relative(b)))),

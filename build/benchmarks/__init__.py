@@ -1,15 +1,15 @@
 """Each part has `rows()`, which measures and yields (work, figure, target)."""
 
 import json
+import random
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
-
-import numpy as np
 
 from explain import positions
 
@@ -35,7 +35,12 @@ def process_ratio(ours: list[str], theirs: list[str]) -> str:
     return f"{mine / base:.2f} × ({1000 * mine:.0f} ms)"
 
 
-def full_policy_file() -> str:
-    """Every position, with weights of full precision: about 900 kB."""
-    weights = np.random.default_rng(0).random((len(positions()), 9)).tolist()
-    return json.dumps(dict(zip(positions(), weights, strict=True)))
+def agent_file(megabytes: float) -> str:
+    """The JSON of a Q-table of 0.5 MB (every position) or 5 MB (every board and cell)."""
+    luck = random.Random(0)
+    is_large, every = megabytes > 1, map("".join, product(".XO", repeat=9))
+    table: dict[str, dict[int, float]] = {}
+    for board in every if is_large else positions():
+        cells = [cell for cell in range(9) if board[cell] == "." or is_large]
+        table[board.replace(".", " ")] = {cell: luck.uniform(-1, 1) for cell in cells}
+    return json.dumps(table)

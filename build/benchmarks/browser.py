@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from website.command import built_site
 from website.visit import DESKTOP, PHONE, Visit, launch
 
-from benchmarks import Rows, full_policy_file
+from benchmarks import Rows, agent_file
 from explain.tictactoe.rules import is_finished, legal_moves
 from game import link
 
@@ -90,7 +90,7 @@ def _measure(timer: Timer) -> Rows:
     )
     scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(THREAT, "hnnnenn")
     yield "scrolling", _worst(scrolls), "50 ms"
-    for size, text in (("0.9", full_policy_file()),):
+    for size, text in ((size, agent_file(size)) for size in (0.5, 5)):
         frames = timer.longest("", [partial(_load, tab, text, waits := [])] * 3)
         yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "50 ms"
     yield "saving a picture", _worst(timer.longest(THREAT, [partial(_save, tab)] * 2)), "50 ms"

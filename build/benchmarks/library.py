@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 import shapiq
 
-from benchmarks import Rows, full_policy_file, median_seconds
+from benchmarks import Rows, median_seconds
 from explain import METHODS, Explainer, compare, positions
 from explain.tictactoe import qlearning
-from explain.tictactoe.agents import read_in_steps
 
 SETUPS = [
     ("minimax", "minimax", "on-policy"),
@@ -71,7 +70,7 @@ def rows() -> Rows:
         "2",
     )
 
-    data, explainer = full_policy_file().encode(), used[SETUPS[0]]
+    explainer = used[SETUPS[0]]
     others: dict[str, Callable[[], object]] = {
         "`explain` and `interactions`": lambda: explainer.explain(
             luck.choice(boards)
@@ -86,7 +85,6 @@ def rows() -> Rows:
         "`imagined`, with no cell seen": lambda: used[SETUPS[1]].imagined(luck.choice(boards), 0),
         "`compare`, to its disagreements and a first answer": compared,
         "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
-        "Reading a policy file of every position": lambda: list(read_in_steps(data, "policy.json")),
         "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
     }
     for work, call in others.items():

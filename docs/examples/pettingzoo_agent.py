@@ -22,9 +22,9 @@ def observe(view: NDArray[np.int64]) -> Observation:
     return {"observation": planes.astype(np.int8), "action_mask": mask.astype(np.int8)}
 
 
-def policy(view: NDArray[np.int64]) -> NDArray[np.float64]:
-    chosen = np.eye(9)[agent(observe(view))]
-    return chosen.reshape(3, 3).T.ravel()
+def policy(view: NDArray[np.int64]) -> int:
+    column, row = divmod(agent(observe(view)), 3)
+    return 3 * row + column
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ from explain.tictactoe.agents import Ambiguous
 
 MINIMAX = chances_of(as_policy("minimax"))
 LEARNT = {board: q for (board, _), q in learnt(1500).items()}
-O_ROWS = [row for row, board in enumerate(positions()) if mover(board) == "O"]
+MANUAL = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -48,12 +48,9 @@ def mapped(change, table=None):
 
 def standard(table):
     """From {(board, mover): ...} to boards on which X began."""
-    begun = {key: mover(key[0]) == key[1] and key[0] in set_of_positions for key in table}
+    begun = {(b, m): b.count("X") - b.count("O") == "XO".index(m) for b, m in table}
     swapped = {b.translate(SWAP): table[b, m] for b, m in table if not begun[b, m]}
     return swapped | {b: table[b, m] for b, m in table if begun[b, m]}
-
-
-set_of_positions = set(positions())
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -68,6 +65,13 @@ def test_files(name):
 def test_dicts(name):
     table = pickle.loads(pickle.dumps(DICT_SHAPES[name](LEARNT)))
     assert_array_equal(chances_of(as_policy(table)), greedy(LEARNT))
+
+
+def test_the_manuals_shapes():
+    examples = re.findall(r'`(\{"[^a].*?\})`', MANUAL.replace("\\|", "|"))
+    assert len(examples) == 6
+    for example in examples:
+        assert as_policy(json.loads(example)).probabilities("X...O....")[1] == 1
 
 
 def test_the_estimate_is_the_best_legal_q():
@@ -259,6 +263,12 @@ def test_the_way_in_that_a_refusal_gives_works(name):
     code = re.search("import explain;.*", str(refusal.value))[0]
     assert len(code.split("; ")) <= 5
     exec(code, {"FILE": name})
+    assert_array_equal(chances_of(as_policy("agent.json")), greedy(LEARNT))
+
+
+def test_the_manuals_way_in_for_a_pickle():
+    WAYS_IN["q.pkl"](Path("q_table.pkl"), LEARNT)
+    exec(re.search(r"(?s)```python\n(.*?)```", MANUAL)[1], {})
     assert_array_equal(chances_of(as_policy("agent.json")), greedy(LEARNT))
 
 

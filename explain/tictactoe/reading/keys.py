@@ -21,6 +21,7 @@ Spelling = Callable[[str], str]
 
 TAG = re.compile(r"[XON]?(?:\d{0,3}|[A-C][1-3])[XON]?")
 CALLS = re.compile(r"np\.\w+\(|array\(|tensor\(|,\s*dtype=[^)]*")
+PLANES = {"100": ".", "010": "O", "001": "X"}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
 TAG_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 TAG_LAST = re.compile(r"""(?s)(.*['")\]]),( ?\(?\d(?:, ?\d\))?[)\]])""")
@@ -54,9 +55,11 @@ def plain(key: str) -> str:
         symbols = _printed(last[1]) + _printed(last[2])
     else:
         symbols = _printed(key)
+    if len(symbols) >= 27:
+        symbols = _from_planes(symbols[:27]) + symbols[27:]
+    tag = symbols[9:].lstrip(".")
     if len(symbols) == 9:
         return symbols
-    tag = symbols[9:].lstrip(".")
     if not tag or not TAG.fullmatch(tag):
         if re.match(r"\W*\d{3}", key):
             raise ValueError(f"A key is {quoted(key)}. {PACKED}")
@@ -85,6 +88,12 @@ def tag_of(text: str) -> str:
             "(row, column)."
         )
     return tag
+
+
+def _from_planes(bits: str) -> str:
+    """As OpenSpiel has it: nine bits for the empty cells, then for O, and then for X."""
+    cells = [PLANES.get(bits[cell::9], "") for cell in range(9)]
+    return "".join(cells) if all(cells) else bits
 
 
 def _typed(key: str) -> str:
