@@ -10,7 +10,7 @@ from explain.tictactoe.rules import is_finished, to_move
 from .solver import Solver, Steps
 from .state import playing, viewing
 from .state.history import History
-from .state.model import ALL_CELLS, Lens, State, WalkKind
+from .state.model import ALL_CELLS, OTHER, Lens, Match, State, WalkKind
 
 
 def play(cell: int, solver: Solver, state: State) -> Steps[State]:
@@ -45,7 +45,8 @@ def computer_moves(solver: Solver, state: State) -> Steps[State]:
         chances = (yield from solver.explainer(state)).partial_policy(board, state.seen)
     luck = random.Random(state.seed)
     (cell,) = luck.choices(range(9), chances.tolist())
-    return replace(playing.make_move(cell, state), seed=luck.getrandbits(64))
+    moved = playing.make_move(cell, state)
+    return replace(moved, seed=luck.getrandbits(64), last_mover=state.player("policy").name)
 
 
 def stops(kind: WalkKind, solver: Solver, state: State) -> Steps[list[str]]:
@@ -75,10 +76,10 @@ def walk(kind: WalkKind, step: int, solver: Solver, state: State) -> Steps[State
     if last and (last.kind, last.subject) == (kind, state.subject):
         here = state.history.board if state.walking else last.stop.board
         index = (boards.index(here) + step) % len(boards) if here in boards else 0
-    if kind == "loss":
-        stop = (yield from lost_match(solver, state)).go_to(index)
-    else:
-        stop = History(boards[index])
+    stop = Match(History(boards[index]), playing=False, side=state.match.side)
+    if kind == "loss":  # The user is given the winner's side, so the agent's moves are explained.
+        side = (yield from solver.explainer(state)).worst_case().side
+        stop = Match((yield from lost_match(solver, state)).go_to(index), side=OTHER[side])
     if state.walking != kind:
         state = viewing.choose_lens(Lens.COMPARE if kind == "differences" else Lens.WHY, state)
     return playing.visit(kind, stop, state)

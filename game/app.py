@@ -20,7 +20,7 @@ from .intents import Ask, Intent, PickFile, Share
 from .picture.canvas import Canvas
 from .solver import Solver, Steps
 from .state import playing, viewing
-from .state.model import OPENING, Role, Spot, State
+from .state.model import OPENING, Role, State
 
 REPLY_SECONDS = 0.4  # Long enough to see one's own move land.
 REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.VIDEORESIZE)
@@ -146,8 +146,8 @@ class App:
                 self._say(text)
             case Cancelled():
                 self._loading_as = "policy"
-            case Blurred() if self.state.focus or self.state.selected == 0:  # Tab went out.
-                self.change(viewing.focus_on(Spot(), self.state.scroll, self.state))
+            case Blurred():
+                self.change(viewing.lose_focus(self.state))
 
     def _open_link(self, fragment: str) -> errands.Errand:
         state, remark = link.follow(fragment, self.state)

@@ -54,7 +54,7 @@ class Display:
         if window != self._composed:
             self.forget()
         if self.scene and (self.scene is not scene or window != self._composed):
-            self.canvas, self._composed = compose(self.scene, *window), window
+            self.canvas, self._composed = compose(self.scene, *window, self.canvas), window
             self._host.show(self.report)
         elif self.scene and self.is_busy != was_busy:
             self._host.show(self.report)

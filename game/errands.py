@@ -19,7 +19,7 @@ from .intents import Share
 from .screen.slide import slide
 from .solver import Solver
 from .state import choosing
-from .state.model import OWN, ROLES, Action, Lens, Match, Own, Question, Role, State
+from .state.model import OTHER, OWN, ROLES, Action, Match, Own, Question, Role, State
 from .state.playing import MOST_UNDOS
 
 Errand = Iterator[str | Action | float | None]
@@ -35,7 +35,9 @@ def open_file(file: File, role: Role) -> Errand:
         yield ""
     else:
         yield lambda state: choosing.introduce(role, Own(policy, file.number), state.outside_tour)
-        yield f"Loaded {words.label(policy.name)} as the {role}."
+        seat = policy.seat.upper()
+        sides = f" It plays {seat} only." if role == "policy" and seat in OTHER else ""
+        yield f"Loaded {words.label(policy.name)} as the {role}.{sides}"
 
 
 def share(what: Share, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Errand:
@@ -45,7 +47,7 @@ def share(what: Share, state: State, solver: Solver, host: Host, options: Sequen
         host.save((yield from slide(state, solver))[0])
     elif host.is_page:
         done = "Link copied." if what is Share.LINK else "Embed code copied."
-        if _own_roles(state):
+        if state.outside_tour.own_roles:
             done += " Your file does not travel with it, so send that too."
         host.copy(what.name.lower(), link.write(state), done)
     else:
@@ -84,18 +86,12 @@ def _restore(role: Role, own: Own, state: State) -> State:
     return replace(state, own={**state.own, role: own})
 
 
-def _own_roles(state: State) -> list[Role]:
-    """Those on screen whose player no link can name."""
-    state = state.outside_tour
-    shown = (role for role in ROLES if role != "rival" or state.lens is Lens.COMPARE)
-    return [role for role in shown if state.name(role) not in link.PLAYERS.values()]
-
-
 def _command(state: State, options: Sequence[str]) -> str:
-    """Unlike a link, it can name the user's own policies."""
-    home, roles = state.outside_tour, _own_roles(state)
-    named = [f"--{role}={home.player(role).name}" for role in roles]
-    answers = [home.own[role].numbers for role in roles if home.name(role) == OWN]
-    answered = [f"--numbers={numbers}" for numbers in answers if numbers]
-    named += [*options, *answered[:1]] if answers else []
+    """Unlike a link, it can name the user's own policies, and any stage of training."""
+    home = state.outside_tour
+    odd = [role for role in ROLES if home.name(role) not in (OWN, *link.PLAYERS.values())]
+    named = [f"--{role}={home.player(role).name}" for role in (*home.own_roles, *odd)]
+    if home.own_roles:
+        answers = filter(None, (home.own[role].numbers for role in home.own_roles))
+        named += [*options, *[f"--numbers={numbers}" for numbers in answers][:1]]
     return shlex.join([COMMAND, "--link", link.write(state) or f"v={link.VERSION}", *named])

@@ -75,7 +75,7 @@ def _fields(state: State) -> dict[str, str]:
         "from": str(match.set_up if match.playing else 0),
         "policy": names.get(settings.policy, OWN),
         "opponent": names.get(settings.opponent, OWN),
-        "rival": names.get(state.rival if state.lens is Lens.COMPARE else OPENING.rival, OWN),
+        "rival": names.get(state.rival, OWN),
         "method": state.chosen_method,
         "hidden": settings.hidden,
         "gamma": _decimal(settings.gamma),
@@ -113,9 +113,10 @@ def _read(fields: dict[str, str], state: State) -> tuple[State, str]:
     for role in get_args(Role):
         if fields.get(role) == OWN and role not in state.own:
             fields[role] = "minimax"
-            remarks.append(
-                f"A link cannot hold your own {role}, so Minimax stands in. Load it again."
-            )
+            if role != "rival" or fields.get("view") == Lens.COMPARE.value:
+                remarks.append(
+                    f"A link cannot hold your own {role}, so Minimax stands in. Load it again."
+                )
     return _applied(fields, state), " ".join(filter(None, remarks))
 
 

@@ -39,7 +39,7 @@ def explained_board(state):
 def acceptable(state):
     """The rows of nine values that would be true of this screen. None, if it must show none."""
     board, settings = explained_board(state), state.settings
-    if state.guessing and board and board not in state.guesses:
+    if state.guessing and board and state.puzzle not in state.guesses:
         return np.empty((0, 9))
     explainer = explainer_for(
         state.player("policy"),

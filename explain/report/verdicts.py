@@ -57,7 +57,10 @@ def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
         )
     here = f"It errs in {mistakes:,} of the positions that it meets against {opponent}"
     if not blunders:
-        return f"{here}, but no opponent can lead it to a blunder."
+        return (
+            f"No opponent can lead it to a blunder, but it could score more against {opponent} "
+            f"in {mistakes:,} of the positions that it meets."
+        )
     anywhere = (
         f"it blunders in {blunders:,} position{'s' * (blunders > 1)} that an opponent can lead "
         "it to, giving up a win or a draw"

@@ -86,11 +86,12 @@ class Pointer:
         press, last, self._press = self._press, self._last, None
         if press is None:
             return None
-        press.speed *= now - press.time < 0.1  # A finger that has come to rest throws nothing.
+        if now - press.time > 0.1:  # A finger that has come to rest throws nothing.
+            press.speed = 0.0
         if press.dragging or not (target and press.target and target.spot == press.target.spot):
             self._last = press if press.dragging else None
             return None
-        if last and last.target and last.target.spot != target.spot and not last.dragging:
+        if last and last.target and _purpose(last.target) != _purpose(target) and not last.dragging:
             in_place = dist(press.position, last.position) < SLOP * canvas.scale
             if in_place and now - last.time < DOUBLE_SECONDS:
                 return None  # The first tap put this under the finger, so it was not meant.
@@ -100,6 +101,11 @@ class Pointer:
 
 def point_at(target: Target | None) -> Intent:
     return partial(viewing.point_at, target.spot if target else Spot())
+
+
+def _purpose(target: Target) -> object:
+    """A cell has a new one when a guess has been made on it, and the next tap would play."""
+    return target.spot, type(target.intent)
 
 
 def _select(target: Target | None) -> Intent | None:

@@ -29,7 +29,7 @@ TELLERS = {
     Lens.PAIRS: Teller(pairs.tell, Lens.PAIRS, select, play),
     Lens.AGENT: Teller(agent.tell, Lens.AGENT, play, play, needs_decision=False),
     Lens.OVERALL: Teller(overall.tell, Lens.AGENT, select, select, needs_decision=False),
-    Lens.COMPARE: Teller(compare.tell, Lens.AGENT, play, play),
+    Lens.COMPARE: Teller(compare.tell, Lens.AGENT, select, play),
 }
 TABS = {Lens.WHY: "Why", Lens.BLINDFOLD: "Blindfold", Lens.PAIRS: "Pairs", Lens.AGENT: "Agent"}
 
@@ -37,7 +37,8 @@ TABS = {Lens.WHY: "Why", Lens.BLINDFOLD: "Blindfold", Lens.PAIRS: "Pairs", Lens.
 def teller_for(state: State) -> Teller:
     teller = TELLERS[state.lens]
     if state.awaits_guess:
-        return Teller(guess.tell, teller.tab, guess.tap, guess.tap)
+        asking = teller if state.lens is Lens.AGENT else teller._replace(tell=guess.tell)
+        return asking._replace(tap=guess.tap, key=guess.tap)
     if state.explained is None and teller.needs_decision:
         return TELLERS[Lens.WHY]._replace(tab=teller.tab)
     if state.tour and teller.key is play:
@@ -49,6 +50,6 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     told = yield from teller_for(state).tell(state, solver)
     if state.tour:
         return (yield from guide.over(told, state.tour.step, state, solver))
-    if (kind := state.walking) and state.lens is not Lens.OVERALL:
-        return (yield from walks.over(told, kind, state, solver))
+    if state.walk and state.lens not in (Lens.AGENT, Lens.OVERALL):
+        return (yield from walks.over(told, state.walk.kind, state, solver))
     return told

@@ -15,8 +15,8 @@ from ..picture.blocks import Block, Buttons, Note, Passage, Table, Title
 from ..picture.charts import Curve, Series
 from ..solver import Solver, Steps
 from ..state import viewing
-from ..state.model import Lens, State
-from . import players, why
+from ..state.model import ALL_CELLS, Lens, State
+from . import guess, players, why
 from .story import Story
 
 COMPARE = Control("compare", "Compare", partial(viewing.choose_lens, Lens.COMPARE))
@@ -24,7 +24,7 @@ COMPARE = Control("compare", "Compare", partial(viewing.choose_lens, Lens.COMPAR
 
 def tell(state: State, solver: Solver) -> Steps[Story]:
     """The board is Why's, so that play can go on."""
-    told = yield from why.tell(state, solver)
+    told = yield from (guess.tell if state.awaits_guess else why.tell)(state, solver)
     explainer = yield from solver.explainer(state)
     rows = []
     for opponent in dict.fromkeys([*map(as_policy, ("random", "minimax")), explainer.opponent]):
@@ -33,13 +33,14 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     worst = explainer.worst_case()
     yield None
     faults = yield from acting.stops("mistakes", solver, state)
-    controls = [
-        *[Control("lost", "How to beat it", commands.walk("loss", 1))] * bool(worst.line),
-        *[COMMANDS["mistake"]] * bool(faults),
-        COMMANDS["overall"],
-        COMPARE,
-    ]
+    controls = [COMMANDS["overall"], COMPARE]
+    if faults:
+        controls.insert(0, COMMANDS["mistake"])
+    if worst.line:
+        controls.insert(0, Control("lost", "How to beat it", commands.walk("loss", 1)))
     strength = "It can be beaten." if worst.loss else "Nobody can beat it."
+    if state.seen != ALL_CELLS:
+        strength = f"With its blindfold off, {strength.lower()}"
     verdict = words.verdict(
         explainer.settings, len(explainer.mistakes()), len(explainer.blunders())
     )
@@ -73,6 +74,6 @@ def _training(state: State, solver: Solver) -> Steps[list[Block]]:
     wins, _, losses = zip(*records, strict=True)
     lines = [Series("wins", theme.bright(1), wins), Series("loses", theme.bright(-1), losses)]
     return [
-        Note(f"Against {words.label(opponent.name)}, by games trained. Pick a stage."),
+        Note(f"Against {words.label(opponent.name)}, after each stage of training:"),
         Curve(stages, lines),
     ]

@@ -9,7 +9,7 @@ from explain.report.figures import decimals_for, percent, settled, signed
 from ..commands import COMMANDS
 from ..intents import Intent
 from ..picture.blocks import Block, Buttons, Note, Passage, Title
-from ..picture.board import Board, Cell
+from ..picture.board import Board
 from ..picture.charts import Bar, Columns, Sketch, Sketches
 from ..solver import Solver, Steps
 from ..state import viewing
@@ -45,10 +45,12 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         *_imagined(state, decision, hidden),
         *([chart, _caption(state.selected or 0, chart)] if chart else []),
         Buttons([toggle]),
-        Note("Its real moves obey the blindfold. It still knows which moves are legal."),
+        Note(
+            "Its real moves obey the blindfold. It knows which moves are legal, and drops the rest."
+        ),
         *story.footnotes(decision.explainer, result),
     ]
-    board = Board([Cell(mark) for mark in decision.board])  # As it was when the agent chose.
+    board = story.faced_board(decision)
     board = story.with_chances(
         story.numbered(board, result.values, words.decimals(result)), chances
     )

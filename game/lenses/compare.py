@@ -25,7 +25,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     names = words.labels(both.first.policy.name, both.second.policy.name)
     scale = scale_of(np.append(first.result.values, second.result.values))
     digits = min(3, *(words.decimals(each.result) for each in decisions))
-    bare = story.tagged(story.bare_board(state), {first.result.move: "move"})
+    bare = story.tagged(story.faced_board(first), {first.result.move: "move"})
     boards = [
         story.with_chances(story.numbered(bare, each.result.values, digits, scale), each.chances)
         for each in decisions
@@ -39,7 +39,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     blocks = [
         Title("Here they play differently" if differ else "Here they play alike"),
         *(Passage(_habit(name, each)) for name, each in zip(names, decisions, strict=True)),
-        Buttons([walk] * (count > 0 and not state.walking)),
+        Buttons([walk] if count and state.walking != "differences" else []),
         Table(
             [
                 (f"Against {words.label(both.first.opponent.name)}", "wins", "draws", "loses"),
@@ -48,11 +48,11 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         ),
         Note(f"They differ in {count:,} of the positions that they meet."),
         Choices("Compare with", "The agent on the right.", rivals),
-        Choices("", "Games trained" * bool(stages := players.stages("rival", state)), stages),
+        players.training("rival", state),
         Note("Both guess hidden cells from the same games, and share one colour scale."),
         Note(f"{words.question(first.result)} {words.units(first.result)}"),
         *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
-        Buttons([overall.DONE] * (not state.walking)),
+        Buttons([] if state.walk else [overall.DONE]),
     ]
     for index, role in enumerate(SIDES):
         chosen = players.chosen(role, state)
@@ -68,4 +68,5 @@ def _habit(name: str, decision: Decision) -> str:
     choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
     cells = story.top_cells(decision.result)
     looks = f", and is swayed most by {story.cells_phrase(None, cells)}" if cells else ""
-    return f"{name} plays {choice} ({percent(chances.max() * len(moves))}){looks}."
+    often = percent(decision.chances.max()) + (" each" if len(moves) > 1 else "")
+    return f"{name} plays {choice} ({often}){looks}."

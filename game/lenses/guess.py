@@ -29,11 +29,13 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Passage(f"{deed}Guess: seeing which cell matters most to {name} as {to_move(board)}?"),
         Note(words.question(result)),
     ]
-    return Story([story.bare_board(state)], blocks, [f"{story.press(state)} your guess."])
+    return Story(
+        [story.bare_board(state)], blocks, [f"{story.press(state)} the cell that matters most."]
+    )
 
 
 def verdict(state: State, result: Explanation) -> list[Block]:
-    cell = state.guesses.get(result.board or "")
+    cell = state.guesses.get(state.puzzle)
     if cell is None:
         return []
     if not (best := story.top_cells(result)):

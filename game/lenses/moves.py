@@ -44,7 +44,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         chart,
         Note("Each figure is a change in a move's probability. Before rounding, they add up to 0."),
         *map(Note, words.notes(decision.explainer, decision.result)),
-        Buttons([COMMANDS["moves"]._replace(name="done", label="Done")]),
+        Buttons([COMMANDS["moves"]._replace(name="done with moves", label="Done")]),
     ]
     hint = [f"{story.press(state)} a cell to see its effects."]
     return Story([board._replace(cells=cells)], blocks, hint, story.legend(state), values, chart)

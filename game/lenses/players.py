@@ -6,6 +6,7 @@ from explain.report import words
 from explain.tictactoe.agents import Q_LEARNER, STAGES, games_trained, q_learner_after
 
 from ..intents import Control
+from ..picture.blocks import Choices
 from ..state import choosing
 from ..state.model import OWN, Role, State
 
@@ -28,6 +29,12 @@ def stages(role: Role, state: State) -> list[Control]:
         )
         for games in STAGES
     ]
+
+
+def training(role: Role, state: State) -> Choices:
+    """Those as a setting, which takes no room if there are none."""
+    controls = stages(role, state)
+    return Choices("", "Games trained" if controls else "", controls)
 
 
 def _choice(role: Role, name: str, state: State) -> Control:

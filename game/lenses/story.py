@@ -74,7 +74,8 @@ def bare_board(state: State) -> Board:
     """The marks, with the explained move ringed, and no numbers."""
     history = state.history
     cells = [
-        Cell(mark, tag="hidden" * state.hides(cell)) for cell, mark in enumerate(history.board)
+        Cell(mark, tag="hidden" if state.hides(cell) else "")
+        for cell, mark in enumerate(history.board)
     ]
     if state.played is not None:
         cells[state.played] = cells[state.played]._replace(tag="played", ringed=True)
@@ -83,11 +84,16 @@ def bare_board(state: State) -> Board:
     return Board(cells)
 
 
+def faced_board(decision: Decision) -> Board:
+    """The marks as they were when the agent chose."""
+    return Board([Cell(mark) for mark in decision.board])
+
+
 def numbered(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
     depths = (settled(values) / (scale or scale_of(values))).tolist()
     cells = zip(board.cells, values.tolist(), depths, strict=True)
     return board._replace(
-        cells=[Cell(c.mark, depth, signed(value, decimals), *c[3:]) for c, value, depth in cells]
+        cells=[c._replace(depth=depth, figure=signed(value, decimals)) for c, value, depth in cells]
     )
 
 

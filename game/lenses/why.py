@@ -35,8 +35,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Title(_title(state, decision)),
         *guess.verdict(state, result),
         *_judgement(state, decision),
+        Buttons(_offers(state)),
         *(yield from _numbers(state, decision)),
-        *_offers(state),
         *filter(None, [chart]),
         Note("Each figure is the effect of seeing that cell, not of playing there."),
         *story.footnotes(decision.explainer, result),
@@ -65,7 +65,7 @@ def _judgement(state: State, decision: Decision) -> list[Block]:
     text = commentary.verdict(decision.board, played)
     if not decision.chances[played]:
         usual = CELL_NAMES[int(settled(decision.chances).argmax())]
-        sighted = "Seeing everything, " * (state.seen != ALL_CELLS)
+        sighted = "" if state.seen == ALL_CELLS else "Seeing everything, "
         text += f" {sighted}{name} would have played {usual}."
     return [Alert(text.strip())]
 
@@ -76,7 +76,11 @@ def _numbers(state: State, decision: Decision) -> Steps[list[Block]]:
         return [Passage(reason), Buttons((yield from _other_method(state, decision)))]
     if _is_opening(state):
         invitation = f"Make a move. {story.agent_label(state)} answers, and the colours show why."
-        return [Passage(f"{invitation} From the start, {story.lead(result).lower()}")]
+        opens = f"Let {story.agent_label(state)} move first"
+        return [
+            Passage(f"{invitation} From the start, {story.lead(result).lower()}"),
+            Buttons([COMMANDS["turn"]._replace(name="open", label=opens)]),
+        ]
     blocks: list[Block] = [story.summary(result)]
     if state.method.needs_estimate:
         yield from explainer.prepare(VALUE.name, decision.board)
@@ -98,31 +102,29 @@ def _other_method(state: State, decision: Decision) -> Steps[list[Control]]:
     return []
 
 
-def _offers(state: State) -> list[Block]:
+def _offers(state: State) -> list[Control]:
     """What a player may want to do next, besides moving."""
     controls = []
-    if _is_opening(state):
-        controls.append(
-            COMMANDS["turn"]._replace(
-                name="open", label=f"Let {story.agent_label(state)} move first"
-            )
-        )
-    elif state.match.playing and is_finished(state.history.board):
+    if state.match.playing and is_finished(state.history.board) and not state.walk:
         other = OTHER[state.you]
         controls.append(COMMANDS["reset"]._replace(name="again", label="Play again"))
         if state.player("policy").seat == "either":
             controls.append(Control("swap", f"Play as {other}", partial(playing.start_as, other)))
     if state.seen != ALL_CELLS:
         controls.append(Control("show", "Take the blindfold off", viewing.show_all))
-    return [Buttons(controls)]
+    return controls
 
 
 def _hint(state: State, decision: Decision) -> list[str]:
     history, name = state.history, story.agent_label(state)
+    if state.seen != ALL_CELLS:
+        return [f"{name} is blindfolded.", f"You are {state.you}." if state.match.playing else ""]
     if state.match.playing:
         if state.played is not None:
-            whose = name if decision.chances[state.played] else to_move(decision.board)
-            more = f"The colours explain {whose}'s last move."
+            its_own = state.last_mover in (None, state.player("policy").name)
+            more = f"The colours explain {name}'s last move."
+            if not (its_own and decision.chances[state.played]):
+                more = f"How {name} sees {to_move(decision.board)}'s last move."
         elif state.awaits_answer:
             more = f"The colours explain {name}'s next move."
         else:

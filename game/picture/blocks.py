@@ -33,7 +33,7 @@ def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: floa
     """Returns where the last one ends."""
     y = area.y
     for block in blocks:
-        top = y + block.gap * size * (y > area.y)
+        top = y + block.gap * size if y > area.y else y
         if height := block.draw(canvas, FRect(area.x, top, area.w, 0), size):
             y = top + height
     return y
@@ -56,11 +56,7 @@ class Passage(Block):
         return len(lines) * size * LEADING
 
     def spoken(self) -> str:
-        return (
-            self.text
-            if self.text.endswith((".", "?", ":", "…"))
-            else self.text + "." * bool(self.text)
-        )
+        return f"{self.text}." if self.text[-1:].isalnum() else self.text
 
 
 class Title(Passage):

@@ -78,7 +78,8 @@ def draw_board(
         hovered = canvas.hover.name == f"cell {index}"
         _draw_middle(canvas, rect, cell, board.ghost if hovered else "")
         _draw_labels(canvas, rect, cell, index, tiles + index if won or board.pairs else None)
-    _draw_pair_labels(canvas, area, board.pairs)
+    if board.pairs:
+        _draw_pair_labels(canvas, area, board.pairs)
 
 
 def draw_legend(canvas: Canvas, area: FRect, legend: Legend, size: float) -> None:
@@ -184,9 +185,7 @@ def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> Non
     """Each value sits on its line, as near the middle as the other labels allow."""
     size, side = max(12, area.w / 28), area.w / 3
     top = side * 0.1 + max(12, side * 0.082) * 1.2
-    taken = [
-        FRect(cell_rect(area, cell).topleft, (top + 4, top)) for cell in range(9 * bool(pairs))
-    ]
+    taken = [FRect(cell_rect(area, cell).topleft, (top + 4, top)) for cell in range(9)]
     for pair in pairs:
         label = FRect(0, 0, canvas.width(pair.figure, size, bold=True) + 10, size * 1.2 + 4)
         spots = (label.move_to(center=_along(area, pair, at)) for at in LABEL_SPOTS)

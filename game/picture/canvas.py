@@ -37,6 +37,14 @@ class Scrolling(NamedTuple):
     page: float = 0.0
 
 
+class Part(NamedTuple):
+    """What `Canvas.reuse` drew."""
+
+    key: object = None
+    shapes: Sequence[Shape] = ()
+    targets: Sequence[Target] = ()
+
+
 @dataclass
 class Canvas:
     scale: float
@@ -47,6 +55,8 @@ class Canvas:
     names_keys: bool = False
     is_still: bool = False
     """Whether this is for a picture, which has no use for controls."""
+    reused: Part = field(default_factory=Part)
+    """The last canvas hands it on."""
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
@@ -120,6 +130,16 @@ class Canvas:
 
     def target(self, spot: Spot, rect: FRect, intent: Intent | None, label: str = "") -> None:
         self.targets.append(Target(spot, Rect(self.area(rect)), intent, label))
+
+    def reuse(self, key: object, draw: Callable[[], None]) -> None:
+        """Draws, unless the last canvas drew the same. `key` is all that `draw` depends on."""
+        if self.reused.key == (key := (key, self.scale)):
+            self.shapes += self.reused.shapes
+            self.targets += self.reused.targets
+        else:
+            shapes, targets = len(self.shapes), len(self.targets)
+            draw()
+            self.reused = Part(key, self.shapes[shapes:], self.targets[targets:])
 
     def scroll(self, window: FRect, at: float, draw: Callable[[float], float]) -> None:
         """Shows in a window what `draw` makes, from the top that it is given to the bottom that it

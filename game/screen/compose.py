@@ -22,13 +22,14 @@ from .stage import draw_stage
 RADIUS = 12
 
 
-def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
+def compose(scene: Scene, size: tuple[int, int], ratio: float, last: Canvas) -> Canvas:
     """For a window of `size` pixels, with `ratio` of them to a CSS pixel."""
     state, story = scene.state, scene.story
     width, height = (max(side, 1) / ratio for side in size)
     layout = layout_for(width, height, story.watched, len(story.boards))
     names_keys = layout.kind == "wide" and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, names_keys)
+    canvas.reused = last.reused
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
     elif scene.sheet:
@@ -110,7 +111,8 @@ def _draw_tabs(canvas: Canvas, panel: FRect, size: float, state: State) -> FRect
     if state.tour:
         return panel.inflate(0, -8)
     row = FRect(panel.x + _margin(size) - 6, panel.y, panel.w - 2 * _margin(size) + 12, TOUCH)
-    row.h += 6 * (size > 15)
+    if size > 15:
+        row.h += 6
     buttons.tabs(canvas, row, controls.tabs(state), min(size, 15))
     return FRect(panel.x, row.bottom, panel.w, panel.bottom - row.bottom)
 

@@ -39,8 +39,11 @@ def busy_scene(state: State, share: float | None, notice: str) -> Scene:
     return Scene(state, without_numbers(state, "Computing…", text), notice=notice)
 
 
-def headline(state: State) -> str:
-    board, playing = state.history.board, state.match.playing
+def headline(state: State, for_player: bool = True) -> str:
+    """A picture is for others, so there it does not say "you"."""
+    board, playing = state.history.board, state.match.playing and for_player
+    if state.awaits_guess:
+        return "Your guess"
     if state.lens is Lens.OVERALL:
         return "The policy overall"
     if lines := winning_lines(board):
@@ -58,11 +61,12 @@ def headline(state: State) -> str:
 def spoken(scene: Scene, focused: str) -> str:
     """For a screen reader: what has just happened or is in focus, and then the panel."""
     state, history = scene.state, scene.state.history
-    parts = [scene.notice, f"{focused}." * bool(focused)]
+    parts = [scene.notice, focused and f"{focused}."]
     if state.selected is not None:
-        cell = scene.story.boards[0].cells[state.selected]
-        phrase = words.cell_phrase(cell.mark * 9, state.selected)
-        parts.append(f"Selected {', '.join(filter(None, [phrase, cell.figure]))}.")
+        cells = scene.story.boards[0].cells
+        phrase = words.cell_phrase("".join(cell.mark for cell in cells), state.selected)
+        figure = cells[state.selected].figure
+        parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
     if scene.sheet:
         parts += [f"{sheets.title(state)}.", *(block.spoken() for block in scene.sheet)]
         return " ".join(filter(None, parts))

@@ -14,7 +14,7 @@ from ..lenses import players
 from ..picture.blocks import Block, Buttons, Choices, Heading, Note, Passage, Term
 from ..solver import Solver, Steps
 from ..state import choosing, playing, viewing
-from ..state.model import OPENING, OWN, PAPER, ROLES, Own, Question, State
+from ..state.model import OPENING, PAPER, Own, Question, State
 from . import controls
 
 MEANINGS = {
@@ -66,7 +66,6 @@ def _settings(state: State) -> list[Block]:
         for label, on in (("Show at once", False), ("Guess first", True))
     ]
     opponents = [*players.choices("opponent", state), COMMANDS["load opponent"]]
-    stages = players.stages("opponent", state)
     rest = []
     for name, values in choosing.CHOICES.items():
         current, action = vars(state.settings)[name], partial(choosing.choose, name)
@@ -86,7 +85,7 @@ def _settings(state: State) -> list[Block]:
             [control._replace(note="") for control in opponents],
             COMMANDS["opponent"].key,
         ),
-        Choices("", "Games trained" * bool(stages), stages),
+        players.training("opponent", state),
         *rest,
     ]
 
@@ -107,7 +106,7 @@ def _share(state: State, on_page: bool) -> list[Block]:
     if not on_page:
         command = COMMANDS["copy"]._replace(label="Copy command")
         return [Buttons([command]), Note("It reopens this screen."), *picture]
-    own = " Your own file does not travel with it." * any(state.name(r) == OWN for r in ROLES)
+    own = " Your own file does not travel with it." if state.own_roles else ""
     return [
         Buttons([COMMANDS["copy"]]),
         Note(f"It opens this screen.{own}"),

@@ -14,25 +14,18 @@ from ..state.model import Match, Spot, State
 from . import controls
 
 
-_last_column: list[tuple[object, Canvas]] = []
-
-
 def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
-    """A move changes nothing here, so it is drawn without the moves, and kept until more changes."""
-    match, hover = (
-        Match(playing=state.match.playing),
-        Spot() if state.hover.cell is not None else state.hover,
-    )
+    """A move changes nothing here, so it is drawn from a state without the moves, and reused."""
+    match = Match(playing=state.match.playing)
     state = replace(
-        state, match=match, put_away=(match,) * bool(state.put_away), hover=hover, seed=0
+        state,
+        match=match,
+        put_away=(match,) if state.put_away else (),
+        hover=state.hover if state.hover.cell is None else Spot(),
+        last_mover=None,
+        seed=0,
     )
-    key = canvas.scale, area, state
-    if not _last_column or _last_column[0][0] != key:
-        column = Canvas(canvas.scale, hover, canvas.focus, names_keys=canvas.names_keys)
-        _draw_column(column, area, state)
-        _last_column[:] = [(key, column)]
-    canvas.shapes += _last_column[0][1].shapes
-    canvas.targets += _last_column[0][1].targets
+    canvas.reuse((area, state), lambda: _draw_column(canvas, area, state))
 
 
 def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
@@ -77,13 +70,10 @@ def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
 
 def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     """Policy and method, each a button that goes on to the next, and then the quiet ones."""
-    quiet = [
-        *[COMMANDS["undo"]] * bool(state.put_away),
-        COMMANDS["help"]
-        if state.history == History()
-        else COMMANDS["reset"]._replace(label="Reset"),
-        COMMANDS["menu"],
-    ]
+    reset = COMMANDS["reset"]._replace(label="Reset")
+    quiet = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
+    if state.put_away:
+        quiet.insert(0, COMMANDS["undo"])
     width = max(buttons.TOUCH, min(62, (area.w - 176) / len(quiet) - 4))
     left = FRect(area.topleft, (area.w - (width + 4) * len(quiet), area.h))
     policy = players.chosen("policy", state)

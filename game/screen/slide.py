@@ -45,7 +45,9 @@ def slide(state: State, solver: Solver) -> Steps[tuple[bytes, Scene]]:
         ):
             break
     draw_stage(canvas, layout, scene)
-    setup = Note(words.setup(state.method.name, settings))
-    setup.draw(canvas, FRect(32, 674, WIDE[0] - 64, 0), 17)
+    setup = words.setup(state.method.name, settings)
+    if len(scene.story.boards) > 1:
+        setup += f" · beside {words.full_label(state.player('rival').name)}"
+    Note(setup).draw(canvas, FRect(32, 674, WIDE[0] - 64, 0), 17)
     width, height = (round(side * SCALE) for side in WIDE)
     return (yield from png_of(canvas.shapes, width, height)), scene

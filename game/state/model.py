@@ -111,6 +111,8 @@ class State:
     put_away: tuple[Match, ...] = ()
     """What Undo brings back, the latest last."""
     walk: Walk | None = None
+    last_mover: str | None = None
+    """The name of the policy that last made a move here, if one has."""
     seed: int = 0
     """Decides the policy's next move, so that actions need no other source of chance."""
 
@@ -121,8 +123,8 @@ class State:
     move: int | None = None
     """The move that Shapley explains in lenses that have another use for the selection."""
     guessing: bool = False
-    guesses: Mapping[str, int] = field(default_factory=dict)
-    """The cell that the student took to matter most, by board."""
+    guesses: Mapping[object, int] = field(default_factory=dict)
+    """The cell that the student took to matter most, for each `puzzle`."""
     tour: Tour | None = None
     sheet: Sheet = ""
     question: Question | None = None
@@ -155,6 +157,12 @@ class State:
     def subject(self) -> object:
         """All that a list of mistakes or differences depends on."""
         return self.settings, self.rival, self.own
+
+    @property
+    def own_roles(self) -> list[Role]:
+        """Those on screen that the user's own files or functions have."""
+        shown = ROLES if self.lens is Lens.COMPARE else ROLES[:2]
+        return [role for role in shown if self.name(role) == OWN]
 
     def supports(self, method: Method) -> bool:
         roles: tuple[Role, ...] = ("policy", "rival") if self.lens is Lens.COMPARE else ("policy",)
@@ -200,7 +208,7 @@ class State:
     def played(self) -> int | None:
         """The move that was made on the explained board, if it is on screen."""
         index = self.decision
-        return None if index in (None, self.history.at) else self.history.moves[index or 0]
+        return None if index is None or index == self.history.at else self.history.moves[index]
 
     @property
     def walking(self) -> WalkKind | None:
@@ -228,8 +236,13 @@ class State:
         return not studying and not self.settings.plays(to_move(board))
 
     @property
+    def puzzle(self) -> object:
+        """All that the answer to a student's guess depends on."""
+        return self.explained, self.method.name, self.settings
+
+    @property
     def awaits_guess(self) -> bool:
-        return self.guessing and self.explained not in (None, *self.guesses)
+        return self.guessing and self.explained is not None and self.puzzle not in self.guesses
 
     @property
     def as_seen(self) -> "State":

@@ -37,8 +37,9 @@ def back(state: State) -> State:
 
 
 def reset(state: State) -> State:
-    fresh = state.match._replace(history=History(), set_up=0)
-    return replace(_with(state, fresh), guesses={}, walk=None)
+    """From a walk, the user has their own mode and side back."""
+    match = state.walk.home if state.walk else state.match
+    return replace(_with(state, match._replace(history=History(), set_up=0)), guesses={}, walk=None)
 
 
 def choose_mode(playing: bool, state: State) -> State:
@@ -62,11 +63,10 @@ def start_as(side: str, state: State) -> State:
     return choose_side(side, reset(state))
 
 
-def visit(kind: WalkKind, stop: History, state: State) -> State:
-    """Shows one stop of a walk, in Analyse."""
-    home = state.walk.home if state.walk and _is_at_stop(state) else state.match
-    match = Match(stop, playing=False, side=state.match.side, set_up=len(stop.moves))
-    return replace(_with(state, match), walk=Walk(kind, state.subject, stop, home))
+def visit(kind: WalkKind, stop: Match, state: State) -> State:
+    """Shows one stop of a walk."""
+    home = state.walk.home if state.walk else state.match
+    return replace(_with(state, stop), walk=Walk(kind, state.subject, stop.history, home))
 
 
 def end_walk(state: State) -> State:
@@ -82,8 +82,16 @@ def undo(state: State) -> State:
     return replace(_with(state, latest), put_away=(*left, *older), walk=None)
 
 
+def keeping_sides(before: State, after: State) -> State:
+    """A seat can take the user's side. Then a new match begins, and the other side stays theirs."""
+    if before.settings.seat == after.settings.seat or before.you == after.you:
+        return after
+    after = replace(after, match=after.match._replace(side=after.you))
+    return reset(after) if after.match.playing else after
+
+
 def keeping_dropped_moves(before: State, after: State) -> State:
-    """Follows every action, so that no action has to remember to offer an Undo."""
+    """Follows every action, so that none has to remember to offer an Undo."""
     before = before.outside_tour
     if after.outside_tour.history == before.history:
         return after

@@ -17,6 +17,11 @@ def focus_on(spot: Spot, scroll: float, state: State) -> State:
     return replace(state, selected=spot.cell, focus=focus, scroll=scroll, hover=Spot())
 
 
+def lose_focus(state: State) -> State:
+    """Tab leaves the game from its last control or, backwards, from its first cell."""
+    return replace(state, focus="", selected=None if state.selected == 0 else state.selected)
+
+
 def point_at(spot: Spot, state: State) -> State:
     return state if spot == state.hover else replace(state, hover=spot)
 
@@ -60,7 +65,7 @@ def choose_guessing(guessing: bool, state: State) -> State:
 
 
 def guess(cell: int, state: State) -> State:
-    return replace(state, guesses={**state.guesses, state.explained or "": cell}, selected=None)
+    return replace(state, guesses={**state.guesses, state.puzzle: cell}, selected=None)
 
 
 def toggle_sheet(sheet: Sheet, state: State) -> State:
@@ -73,7 +78,7 @@ def close(state: State) -> State:
         return toggle_sheet("", state)
     if state.tour:
         return state.tour.saved
-    if state.walking and state.lens in (Lens.WHY, Lens.COMPARE):
+    if state.walk and state.lens in (Lens.WHY, Lens.COMPARE):
         return playing.end_walk(state)
     return replace(choose_lens(Lens.WHY, state), seen=ALL_CELLS, selected=None, focus="")
 
@@ -84,9 +89,9 @@ def is_deed(before: State, after: State) -> bool:
 
 
 def tidied(before: State, after: State) -> State:
-    """Follows each of the user's actions: a sheet gives way, and a new panel starts at its top."""
+    """Follows each of the user's actions: a sheet gives way, and a new screen starts at its top."""
+    if before.tour == after.tour:
+        after = playing.keeping_sides(before, after)
     if (before.history, before.lens, before.tour) != (after.history, after.lens, after.tour):
-        after = toggle_sheet("", after)
-    if (before.lens, before.sheet, before.tour) != (after.lens, after.sheet, after.tour):
-        after = replace(after, scroll=0.0)
-    return after
+        return replace(after, sheet="", question=None, scroll=0.0)
+    return after if before.sheet == after.sheet else replace(after, scroll=0.0)

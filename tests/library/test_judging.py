@@ -121,7 +121,9 @@ def test_an_agent_that_declines_wins_is_not_cleared():
 
 def test_only_perfect_play_is_cleared():
     assert verdict(Explainer()).startswith("No mistakes")
-    assert verdict(Explainer(opponent="random")).startswith("It errs")
+    assert verdict(Explainer(opponent="random")).startswith(
+        "No opponent can lead it to a blunder, but"
+    )
     assert "no opponent can lead it to a blunder" in verdict(Explainer(opponent="random"))
     assert "and it blunders" in verdict(Explainer("random"))
 

@@ -19,7 +19,9 @@ ROOT = Path(__file__).parents[2]
 def test_the_documented_command_remakes_the_checkpoints(tmp_path):
     command = [sys.executable, ROOT / "build/checkpoints.py", tmp_path / "again.npy"]
     subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(ROOT)})
-    assert (tmp_path / "again.npy").read_bytes() == (ROOT / "explain/tictactoe/q_learner.npy").read_bytes()
+    assert (tmp_path / "again.npy").read_bytes() == (
+        ROOT / "explain/tictactoe/q_learner.npy"
+    ).read_bytes()
 
 
 def test_training_helps_at_every_stage():

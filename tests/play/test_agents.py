@@ -27,6 +27,7 @@ def test_a_dropped_file_is_judged_at_once_and_can_be_beaten(game, flawed_file):
     assert "It can be beaten" in game.said and explainer.policy.reading in game.said
     assert f"loses {percent(worst.loss, 1)}" in game.said.partition("Worst case")[2]
     game.click("lost", *["onward"] * len(worst.line))
+    assert f"as {worst.side}" in game.said and "onward" not in game.targets
     ((cell, _, _),) = winning_lines(game.board)
     assert game.board[cell] != worst.side and "winning" in game.said
     assert game.click("done").board == "....O.X.." and game.state.match.playing
@@ -51,9 +52,9 @@ def test_mistakes_go_both_ways_and_start_again_for_another_agent(game):
     game.open("v=2_moves=a3b2_policy=q-learner-1000").press("w w w").wait()
     assert game.board == ranked[2][0] and "Mistake 3 of" in game.words
     assert game.click("previous").board == ranked[1][0]
-    assert game.press("space w").board == ranked[2][0]
-    assert "Mistake 1 of" in game.press("] w").words
-    assert "X...O...." in [match.history.board for match in game.state.put_away]
+    assert game.press("space").click("onward").board == ranked[2][0]
+    assert "Mistake 1 of" in game.press("]").click("onward").words
+    assert game.press("space escape").board == "X...O...." and game.state.match.playing
 
 
 def test_the_stage_of_training_is_kept_shown_and_picked_on_the_curve(game):
@@ -89,7 +90,7 @@ def test_two_agents_share_a_scale_and_a_walk(game):
 def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game, tmp_path):
     for name, text in ("001", monkey.SMALL_FILE), ("100", monkey.Q_FILE):
         game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text))
-    game.press("7").wait().click("compare")
+    game.open(game.press("7").wait().report["link"]).click("compare")
     for size in (1280, 720), (320, 568):
         assert "_100" in game.resize(size).words and "_001" in game.words
     assert "epoch_100" in picture(Start(link="view=agent", policy=game.state.player("policy")))[1]
@@ -112,8 +113,11 @@ def test_doubtful_numbers_are_asked_about(game, tmp_path):
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
     path = save(tmp_path, "x.json", '{".........": [0,0,0,0,1,0,0,0,0]}')
-    assert game.drop(path).wait().wait().board == "....X...." and game.state.you == "O"
-    assert game.click("policy minimax").state.settings.seat == "either"
+    game.press("7").wait().drop(path)
+    assert "It plays X only" in game.said and game.wait().board == "....X...."
+    assert game.click("policy minimax").wait().state.settings.seat == "either"
+    assert (game.board, game.state.you) == ("....X....", "O")
+    assert game.click("undo").wait().board == "....O.X.." and game.state.you == "X"
 
 
 def test_a_file_takes_the_role_that_was_asked_for_unless_that_was_cancelled(game, flawed_file):

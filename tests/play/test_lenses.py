@@ -69,7 +69,7 @@ def test_every_move_selects_on_a_tap_and_gives_my_method_back(paper):
     ]
     assert paper.press("d").numbers == effects[6]
     assert paper.tap("cell 7").numbers == effects[7] and paper.board == BOARD
-    assert paper.tap("done").state.method.name == "sverl-local"
+    assert paper.tap("done with moves").state.method.name == "sverl-local"
 
 
 def test_the_blindfold_shows_the_coalition_game(paper):
@@ -121,13 +121,20 @@ def test_overall(paper):
 def test_guessing_hides_every_number_until_the_student_has_guessed(game):
     link = game.click("settings", "guess true").report["link"]
     game.open(link)
-    for tab in "blindfold", "pairs", "agent", "why":
+    for tab in "blindfold", "pairs", "why":
         game.click(tab).wait()
         assert game.report["values"] is None and not re.search(r"\d\.\d\d", game.words + game.said)
         assert len({game.colour(cell) for cell in range(9)}) == 1
     assert "Right" in game.tap("cell 4").said and game.board == "........."
     assert game.tap("cell 6").wait().numbers == [""] * 9 and game.board == "....O.X.."
     assert "Not quite" in game.press("2").said and game.numbers[6] == "+0.31"
+
+
+def test_a_guess_is_for_one_question_and_a_double_tap_plays_nothing(game):
+    spot = game.open("v=2_guess=on").targets["cell 4"].center
+    assert "Right" in game.click_at(spot, True).wait(0.1).click_at(spot, True).said
+    assert game.board == "........." and "Your guess" in game.press("m").words
+    assert "Nobody can beat it" in game.click("agent").said and game.numbers == [""] * 9
 
 
 ACTIONS = ["7", "x", "7", "9", "m", "g", "u", "i"]

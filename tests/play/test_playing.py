@@ -84,6 +84,16 @@ def test_a_move_that_this_policy_would_not_make_is_said_to_be_so(game):
     assert "A blunder: b1 would have kept the draw" in game.said
 
 
+def test_another_policys_move_is_not_credited_to_this_one(game):
+    assert "Minimax's last move" in game.press("7").wait().words
+    assert "How Random sees O's last move" in game.click("policy random").words
+
+
+def test_on_a_phone_a_new_game_starts_with_the_board_in_sight(game):
+    game.resize((390, 664)).open("v=2_moves=a3b2b3c3a2a1").wheel(3)
+    assert game.state.scroll and game.tap("again").state.scroll == 0
+
+
 def test_analyse_explains_the_position_to_move(game):
     game.click("analyse", "settings", "paper").press("7 5 9").wait()
     assert game.board == "....O.X.X" and game.numbers == PAPER
@@ -107,7 +117,11 @@ def test_the_agents_real_moves_obey_the_blindfold(game):
 def test_one_can_play_against_a_blindfolded_agent(game):
     game.press("x").click("why").app.change(replace(game.state, seed=3))
     answers = {game.press("r 7").wait().state.history.moves[1] for _ in range(12)}
-    assert len(answers) > 2 and "hidden" in game.written_on("cell 6")
+    assert (
+        len(answers) > 2
+        and "is blindfolded" in game.words
+        and "hidden" in game.written_on("cell 6")
+    )
     assert game.click("show").press("r 7").wait().board == "....O.X.."
 
 
