@@ -53,7 +53,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Buttons(controls),
         *(yield from _training(state, solver)),
         *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
-        Note("The worst case is the opponent that knows its habits and does it most harm."),
+        Note("The worst case is an opponent that knows its habits. Rates are rounded."),
         Buttons([COMMANDS["load"]]),
     ]
     return told._replace(blocks=blocks, chart=None)

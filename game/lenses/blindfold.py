@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from explain import CELL_NAMES, Explanation
+from explain import CELL_NAMES, Explanation, Guess
 from explain.report import words
 from explain.report.figures import decimals_for, percent, settled, signed
 
@@ -13,9 +13,9 @@ from ..picture.board import Board
 from ..picture.charts import Bar, Columns, Sketch, Sketches
 from ..solver import Solver, Steps
 from ..state import viewing
-from ..state.model import ALL_CELLS, State
+from ..state.model import State
 from . import commentary, story
-from .story import Decision, Story
+from .story import Story
 
 MOST_SKETCHES = 4
 
@@ -38,17 +38,20 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     else:
         text = f"With nothing hidden, {claim}. Hide a cell to find out what seeing it adds."
     chart = None if state.selected is None else _gains(result, state.selected, state.seen)
+    guesses = decision.explainer.guesses(decision.board, state.seen, MOST_SKETCHES)
+    shares = [guess.share for guess in guesses]
+    shares.append(round(1 - sum(shares), 9))
     toggle = COMMANDS["hide"]._replace(label="Hide all" if state.seen else "Show all")
     blocks = [
         Title(f"{_sight(hidden)}, it {habit}"),
         Passage(text),
-        *_imagined(state, decision, hidden),
+        *(_imagined(guesses, shares[-1], hidden) if hidden else []),
         *([chart, _caption(state.selected or 0, chart)] if chart else []),
         Buttons([toggle]),
         Note(
             "Its real moves obey the blindfold. It knows which moves are legal, and drops the rest."
         ),
-        *story.footnotes(decision.explainer, result),
+        *story.footnotes(decision.explainer, result, chances, shares),
     ]
     board = story.faced_board(decision)
     board = story.with_chances(
@@ -60,8 +63,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         for index, cell in enumerate(board.cells)
     ]
     hint = [f"{story.press(state)} a cell to hide or show it.", f"{name} must guess what is there."]
-    legend = story.legend(state)
-    return Story([Board(cells)], blocks, hint, legend, result.values, chart, watched=True)
+    told = Story([Board(cells)], blocks, hint, story.legend(state), result.values, chart)
+    return told._replace(watched=True, headline=story.faced_headline(state))
 
 
 def _sight(hidden: list[int]) -> str:
@@ -75,14 +78,8 @@ def _sight(hidden: list[int]) -> str:
     )
 
 
-def _imagined(state: State, decision: Decision, hidden: list[int]) -> list[Block]:
-    if state.seen == ALL_CELLS:
-        return []
-    guesses = decision.explainer.guesses(decision.board, state.seen, MOST_SKETCHES)
-    sketches = [
-        Sketch(board, chances.tolist(), percent(share)) for board, share, chances in guesses
-    ]
-    rest = round(1 - sum(guess.share for guess in guesses), 9)
+def _imagined(guesses: list[Guess], rest: float, hidden: list[int]) -> list[Block]:
+    sketches = [Sketch(board, moves.tolist(), percent(share)) for board, share, moves in guesses]
     others = f" Other boards share {percent(rest)}." if rest else ""
     return [
         Note(f"What it imagines, and where it would play there.{others}"),

@@ -49,7 +49,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Note(f"They differ in {count:,} of the positions that they meet."),
         Choices("Compare with", "The agent on the right.", rivals),
         players.training("rival", state),
-        Note("Both guess hidden cells from the same games, and share one colour scale."),
+        Note("The boards share one colour scale. Figures are rounded."),
         Note(f"{words.question(first.result)} {words.units(first.result)}"),
         *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
         Buttons([] if state.walk else [overall.DONE]),
@@ -59,7 +59,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         caption = f"{chosen.label}, {chosen.note.split()[0]}" if chosen.note else names[index]
         boards[index] = boards[index]._replace(caption=caption)
     hint = ["% is how often each plays there."]
-    return Story(boards, blocks, hint, story.legend(state), first.result.values)
+    told = Story(boards, blocks, hint, story.legend(state), first.result.values)
+    return told._replace(headline=story.faced_headline(state))
 
 
 def _habit(name: str, decision: Decision) -> str:

@@ -29,9 +29,8 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Passage(f"{deed}Guess: seeing which cell matters most to {name} as {to_move(board)}?"),
         Note(words.question(result)),
     ]
-    return Story(
-        [story.bare_board(state)], blocks, [f"{story.press(state)} the cell that matters most."]
-    )
+    hint = [f"{story.press(state)} the cell that matters most."]
+    return Story([story.bare_board(state)], blocks, hint, headline="Your guess")
 
 
 def verdict(state: State, result: Explanation) -> list[Block]:

@@ -32,4 +32,5 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     board = Board([Cell(mark) for mark in EMPTY_BOARD])
     board = story.numbered(board, result.values, words.decimals(result))
     hint = ["Averaged over its own games."]
-    return Story([board], blocks, hint, story.legend(state), result.values, chart)
+    told = Story([board], blocks, hint, story.legend(state), result.values, chart)
+    return told._replace(headline="The policy overall")

@@ -1,6 +1,6 @@
 """What every lens makes, a `Story`, and the parts that they make it from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from explain import CELL_NAMES, Explainer, Explanation
@@ -31,6 +31,8 @@ class Story(NamedTuple):
     """The one of the blocks that shows the numbers."""
     watched: bool = False
     """Whether taps on the board change the panel, so that both must be in sight."""
+    headline: str = ""
+    """Over the board, in place of whose move it is."""
 
 
 class Decision(NamedTuple):
@@ -87,6 +89,13 @@ def bare_board(state: State) -> Board:
 def faced_board(decision: Decision) -> Board:
     """The marks as they were when the agent chose."""
     return Board([Cell(mark) for mark in decision.board])
+
+
+def faced_headline(state: State) -> str:
+    """For a story that shows that board, if a move has been made on it since."""
+    if state.played is None:
+        return ""
+    return f"Before {to_move(state.explained or '')} played {CELL_NAMES[state.played]}"
 
 
 def numbered(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
@@ -171,8 +180,11 @@ def waterfall(result: Explanation) -> Rows:
     return Rows([*bars, level("Sees all nine", float(result.full))])
 
 
-def footnotes(explainer: Explainer, result: Explanation) -> list[Block]:
-    units = f"{words.units(result)} {words.rounding(result)}".strip()
+def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float]) -> list[Block]:
+    """`shares` are the sets of percentages on screen, each of which would add up to 100."""
+    uneven = any(sum(round(100 * share) for share in each) != 100 for each in shares)
+    rounding = words.rounding(result) or ("Percentages are rounded." if uneven else "")
+    units = f"{words.units(result)} {rounding}".strip()
     return [Note(text) for text in (units, *words.notes(explainer, result))]
 
 

@@ -29,8 +29,9 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     result = decision.result
     chart = story.waterfall(result) if story.top_cells(result) else None
     board = story.numbered(story.bare_board(state), result.values, words.decimals(result))
+    shares = []
     if state.played is None and not state.match.playing:
-        board = story.with_chances(board, decision.chances)
+        board, shares = story.with_chances(board, decision.chances), [decision.chances]
     blocks = [
         Title(_title(state, decision)),
         *guess.verdict(state, result),
@@ -39,7 +40,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         *(yield from _numbers(state, decision)),
         *filter(None, [chart]),
         Note("Each figure is the effect of seeing that cell, not of playing there."),
-        *story.footnotes(decision.explainer, result),
+        *story.footnotes(decision.explainer, result, *shares),
     ]
     board = story.playable(story.tagged(board, {result.move: "move"}), state)
     return Story([board], blocks, _hint(state, decision), story.legend(state), result.values, chart)

@@ -102,7 +102,7 @@ class Buttons(Block):
             for rect, control in zip(columns(line, len(row), 6), row, strict=True):
                 frame = theme.BORDER if control.enabled else theme.RULE
                 buttons.chip(canvas, rect, control, size - 1, theme.PANEL, frame)
-        return max(0, len(rows) * (TOUCH + 6) - 6)
+        return max(0, len(rows) * (TOUCH + 6) - 3)
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ class Curve(Block):
     series: Sequence[Series]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        height = size * 8.5
+        height = max(104, size * 6.6)
         slots = columns(
             FRect(area.x - 4, area.y + LINE + 4, area.w + 8, height), len(self.controls), 0
         )

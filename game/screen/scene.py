@@ -12,7 +12,7 @@ from .. import lenses
 from ..lenses.story import Story, agent_label, without_numbers
 from ..picture.blocks import Block
 from ..solver import Solver, Steps
-from ..state.model import Lens, State
+from ..state.model import State
 from . import sheets
 
 
@@ -39,13 +39,12 @@ def busy_scene(state: State, share: float | None, notice: str) -> Scene:
     return Scene(state, without_numbers(state, "Computing…", text), notice=notice)
 
 
-def headline(state: State, for_player: bool = True) -> str:
+def headline(scene: Scene, for_player: bool = True) -> str:
     """A picture is for others, so there it does not say "you"."""
+    state = scene.state
     board, playing = state.history.board, state.match.playing and for_player
-    if state.awaits_guess:
-        return "Your guess"
-    if state.lens is Lens.OVERALL:
-        return "The policy overall"
+    if scene.story.headline:
+        return scene.story.headline
     if lines := winning_lines(board):
         winner = board[lines[0][0]]
         if playing:
@@ -73,5 +72,5 @@ def spoken(scene: Scene, focused: str) -> str:
     if history.at:
         mover = to_move(history.boards[history.at - 1])
         parts.append(f"{mover} on {CELL_NAMES[history.moves[history.at - 1]]}.")
-    parts += [f"{headline(state)}.", *(block.spoken() for block in scene.story.blocks)]
+    parts += [f"{headline(scene)}.", *(block.spoken() for block in scene.story.blocks)]
     return " ".join(filter(None, parts))

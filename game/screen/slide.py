@@ -17,7 +17,11 @@ from .scene import Scene, scene_of
 from .stage import draw_stage
 
 SCALE = 1.5
-PANEL = FRect(620, 24, 628, 640)
+AREAS = {
+    1: (FRect(55, 100, 510, 510), FRect(620, 24, 628, 640)),
+    2: (FRect(32, 140, 780, 410), FRect(844, 24, 404, 640)),
+}
+"""The boards' and the panel's, by the number of boards."""
 
 
 def slide(state: State, solver: Solver) -> Steps[tuple[bytes, Scene]]:
@@ -25,11 +29,11 @@ def slide(state: State, solver: Solver) -> Steps[tuple[bytes, Scene]]:
     state = replace(state, sheet="", question=None)
     scene = yield from scene_of(state, solver, "", on_page=False)
     scene = scene._replace(story=scene.story._replace(hint=()))
-    board = FRect(55, 100, 510, 510) if len(scene.story.boards) == 1 else FRect(24, 190, 572, 306)
+    board, panel = AREAS[len(scene.story.boards)]
     layout = layout_for(*WIDE)._replace(
-        status=FRect(30, 36, 560, 62),
+        status=FRect(board.x, board.y - 64, board.w, 62),
         board=board,
-        legend=FRect(30, board.bottom + 12, 560, 24),
+        legend=FRect(board.x, board.bottom + 12, board.w, 24),
         moves=None,
     )
     settings = replace(
@@ -38,10 +42,10 @@ def slide(state: State, solver: Solver) -> Steps[tuple[bytes, Scene]]:
     for size in range(19, 8, -2):  # The largest that fits.
         yield None
         canvas = Canvas(SCALE, selected=scene.state.selected, is_still=True)
-        canvas.box(PANEL, theme.PANEL, 12)
+        canvas.box(panel, theme.PANEL, 12)
         if (
-            draw_blocks(canvas, PANEL.inflate(-48, -36), scene.story.blocks, size)
-            < PANEL.bottom - 12
+            draw_blocks(canvas, panel.inflate(-48, -36), scene.story.blocks, size)
+            < panel.bottom - 12
         ):
             break
     draw_stage(canvas, layout, scene)

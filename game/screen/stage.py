@@ -34,7 +34,7 @@ def draw_stage(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         for rect, control in zip(ends, controls.steps(state), strict=True):
             buttons.chip(canvas, rect, control, 24, theme.BACKGROUND)
         status = status.inflate(-2 * TOUCH, 0)
-    title = headline(state, for_player=not canvas.is_still)
+    title = headline(scene, for_player=not canvas.is_still)
     title, size = canvas.fitted(title, status.w, 26 if wide else 17, bold=True)
     canvas.text(title, (status.centerx, status.y + status.h * 0.33), size, align=CENTRE, bold=True)
     size = 16 if wide else 12

@@ -124,7 +124,7 @@ def test_only_perfect_play_is_cleared():
     assert verdict(Explainer(opponent="random")).startswith(
         "No opponent can lead it to a blunder, but"
     )
-    assert "no opponent can lead it to a blunder" in verdict(Explainer(opponent="random"))
+    assert "could score more against Random" in verdict(Explainer(opponent="random"))
     assert "and it blunders" in verdict(Explainer("random"))
 
 

@@ -51,7 +51,7 @@ def test_figures_add_up_or_are_said_to_be_rounded(game, moves):
     game.open(f"v=2_mode=analyse_moves={moves}")
     ends = re.search(r"Sees nothing (\S+) .* Sees all nine (\S+)", game.words).groups()
     first, last, *parts = (float(text.replace("−", "-")) for text in (*ends, *game.numbers))
-    assert (abs(first + sum(parts) - last) > 1e-9) == ("rounded" in game.said)
+    assert (abs(first + sum(parts) - last) > 1e-9) == ("Figures are rounded" in game.said)
 
 
 def test_shapley_explains_the_move_pointed_at_and_the_link_holds_it(paper):
