@@ -8,6 +8,7 @@ import importlib
 import os
 import pkgutil
 import platform
+import sys
 from pathlib import Path
 
 PARTS = [part.name for part in pkgutil.iter_modules([str(Path(__file__).with_name("benchmarks"))])]
@@ -18,6 +19,7 @@ if __name__ == "__main__":
     parts = parser.parse_args().parts or PARTS
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
+    sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # This checkout's game.
     os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Commands run as installed: compiled once.

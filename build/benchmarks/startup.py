@@ -1,6 +1,6 @@
 """From asking for the self-contained site to its first colours, beside an earlier commit's.
 
-Both are served as a static host would: gzipped, with a ten-minute cache, here over a 10 Mbit/s line.
+Both are served as a static host would, gzipped and with a ten-minute cache, at 10 Mbit/s.
 """
 
 import functools

@@ -16,7 +16,8 @@ from pathlib import Path
 from website.html import HERE, page, source
 from website.light import ROOT, Files, digest, light_site, read, write
 
-INTERPRETER = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+INTERPRETER = "pyodide.asm.wasm"
+GLUE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json")
 WHEELS = ("numpy-*.whl", "pygame_ce-*.whl")
 HEAD = """\
 <link rel="manifest" href="manifest.json">
@@ -26,7 +27,9 @@ HEAD = """\
 
 def bundled_site(runtime: Path, root: Path = ROOT) -> Files:
     """`runtime` is the output of build/runtime.sh, and `root` holds the program."""
-    if absent := [name for name in INTERPRETER + WHEELS if not any(runtime.glob(name))]:
+    if absent := [
+        name for name in (*GLUE, INTERPRETER, *WHEELS, "licences") if not any(runtime.glob(name))
+    ]:
         raise ValueError(f"{runtime} has no {absent[0]}. Make it with: build/runtime.sh {runtime}")
     light = light_site(root)
     (apk,) = (data for name, data in light.items() if name.endswith(".apk"))
@@ -35,22 +38,25 @@ def bundled_site(runtime: Path, root: Path = ROOT) -> Files:
     for pattern in WHEELS:
         packages |= _unzipped(next(runtime.glob(pattern)).read_bytes())
 
-    contents = {
-        "interpreter": {name: (runtime / name).read_bytes() for name in INTERPRETER},
-        **_compiled(runtime, program, packages),
-    }
+    packs = _compiled(runtime, program, packages)
+    packs["library"] |= {name: (runtime / name).read_bytes() for name in GLUE}
+    downloads = {name: _packed(files) for name, files in packs.items()}
+    sent = {name: len(data) for name, data in downloads.items()}
+    downloads["interpreter"] = (runtime / INTERPRETER).read_bytes()
+    sent["interpreter"] = len(gzip.compress(downloads["interpreter"], 6))  # As a host sends it.
+
     site = {
         "favicon.png": light["favicon.png"],
         "manifest.json": _manifest(light["favicon.png"]),
         "licences.txt": _licences(runtime, program, packages),
     }
-    packs = {}
-    for name, files in contents.items():
-        data = _packed(files)
-        file = f"sverl-{name}-{digest(data)}.bin"
-        site[file], packs[name] = data, {"file": file, "bytes": len(data)}
+    parts = {}
+    for name, data in downloads.items():
+        file = f"sverl-{name}-{digest(data)}.{'bin' if name in packs else 'wasm'}"
+        site[file] = data
+        parts[name] = {"file": file, "size": len(data), "share": sent[name] / sum(sent.values())}
 
-    loader = _declare(PACKS=packs) + source("loaders/bundled.js")
+    loader = _declare(PARTS=parts) + source("loaders/bundled.js")
     worker = source("loaders/worker.js")
     release = f"sverl-{digest((page('', loader, HEAD) + worker).encode(), *site.values())}"
     hashes = {name: _integrity(data) for name, data in site.items()}
@@ -73,7 +79,6 @@ def _compiled(runtime: Path, program: Files, packages: Files) -> dict[str, Files
             raise ValueError(f"The game does not load in the browser's Python:\n{run.stderr}")
         packs = {name: read(work / "out" / name) for name in ("library", "packages", "game")}
     packs["game"] |= {name: data for name, data in program.items() if not name.endswith(".py")}
-    packs["packages"]["pygame/pygame_icon.bmp"] = packages["pygame/pygame_icon.bmp"]  # C opens it.
     return packs
 
 

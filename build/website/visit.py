@@ -57,7 +57,7 @@ class Visit:
         page.on("dialog", self._dismiss)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("filechooser", lambda chooser: None)  # Keeps the system's dialog shut.
-        page.goto(address)
+        page.goto(address, wait_until="commit")
 
     @property
     def game(self) -> Frame:
@@ -67,6 +67,7 @@ class Visit:
         """What is on screen, `s`, once input has been handled and a condition in JS holds."""
         failure = "document.querySelector('#cover.failed')?.innerText"
         ready = f"(s => s && cover.hidden && !s.busy && ({condition}))(window.gameHost?.state)"
+        self.game.wait_for_load_state("domcontentloaded")
         self.game.evaluate(FRAMES, 2)
         self.game.wait_for_function(f"{ready} || {failure}")
         if error := self.game.evaluate(failure):

@@ -1,49 +1,58 @@
-// Starts the self-contained site. bundle.py declares PACKS, which gives each pack's file and size.
+// Starts the self-contained site. bundle.py declares PARTS: for each download its file, its size,
+// and its share of all that is sent.
 //
-// A pack is a gzipped tar. Unpacking it here means that no server has to know a file type or to
-// compress anything, that progress is in true bytes, and that gzip's checksum catches damage.
+// All but the interpreter are packs: gzipped tars, which no server has to know or to compress. The
+// interpreter is a plain .wasm, because only then does a browser keep its machine code.
 
 const MODULES = "/lib/modules";
-const GZIP_MAGIC = 0x1f;
 const TAR_BLOCK = 512;
+const FIRST_BYTE = { wasm: 0x00, bin: 0x1f };
 
-const totalBytes = Object.values(PACKS).reduce((sum, pack) => sum + pack.bytes, 0);
-let arrivedBytes = 0;
+let shareArrived = 0;
+let partsLeft = Object.keys(PARTS).length;
 
-function count(bytes) {
-  arrivedBytes += bytes;
-  const share = arrivedBytes / totalBytes;
-  const words = `${Math.floor(100 * share)}% of ${(totalBytes / 1e6).toFixed(1)} MB`;
-  showProgress(share, share < 1 ? words : "Starting…");
+function count(share) {
+  shareArrived += share;
+  if (partsLeft) showProgress(Math.min(shareArrived, 0.99), `${Math.floor(100 * shareArrived)}%`);
+  else showProgress(1, "Starting…");
 }
 
-/** The pack's files, by path. */
-async function download({ file, bytes }) {
-  let trouble = TROUBLE.connection;
+function fail(detail, words) {
+  showFailure(detail, words);
+  throw new Error(detail);
+}
+
+/** Gives the reply to `open` as it begins to arrive, and returns the result if all of it does. */
+async function download({ file, size, share }, open) {
+  const cut = () => fail(file, TROUBLE.connection);
+  const blocked = () => fail(file, TROUBLE.sandbox); // Unless the server allows any origin.
+  // A reload asks again, in case the cache holds a sign-in page under this name.
+  const reply = await fetch(file, { cache: reloaded ? "no-cache" : "default" })
+    .catch(window.origin === "null" ? blocked : cut);
+  if (!reply.ok) fail(`${file}: HTTP ${reply.status}`, TROUBLE.refused);
+  const reader = reply.clone().body.getReader();
+  const opened = open(reply);
+  opened.catch(() => {}); // Not before the bytes have had their say.
   let arrived = 0;
-  const watcher = new TransformStream({
-    transform(chunk, onward) {
-      if (!arrived && chunk.length && chunk[0] !== GZIP_MAGIC) trouble = TROUBLE.signIn;
-      if ((arrived += chunk.length) <= bytes) count(chunk.length);
-      onward.enqueue(chunk);
-    },
-  });
-  try {
-    // A reload asks again, in case the cache holds a sign-in page under this name.
-    const reply = await fetch(file, { cache: reloaded ? "no-cache" : "default" });
-    if (!reply.ok) {
-      trouble = TROUBLE.refused;
-      throw new Error(`HTTP ${reply.status}`);
-    }
-    const tar = reply.body.pipeThrough(watcher).pipeThrough(new DecompressionStream("gzip"));
-    return untar(new Uint8Array(await new Response(tar).arrayBuffer()));
-  } catch (error) {
-    showFailure(trouble === TROUBLE.refused ? `${file}: ${error.message}` : file, trouble);
-    throw error;
+  for (let chunk; (chunk = (await reader.read().catch(cut)).value); arrived += chunk.length) {
+    if (!arrived && chunk[0] !== FIRST_BYTE[file.split(".").pop()]) fail(file, TROUBLE.signIn);
+    count((share * chunk.length) / size);
   }
+  if (arrived !== size) cut();
+  partsLeft--;
+  count(0);
+  return { opened };
 }
 
-function untar(tar) {
+async function compile(reply) {
+  if (reply.headers.get("Content-Type") === "application/wasm") return WebAssembly.compileStreaming(reply);
+  return WebAssembly.compile(await reply.arrayBuffer());
+}
+
+/** A pack's files, by path. */
+async function unpack(reply) {
+  const stream = reply.body.pipeThrough(new DecompressionStream("gzip"));
+  const tar = new Uint8Array(await new Response(stream).arrayBuffer());
   const contents = new Map();
   const field = (start, length) => new TextDecoder().decode(tar.subarray(start, start + length)).split("\0")[0];
   for (let at = 0; tar[at]; ) {
@@ -62,33 +71,41 @@ function install(FS, contents) {
 }
 
 async function startPython(interpreter, library) {
-  const urlOf = (name, type) => URL.createObjectURL(new Blob([interpreter.get(name)], { type }));
-  // Pyodide would wait for ever on WebAssembly that this browser cannot compile.
-  WebAssembly.compile(interpreter.get("pyodide.asm.wasm"))
-    .catch((error) => showFailure(error.message, TROUBLE.browser));
-  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(
-    ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(urlOf(name, "text/javascript"))),
-  );
+  const script = (name) => import(URL.createObjectURL(new Blob([library.get(name)], { type: "text/javascript" })));
+  const [{ loadPyodide }, { default: createPyodideModule }, module] = await Promise.all([
+    script("pyodide.mjs"),
+    script("pyodide.asm.mjs"),
+    interpreter.catch((error) => fail(error.message, TROUBLE.browser)),
+  ]);
+  // Pyodide would fetch these itself, one after another, and wait for ever if one failed.
+  WebAssembly.instantiateStreaming = async (_, imports) => ({
+    module,
+    instance: await WebAssembly.instantiate(module, imports).catch((error) => fail(error.message)),
+  });
   return loadPyodide({
-    createPyodideModule,
-    indexURL: `${urlOf("pyodide.asm.wasm", "application/wasm")}#`, // It appends the file's name.
+    indexURL: "data:,",
     stdLibURL: "data:,",
-    lockFileContents: new TextDecoder().decode(interpreter.get("pyodide-lock.json")),
+    lockFileContents: new TextDecoder().decode(library.get("pyodide-lock.json")),
+    createPyodideModule,
     env: { PYTHONPATH: MODULES, PYGAME_HIDE_SUPPORT_PROMPT: "1" },
     fsInit: (FS) => install(FS, library),
   });
 }
 
 async function boot() {
-  if (!window.WebAssembly || !window.DecompressionStream) return showFailure("", TROUBLE.browser);
+  if (!window.WebAssembly || !window.DecompressionStream) fail("", TROUBLE.browser);
   count(0);
   // In two waves, so that Python starts while numpy, pygame and the game are on their way.
-  const first = await Promise.all([PACKS.interpreter, PACKS.library].map(download));
-  const second = Promise.all([PACKS.packages, PACKS.game].map(download));
-  const [pyodide, rest] = await Promise.all([startPython(...first), second]);
-  for (const contents of rest) install(pyodide.FS, contents);
+  const [interpreter, library] = await Promise.all([
+    download(PARTS.interpreter, compile), download(PARTS.library, unpack),
+  ]);
+  const [pyodide, ...packs] = await Promise.all([
+    library.opened.then((contents) => startPython(interpreter.opened, contents)),
+    ...[PARTS.packages, PARTS.game].map(async (part) => (await download(part, unpack)).opened),
+  ]);
+  for (const contents of packs) install(pyodide.FS, contents);
   pyodide.canvas.setCanvas2D(canvas);
-  host.pyodide = pyodide;
+  host.pyodide = pyodide; // For the tests.
 
   const step = pyodide.pyimport("boot").start(host);
   (function frame() {

@@ -1,7 +1,7 @@
 // The service worker, which keeps one release for use with no network. bundle.py declares RELEASE,
 // and FILES, which gives the hash of each file but the page.
 //
-// Releases cannot mix. The page names its packs by their contents, and it is only ever stored
+// Releases cannot mix. The page names its parts by their contents, and it is only ever stored
 // together with all of them.
 
 const PATIENCE_MS = 3000;
@@ -15,7 +15,7 @@ async function keepRelease() {
   if (!html.includes(RELEASE)) throw new Error("The server has moved on to another release.");
   const cache = await caches.open(CACHE);
   await Promise.all(Object.entries(FILES).map(async ([file, integrity]) => {
-    const unchanged = file.endsWith(".bin") && (await caches.match(file));
+    const unchanged = file.startsWith("sverl-") && (await caches.match(file));
     const fromCache = () => fetch(file, { integrity, cache: "force-cache" });
     const fromServer = () => fetch(file, { integrity, cache: "reload" });
     await cache.put(file, unchanged || (await fromCache().catch(fromServer)));
@@ -38,6 +38,15 @@ async function newestPage(request) {
   return Promise.race([asked.then((reply) => (reply.status < 500 ? reply : kept), () => kept), tooSlow]);
 }
 
+/** The interpreter's machine code goes with the copy in the ordinary cache, so that comes first. */
+async function keptFile(file, request) {
+  if (file.endsWith(".wasm") && request.cache === "default") {
+    const cached = await fetch(file, { cache: "only-if-cached", mode: "same-origin" }).catch(() => {});
+    if (cached?.ok && cached.headers.get("Content-Type") === "application/wasm") return cached;
+  }
+  return (await caches.match(file, { cacheName: CACHE })) ?? fetch(request);
+}
+
 addEventListener("install", (event) => event.waitUntil(keepRelease()));
 addEventListener("activate", (event) => event.waitUntil(dropOtherReleases()));
 addEventListener("fetch", (event) => {
@@ -46,6 +55,6 @@ addEventListener("fetch", (event) => {
   if (request.mode === "navigate" && ["", "index.html"].includes(file)) {
     event.respondWith(newestPage(request));
   } else if (Object.hasOwn(FILES, file)) {
-    event.respondWith(caches.match(file, { cacheName: CACHE }).then((kept) => kept ?? fetch(request)));
+    event.respondWith(keptFile(file, request));
   }
 });

@@ -14,6 +14,7 @@ const TROUBLE = {
   refused: "The server would not send a part of the game. Reload, or try again later.",
   signIn: "The network sent something else in place of the game, perhaps a sign-in page. " +
     "Sign in, then reload.",
+  sandbox: "The game could not be downloaded in this frame. Its sandbox needs allow-same-origin.",
   browser: "This browser cannot run the game. Try a recent Chrome, Edge, Firefox or Safari.",
   start: "Sorry, the game could not start.",
   stopped: "Sorry, the game stopped.",

@@ -2,6 +2,7 @@
 
 const MAX_FILE_BYTES = 20000000; // The reader's MAX_BYTES. It words the refusal.
 const MOST_UNKEPT_FILES = 4;
+const STORAGE_PATIENCE_MS = 10000; // The game waits for what was kept, but not for ever.
 const FORGET_AFTER_MS = 7 * 24 * 3600 * 1000; // For the files of tabs that have been closed.
 
 const picker = element("picker");
@@ -90,12 +91,12 @@ async function restoreKept() {
   wanted.kept = history.state?.kept ?? null;
   if (!wanted.kept) return;
   const { memo, files: ids } = JSON.parse(wanted.kept);
-  for (const id of ids) {
-    await withStore(async (store) => {
-      const file = await outcome(store.get(id));
-      if (file) files.set(id, file);
-    });
-  }
+  const fetched = ids.map((id) => withStore(async (store) => {
+    const file = await outcome(store.get(id));
+    if (file) files.set(id, file);
+  }));
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, STORAGE_PATIENCE_MS));
+  await Promise.race([Promise.all(fetched), tooSlow]);
   keptIds = ids.filter((id) => files.has(id));
   news.unshift(["kept", memo, keptIds.map(describe)]);
 }

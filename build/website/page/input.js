@@ -29,30 +29,23 @@ function isUndo(event) {
 }
 
 /** Sent whole, since SDL has not seen Ctrl go down, and a Mac never says that Z came up. */
-function sendUndo(shifted) {
-  const keys = [
-    { key: "Control", code: "ControlLeft", keyCode: 17 },
-    ...(shifted ? [{ key: "Shift", code: "ShiftLeft", keyCode: 16 }] : []),
-    { key: "z", code: "KeyZ", keyCode: 90 },
-  ];
-  const send = (kind) => (key) => imitate(new KeyboardEvent(kind, { ...key, bubbles: true, cancelable: true }));
-  keys.forEach(send("keydown"));
-  keys.filter(({ key }) => key !== "Shift" || !shiftReachedSdl).reverse().forEach(send("keyup"));
+function sendUndo() {
+  const control = { key: "Control", code: "ControlLeft", keyCode: 17, bubbles: true };
+  const z = { key: "z", code: "KeyZ", keyCode: 90, bubbles: true };
+  for (const key of [control, z]) imitate(new KeyboardEvent("keydown", key));
+  for (const key of [z, control]) imitate(new KeyboardEvent("keyup", key));
 }
 
-let shiftReachedSdl = false;
 for (const kind of ["keydown", "keypress"]) {
   intercept(kind, (event) => {
     const covered = !cover.hidden || offer.open;
     if (covered || belongsToBrowser(event)) leaveToBrowser(event);
-    else if (event.key === "Shift") shiftReachedSdl = true;
     if (!covered && kind === "keydown" && isUndo(event)) {
       event.preventDefault();
-      sendUndo(event.shiftKey);
+      sendUndo();
     }
   });
 }
-intercept("keyup", (event) => (shiftReachedSdl &&= event.shiftKey));
 
 canvas.addEventListener("blur", () => news.push(["blurred"]));
 // SDL cancels the click that would have brought the keys to a frame.

@@ -30,6 +30,7 @@ HOLLOW = {
     "numpy._core._add_newdocs",
     "numpy._core._add_newdocs_scalars",
     "numpy.linalg._umath_linalg",
+    "pygame.pkgdata",
     "pygame.sprite",
 }
 """numpy and pygame always import these. Each is shipped empty, unless the game can reach it."""
@@ -55,17 +56,23 @@ class Reach:
             while self._waiting:
                 self._read(*self._waiting.pop())
             for name, module in list(sys.modules.items()):
-                if name not in read and pack_of(module) == "game":
+                if name not in read:
                     read.add(name)
-                    self._waiting.append((compiled(module), vars(module)))
-                    self._classes += [
-                        kind for kind in vars(module).values() if isinstance(kind, type)
-                    ]
+                    self._open(module)
             # A method counts once its class is reached and something asks for its name.
             for kind in list(self._classes):
                 for name, member in list(vars(kind).items()):
                     if name in self._attributes or name.startswith("__"):
                         self._visit(member)
+
+    def _open(self, module: object) -> None:
+        """What can run merely because this module has been imported."""
+        if pack_of(module) == "game":
+            self._waiting.append((compiled(module), vars(module)))
+            self._classes += [kind for kind in vars(module).values() if isinstance(kind, type)]
+        elif file_of(module).suffix == ".so":
+            for member in called_from(file_of(module)):
+                self._visit(member)
 
     def _visit(self, thing: Any) -> None:
         if id(thing) in self._seen:
@@ -90,7 +97,7 @@ class Reach:
             kind, argument = step.opname, step.argval
             if kind == "IMPORT_NAME" and is_function:
                 level, wanted = steps[index - 2].argval, steps[index - 1].argval
-                value = source = attempt(__import__, argument, names, None, wanted, level)
+                value = source = imported(argument, names, wanted, level)
             elif kind == "IMPORT_FROM":
                 value = attempt(getattr, source, argument)
             elif kind == "LOAD_ATTR":
@@ -124,10 +131,21 @@ def is_plain_def(code: types.CodeType, next_step: dis.Instruction) -> bool:
 
 
 def attempt(function: Any, *arguments: object) -> Any:
-    """None for what the browser lacks in any case, such as matplotlib."""
     try:
         return function(*arguments)
     except (ImportError, AttributeError, LookupError):
+        return None
+
+
+def imported(name: str, names: dict[str, Any], wanted: Any, level: int) -> object:
+    """A function may try for a module that is not there, but our own modules have to load."""
+    try:
+        return __import__(name, names, None, wanted, level)
+    except ImportError as error:
+        package = names["__package__"] if level else name
+        is_ours = package.partition(".")[0] in {path.stem for path in SOURCES["game"].iterdir()}
+        if is_ours and error.name != "matplotlib":  # The game never plots.
+            raise
         return None
 
 
@@ -160,12 +178,15 @@ def compiled(module: object) -> types.CodeType:
     )
 
 
-def import_what_extensions_name() -> None:
-    """C code imports by name, as numpy does to word an error."""
-    for path in {file_of(module) for module in list(sys.modules.values())}:
-        if path.suffix == ".so":
-            for name in re.findall(rb"\0(numpy\._[a-z_.]+)(?=\0)", path.read_bytes()):
-                attempt(importlib.import_module, name.decode())
+def called_from(extension: Path) -> Iterator[object]:
+    """C code finds Python's by name, as numpy's does to sum an array or to word an error."""
+    binary = extension.read_bytes()
+    for found in set(re.findall(rb"(?:numpy\._|pygame\.)[a-z_.]+(?=\0)", binary)):
+        if (name := found.decode()) not in HOLLOW:
+            module = attempt(importlib.import_module, name)
+            for key, member in list(getattr(module, "__dict__", {}).items()):
+                if b"\0" + key.encode() + b"\0" in binary and callable(member):
+                    yield member
 
 
 def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
@@ -196,6 +217,5 @@ if __name__ == "__main__":
     standard = zipfile.ZipFile(STANDARD)
     reach = Reach()
     reach.follow(importlib.import_module("boot").start)
-    import_what_extensions_name()
     for name, module in sorted(sys.modules.items()):
         ship(name, module, reach.modules)
