@@ -4,12 +4,12 @@ import mimetypes
 from pathlib import Path
 
 import pytest
+from pages import CDN, Host
 from playwright.sync_api import sync_playwright
 from website.command import RUNTIME, build
 from website.hosting import hosted
 from website.visit import DESKTOP, PHONE, Visit, launch
 
-CDN = "https://pygame-web.github.io/cdn/0.9.3/"
 # Last in line, so that it hears of every import that fails, even one whose error is then caught.
 WATCH_IMPORTS = """
 import sys
@@ -32,7 +32,7 @@ def built(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(built):
     """Its address."""
-    with hosted(built.parents[1]) as address:
+    with hosted(built.parents[1], handler=Host) as address:
         yield f"{address}some%20folder/game/"
 
 

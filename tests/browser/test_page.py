@@ -1,217 +1,104 @@
-"""Loading, failing, addresses and publishing. Each test here needs a page load of its own."""
+"""What the page does for the game: reloads, the picker, the clipboard, and keys and touches."""
 
-import io
-import threading
-import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import re
 
 import pytest
-from website import command as web
-from website.visit import CDN, RUNTIME, SITE
+from pages import finger
+from website.html import source
 
-FOREIGN = "https://foreign.test/"
+from explain import Explainer
+from explain.tictactoe.agents import MAX_BYTES
 
-
-def with_main(source):
-    """Swaps main.py as the archive goes by."""
-
-    def tamper(route, body):
-        if not route.request.url.endswith(".apk"):
-            return False
-        swapped = io.BytesIO()
-        with zipfile.ZipFile(io.BytesIO(body)) as old, zipfile.ZipFile(swapped, "w") as new:
-            for name in old.namelist():
-                new.writestr(name, source if name == "assets/main.py" else old.read(name))
-        route.fulfill(body=swapped.getvalue())
-        return True
-
-    return tamper
+BLOCK = "v=2_moves=a1b2c1b1"
 
 
-def expect_error(tab, text):
-    tab.page.locator("#cover-detail", has_text=text).wait_for()
-    assert tab.page.inner_text("#cover-message").startswith("Sorry")
-    assert tab.page.is_visible("#reload")
-    assert not {"error", "unhandledrejection"} & set(tab.complaints)  # The runtime's alerts.
-
-
-def test_it_paints_at_once_and_starts_by_itself(visit):
-    tab = visit("#moves=a1b2")
-    page = tab.page
-    assert page.is_visible("#cover svg") and "Teal cells" in page.inner_text("#cover")
-    page.locator("#cover-progress", has_text="MB so far").wait_for()
-    assert tab.settle()["link"] == "moves=a1b2" and page.is_hidden("#cover")
-    assert page.title() == "SVERL Tac Toe"
-    assert "Shapley" in page.get_attribute("meta[name=description]", "content")
-    values = tab.press("9")["values"]  # With no click first.
-    page.evaluate("setTimeout(() => { throw new Error('stray') })")
-    page.wait_for_timeout(300)
-    assert page.is_hidden("#cover")
-    page.reload()
-    assert tab.settle()["values"] == values
-
-
-def test_the_policy_moves_differently_on_each_visit(visit):
-    """By chance, three games in a row repeat less than once in a million times."""
-    games = []
-    for tab in visit(), visit():
-        tab.settle()
-        games.append([tab.press("r", *["Space"] * 9)["link"] for _ in range(3)])
-    assert games[0] != games[1]
-
-
-@pytest.mark.parametrize(
-    "suffix",
-    [
-        f"?a=1&{FOREIGN}x.py#{FOREIGN}x.py",
-        f"?PYGPI={FOREIGN}&{FOREIGN}x.zip#100%",
-        "?pkpy&%#%22%22%22",
-        "?-i#debug",
-    ],
-)
-def test_an_address_is_not_a_command_line(visit, suffix):
-    tab = visit(suffix)
-    assert "That link is broken" in tab.settle()["spoken"]
-    assert all(url.startswith((SITE, CDN)) for url in tab.requests) and not tab.complaints
-
-
-@pytest.mark.parametrize("name", ["pythons.js", ".wasm", "numpy-", ".apk"])
-@pytest.mark.parametrize("status", [404, None])
-def test_a_failed_download_is_explained(visit, name, status):
-    def tamper(route, body):
-        if name in route.request.url:
-            route.fulfill(status=status) if status else route.abort()
-        return name in route.request.url
-
-    tab = visit("#moves=b2", tamper)
-    expect_error(tab, name)
-    tab.page.wait_for_function("location.hash == '#moves=b2'")
-
-
-@pytest.mark.parametrize(
-    ("source", "text"), [("def main(:", "SyntaxError"), ("import typo", "No module named 'typo'")]
-)
-def test_a_broken_program_is_explained(visit, source, text):
-    tab = visit(tamper=with_main(source))
-    expect_error(tab, text)
-    assert all(url.startswith((SITE, CDN)) for url in tab.requests)
-
-
-CRASHES_ON_THE_THIRD_MOVE = """
-from game.app import App
-
-async def main():
-    app = App()
-    while app.state.history.at < 3:
-        app.frame()
-        await app.host.next_frame(0)
-    raise ValueError("on purpose: φ = −0.5")
-"""
-
-
-def test_a_crash_is_explained_and_reload_keeps_the_position(visit):
-    crash, served = with_main(CRASHES_ON_THE_THIRD_MOVE), []
-
-    def once(route, body):
-        if not any(served):
-            served.append(crash(route, body))
-            return served[-1]
-        return False
-
-    tab = visit("#moves=a1b2", once)
+def test_a_reload_keeps_the_policy_file_and_the_game_put_away(visit, flawed_file):
+    tab = visit("#v=2_moves=a1b2c1_mode=analyse")
     tab.settle()
-    tab.page.keyboard.press("9")
-    expect_error(tab, "ValueError: on purpose: φ = −0.5")
-    with tab.page.expect_navigation():
-        tab.page.press("#reload", "Enter")
-    assert tab.settle()["link"] == "moves=a1b2c1"
+    tab.drop("mine.json", flawed_file.read_text())
+    tab.settle("s.spoken.includes('Loaded')")
+    before = tab.press("Escape")
+    emptied = tab.press("r")["link"]
+    for _ in range(2):
+        tab.page.reload()
+        assert tab.settle()["link"] == emptied and "policy=own" in emptied
+    after = tab.press("Control+z")
+    assert after["link"] == before["link"] and "mine.json" in after["spoken"]
+    expected = Explainer(flawed_file, "casual").explain("....O.X.X", "sverl-global")
+    assert after["values"] == pytest.approx(expected.values)
 
 
-RESTRICTIONS = """
-import asyncio, decimal, importlib, json, platform, random, sys
-import pygame
-
-async def main():
-    host = platform.window.gameHost
-    seen = {"random": random.random(), "argv": sys.argv, "decimal": hasattr(decimal, "getcontext")}
-    seen["run"] = asyncio.run(asyncio.sleep(0, "finished"))
-    seen["present"] = []
-    for name in "statistics timeit graphlib wave unittest.mock logging.config json".split():
-        try:
-            seen["present"].append(importlib.import_module(name).__name__)
-        except ImportError:
-            pass
-    try:
-        host.show({})
-    except TypeError:
-        seen["dict"] = "refused"
-    pygame.display.init()
-    flags = pygame.display.set_mode((9, 9), pygame.RESIZABLE).get_flags()
-    seen["resizable"] = flags & pygame.RESIZABLE
-    host.show('{"counting": true}')
-    for _ in range(30):
-        await asyncio.sleep(0)
-    seen["exit"] = sys.exit(0)
-    host.show(json.dumps(seen))
-"""
+def test_without_storage_a_reload_loses_only_the_file(visit, flawed_file):
+    tab = visit()
+    tab.page.add_init_script(
+        "indexedDB.open = () => { throw new DOMException('', 'SecurityError') }"
+    )
+    tab.page.reload()
+    tab.open(BLOCK)
+    tab.drop("mine.json", flawed_file.read_text())
+    tab.settle("s.spoken.includes('Loaded')")
+    tab.page.reload()
+    assert "moves=a1b2c1b1" in tab.settle("!s.link.includes('own')")["link"] and not tab.complaints
 
 
-def test_the_stand_in_is_as_strict_as_pygbag(visit):
-    tab = visit(tamper=with_main(RESTRICTIONS))
-    frames = tab.page.evaluate("""new Promise(done => {
-        let count = 0;
-        setTimeout(done, 60000);
-        (function next() {
-            if (gameHost.state?.argv) return done(count);
-            count += Boolean(gameHost.state?.counting);
-            requestAnimationFrame(next);
-        })();
-    })""")
-    assert frames == 30
-    assert tab.page.evaluate("gameHost.state") == {
-        "random": 0.13436424411240122,
-        "argv": [""],
-        "decimal": False,
-        "run": None,
-        "present": ["json"],
-        "dict": "refused",
-        "resizable": 0,
-        "exit": None,
-    }
+def test_a_large_file_is_read_without_the_newest_base64(desktop, flawed_file):
+    desktop.page.evaluate("""() => {
+        window.toBase64 = Uint8Array.prototype.toBase64;
+        delete Uint8Array.prototype.toBase64;
+    }""")
+    desktop.drop("wide.json", (flawed_file.read_text() + " " * 1_000_000).encode("utf-16"))
+    desktop.settle("s.spoken.includes('Loaded wide.json')")
+    desktop.page.evaluate("() => { Uint8Array.prototype.toBase64 = toBase64; }")
 
 
-def test_the_self_contained_site_asks_no_other_host(visit, tmp_path):
-    web.build(tmp_path / "web", RUNTIME)
-    tab = visit(site=tmp_path / "web")
+def test_the_page_reads_as_much_of_a_file_as_the_reader_allows():
+    assert int(re.search(r"MAX_FILE_BYTES = (\d+)", source("page/files.js"))[1]) == MAX_BYTES
+
+
+def test_a_cancelled_picker_forgets_its_role(desktop, flawed_file):
+    with desktop.page.expect_file_chooser():
+        desktop.press("j")
+    desktop.page.dispatch_event("#picker", "cancel")
+    desktop.drop("mine.json", flawed_file.read_text())
+    assert "as the policy" in desktop.settle("s.spoken.includes('Loaded')")["spoken"]
+    desktop.press("c")
+    assert "does not travel" in desktop.settle("s.spoken.includes('Link copied')")["spoken"]
+
+
+@pytest.mark.parametrize("stuck", [".", ")", "%29.", "]"])
+def test_a_link_opens_with_punctuation_stuck_to_it(desktop, site, stuck):
+    assert desktop.open(BLOCK + stuck)["link"] == BLOCK
+    assert desktop.page.evaluate("location.href") == f"{site}#{BLOCK}"
+
+
+def test_a_refused_copy_is_offered_by_hand(visit, site):
+    tab = visit(f"#{BLOCK}")
     tab.settle()
-    assert tab.press("7", "5", "9")["values"][6] == pytest.approx(0.28, abs=0.005)
-    assert all(url.startswith(SITE) for url in tab.requests)
+    tab.page.evaluate("""() => {
+        document.execCommand = () => false;
+        navigator.clipboard.writeText = () => Promise.reject();
+    }""")
+    tab.press("c")
+    assert f"{site}#{BLOCK}" in tab.settle("s.spoken.includes('would not copy')")["spoken"]
+    assert tab.page.input_value("#offer textarea") == f"{site}#{BLOCK}"
+    assert tab.press("r", "Escape")["link"] == BLOCK  # The keys were the dialog's.
+    assert tab.page.is_hidden("#offer") and tab.press("r")["link"] == ""
 
 
-def test_a_cached_page_gives_way_to_a_new_release(browser, site, tmp_path):
-    """On a real server, since Playwright's routes switch the browser's cache off."""
+@pytest.mark.parametrize(("key", "modifiers"), [("z", 2), ("z", 4), ("я", 2)])
+def test_undo_by_ctrl_or_cmd_on_any_layout(desktop, key, modifiers):
+    keyboard = desktop.page.context.new_cdp_session(desktop.page)
+    event = {"key": key, "code": "KeyZ", "windowsVirtualKeyCode": 90, "modifiers": modifiers}
+    desktop.open(BLOCK)
+    for _ in range(2):  # With no key coming up, as on a Mac.
+        assert desktop.press("r")["link"] == ""
+        keyboard.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **event})
+        assert desktop.settle()["link"] == BLOCK
 
-    class CachingHandler(SimpleHTTPRequestHandler):
-        def end_headers(self):
-            self.send_header("Cache-Control", "max-age=600")
-            super().end_headers()
 
-        def send_head(self):
-            del self.headers["If-Modified-Since"]  # Both releases fall within one second.
-            return super().send_head()
-
-    html, old = (site / "index.html").read_text("utf-8"), next(site.glob("*.apk")).stem
-    handler = partial(CachingHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_page() as page:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        for release in old, "sverl-newer":
-            (tmp_path / "index.html").write_text(
-                html.replace(old, release).replace(CDN, "./"), "utf-8"
-            )
-            page.goto("about:blank")
-            page.goto(f"http://127.0.0.1:{server.server_port}/#moves=b2", wait_until="commit")
-            page.wait_for_selector(f"meta[content={release}]", state="attached")
-            page.wait_for_function("location.hash == '#moves=b2'")
-        assert page.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
-        server.shutdown()
+def test_a_cancelled_touch_plays_nothing(phone):
+    touch = finger(phone)
+    touch("touchStart", phone.centre("cell 4"))
+    touch("touchCancel")
+    assert "moves" not in phone.settle()["link"]
+    assert "moves=a1" in phone.tap("cell 6")["link"]

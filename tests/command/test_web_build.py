@@ -1,5 +1,6 @@
 """build/web.py, with the real pygbag and no browser."""
 
+import os
 import subprocess
 import sys
 import zipfile
@@ -8,6 +9,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from website import command as web
+from website.light import read, write
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,6 +42,21 @@ def test_it_refuses_to_replace_other_files_or_use_half_a_runtime(tmp_path):
         web.build(tmp_path)
     with pytest.raises(ValueError, match=r"has no pyodide\.mjs"):
         web.build(tmp_path / "site", runtime=tmp_path)
+
+
+def test_every_subpackage_and_data_file_is_packed(tmp_path):
+    files = ["main.py", "explain/a/b/deep.py", "game/a/words.txt"]
+    litter = ["game/__pycache__/a.pyc", "assets/.DS_Store", "tests/test.py"]
+    write(tmp_path, dict.fromkeys(files + litter, b"") | read(ROOT, "assets/icon.png"))
+    web.build(tmp_path / "site", root=tmp_path)
+    names = zipfile.ZipFile(next(tmp_path.glob("site/*.apk"))).namelist()
+    assert sorted(names) == sorted(f"assets/{name}" for name in [*files, "assets/icon.png"])
+
+
+def test_without_the_toolchain_it_says_what_to_do(tmp_path):
+    command = [sys.executable, ROOT / "build/web.py", "--self-contained", "--out", tmp_path / "s"]
+    run = subprocess.run(command, env=os.environ | {"PATH": ""}, capture_output=True, text=True)
+    assert run.returncode == 2 and "leave out --self-contained" in run.stderr
 
 
 def test_serve(tmp_path):
