@@ -72,6 +72,26 @@ def learnt(games, seed=0, mark=None, first="X"):
     return dict(table)
 
 
+def learnt_afterstates(games, mark, first, start):
+    """As in Sutton and Barto's first chapter: {board after its move: value from 0 to 1}."""
+    luck, values = random.Random(0), {}
+    for _ in range(games):
+        board, turn, seen = "." * 9, luck.choice(first), []
+        while "." in board and not is_won(board):
+            options = [after(board, cell, turn) for cell in free(board)]
+            board = luck.choice(options)
+            if mark in (None, turn) and luck.random() > 0.3:
+                board = max(options, key=lambda b: (values.get(b, start), luck.random()))
+            seen.append((board, turn))
+            turn = turn.translate(SWAP)
+        targets = {turn: 0.0, turn.translate(SWAP): 1.0} if is_won(board) else {"X": 0.1, "O": 0.1}
+        for board, player in reversed(seen):
+            if mark in (None, player):
+                old = values.get(board, start)
+                targets[player] = values[board] = old + 0.2 * (targets[player] - old)
+    return values
+
+
 def greedy(table):
     """(4520, 9): the best moves of {board: {cell: Q}}, where what is left out is worth 0."""
     chances = np.zeros((len(positions()), 9))

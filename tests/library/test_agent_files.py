@@ -21,6 +21,7 @@ from saved_agents import (
     greedy,
     is_won,
     learnt,
+    learnt_afterstates,
     mover,
     nine,
     perfect,
@@ -179,17 +180,29 @@ def test_a_file_for_one_seat_sets_that_seat(seat):
         assert f"for {seat.upper()} only" in explainer.caveats[0]
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(
-    ("mark", "first"),
-    [(None, "O"), ("O", "O"), ("X", "O"), ("O", "X"), ("X", "X"), ("X", "XO"), ("O", "XO")],
-)
-def test_whoever_began_and_whichever_mark_it_has(mark, first, seed):
-    table = learnt(2500, seed, mark, first)
-    policy = as_policy({board: q for (board, _), q in table.items()})
+SIDES = [(None, "O"), ("O", "O"), ("X", "O"), ("O", "X"), ("X", "X"), ("X", "XO"), ("O", "XO")]
+
+
+@pytest.mark.parametrize(("mark", "first"), SIDES)
+@pytest.mark.parametrize(("games", "row"), [(200, dict), (2000, dict), (2000, nine)])
+def test_whoever_began_and_whichever_mark_it_has(mark, first, games, row):
+    table = learnt(games, 0, mark, first)
+    policy = as_policy({board: row(q) for (board, _), q in table.items()}, numbers="q")
     assert_array_equal(chances_of(policy), greedy(standard(table)))
     if "O" in first:
         assert re.search("taken to be the one to move|marks are swapped", policy.reading)
+
+
+@pytest.mark.parametrize(("mark", "first"), [*SIDES, (None, "X")])
+@pytest.mark.parametrize("start", [0, 0.5])
+def test_learnt_afterstates_whoever_began(mark, first, start):
+    values, expected = learnt_afterstates(500, mark, first, start), {}
+    for board, began in product(positions(), first):
+        spelling = str.maketrans("XO", began + began.translate(SWAP))
+        if mark in (None, mover(board).translate(spelling)):
+            boards = {cell: after(board, cell).translate(spelling) for cell in free(board)}
+            expected[board] = {cell: values.get(b, 0) for cell, b in boards.items()}
+    assert_array_equal(chances_of(as_policy(values)), greedy(expected))
 
 
 def test_positive_lists_from_games_that_o_began():
@@ -214,6 +227,15 @@ def test_an_agent_that_declines_wins_is_not_taken_for_the_other_player(seat):
     assert_allclose(chances_of(policy)[rows], expected[rows])
 
 
+def test_nor_is_one_that_only_blocks():
+    def blocks(board):
+        theirs = mover(board).translate(SWAP)
+        return [1.0 * is_won(after(board, cell, theirs)) + 1 for cell in range(9)]
+
+    policy = as_policy({tuple(array(board)): blocks(board) for board in positions()}, numbers="q")
+    assert policy.probabilities("XX.OO....")[5] == 1
+
+
 def test_a_table_of_one_board_for_each_symmetry():
     grid = np.arange(9).reshape(3, 3)
     orders = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
@@ -226,6 +248,7 @@ def test_a_table_of_one_board_for_each_symmetry():
 def test_cells_that_could_count_from_0_or_1_are_refused():
     with pytest.raises(ValueError, match="from 0 or from 1"):
         as_policy({"X........": {"4": -0.5}})
+    assert as_policy({"X23456789": {"1": "X", "5": 230}}).probabilities("X........")[4] == 1
     assert as_policy({"X........": {"1": 0.5, "4": -0.5}}).probabilities("X........")[1] == 1
 
 

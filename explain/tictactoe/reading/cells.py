@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explain.sverl.arrays import Flags, Floats
+from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import quoted
 from explain.tictactoe.reading.entries import NAMES, Grid
 from explain.tictactoe.reading.marks import Marks
@@ -42,6 +42,16 @@ class Sheet(NamedTuple):
     """(m, 9) by cell, or (m, 1) if the file has one number for each board."""
     given: Flags
     """Like `numbers`."""
+
+    @property
+    def is_after(self) -> bool:
+        """Whether each board is one that a move leads to, with its value."""
+        return self.numbers.shape[1] == 1
+
+    @property
+    def lead(self) -> Indices:
+        """(m,): how many more marks the +1 player has."""
+        return self.marks.sum(axis=1, dtype=np.intp)
 
     def only(self, lines: Flags) -> "Sheet":
         """These lines alone."""
@@ -108,6 +118,8 @@ def _numbering(cells: list[str], grid: Grid, marks: Marks) -> tuple[str, list[in
     partial = grid.given & is_partial & (is_partial.mean() > 0.01)
     for moves, names in (partial, USUAL), (partial, RARE), (partial & (grid.numbers > 0), USUAL):
         fits = fitting(moves, names)
+        if "from 1" in fits and (grid.symbols == ord("9")).any():  # As its boards number them.
+            fits = ["from 1"]
         if len(fits) > 1:
             raise ValueError(
                 f"Its cells could be numbered {fits[0]} or {fits[1]}. List more boards, or name "

@@ -8,7 +8,7 @@ import numpy as np
 
 from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe.policy import Policy, greedy, how_read, normalised, seat_of
-from explain.tictactoe.reading.positions import Moves
+from explain.tictactoe.reading.moves import Moves
 from explain.tictactoe.views import POSITIONS, WON, all_views, seat_rows
 
 ROUNDING = 0.05  # How far from 1 the sum of nine probabilities with two decimals can be.
@@ -83,9 +83,9 @@ class Source:
         weights[rows] = normalised(numbers[rows], rows)
         return self._policy(what, weights, listed, estimates, [])
 
-    def as_values(self, is_after: bool) -> Generator[None, None, Policy]:
+    def as_values(self) -> Generator[None, None, Policy]:
         """The agent that plays its best legal moves, each as often."""
-        views, notes = all_views(), []
+        views, notes, is_after = all_views(), [], self.moves.is_after
         values, given = self.moves.numbers.copy(), self.moves.given
         legal = views.legal[:POSITIONS]
         wins = legal & (views.after[:POSITIONS] == WON)
@@ -99,8 +99,8 @@ class Source:
         for seat in "xo":
             yield
             rows = seat_rows(seat)
-            fit, fluke = self.moves.fit(rows[listed[rows]])
-            leaning[seat] = np.sign(fit) * (abs(fit) > max(fluke, CLEAR_FIT))
+            fit = self.moves.fit(rows[listed[rows]])
+            leaning[seat] = fit.sign * (abs(fit.correlation) > CLEAR_FIT)
         yield
         low, high = values[legal].min(), values[legal].max()
         for seat in [seat for seat, sign in leaning.items() if sign < 0]:

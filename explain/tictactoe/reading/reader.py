@@ -17,8 +17,9 @@ from explain.tictactoe.reading.cells import as_moves, sheet_of
 from explain.tictactoe.reading.documents import Batch
 from explain.tictactoe.reading.entries import Entries
 from explain.tictactoe.reading.marks import marks_of
+from explain.tictactoe.reading.moves import Moves
 from explain.tictactoe.reading.numbers import Source, kinds_of, looks_of
-from explain.tictactoe.reading.positions import Moves, moves_of
+from explain.tictactoe.reading.positions import moves_of
 from explain.tictactoe.saving import FORMAT
 from explain.tictactoe.settings import SEATS
 from explain.tictactoe.views import POSITIONS, all_views, number_of, seat_rows
@@ -68,9 +69,9 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
     yield
     sheet, numbering = sheet_of(grid, marks, players)
     yield
-    chosen = as_moves(sheet) if sheet.numbers.shape[1] == 1 and numbers != "afterstates" else None
+    chosen = as_moves(sheet) if sheet.is_after and numbers != "afterstates" else None
     sheet = chosen or sheet
-    is_standard = grid.listwise and "X" in players and numbers != "q"
+    is_standard = grid.listwise and "X" in players and (numbers != "q" or "format" in about)
     is_standard = is_standard and looks_of(sheet.numbers, sheet.marks == 0).like_weights
     yield
     moves, notes = yield from moves_of(sheet, players, is_standard)
@@ -79,13 +80,13 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
 
     if chosen:
         return {"weights": found.as_weights("a move for each board")}
-    if sheet.numbers.shape[1] == 1:
+    if sheet.is_after:
         if numbers not in (None, "afterstates"):
             raise ValueError(
                 f"It has one number for each board, but numbers={numbers!r} needs one for each "
                 "move. Use 'afterstates' if each board is the one after the move."
             )
-        return {"afterstates": (yield from found.as_values(is_after=True))}
+        return {"afterstates": (yield from found.as_values())}
     if "format" in about and table == ("probabilities",):
         samples = (
             int(about["samples"]) if about.get("samples") in range(1, MAX_SAMPLES + 1) else None
@@ -109,7 +110,7 @@ def _by_kind(found: Source, numbers: str | None) -> Readings:
     policies = {}
     for kind in [numbers] if numbers else kinds_of(found.moves):
         yield
-        policies[kind] = (yield from found.as_values(False)) if kind == "q" else found.as_weights()
+        policies[kind] = (yield from found.as_values()) if kind == "q" else found.as_weights()
     return policies
 
 
