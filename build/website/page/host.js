@@ -12,7 +12,6 @@ const host = window.gameHost = {
   width: () => Math.max(1, Math.round(canvas.clientWidth * host.ratio())),
   height: () => Math.max(1, Math.round(canvas.clientHeight * host.ratio())),
   coarse: () => matchMedia("(pointer: coarse)").matches,
-  framed: () => framed,
 
   /** Called on every turn of the loop. The cover stays until there is something under it. */
   frame(workMs) {
