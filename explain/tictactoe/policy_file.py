@@ -85,7 +85,8 @@ def read_in_steps(
             )
         found = yield from readings(data, name, numbers)
     except ValueError as error:
-        raise ValueError(f"{subject}: {error}") from None
+        advice = str(error).replace("(FILE", f"({name!r}")  # So that its code runs as it stands.
+        raise ValueError(f"{subject}: {advice}") from None
     if len(found) == 1:
         return found.popitem()[1]
 

@@ -285,7 +285,7 @@ def test_the_way_in_that_a_refusal_gives_works(name):
         as_policy(name)
     code = re.search("import explain;.*", str(refusal.value))[0]
     assert len(code.split("; ")) <= 5
-    exec(code, {"FILE": name})
+    exec(code, {})
     assert_array_equal(chances_of(as_policy("agent.json")), greedy(LEARNT))
 
 

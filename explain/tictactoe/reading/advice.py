@@ -1,4 +1,4 @@
-"""What a refusal tells its reader to do. The tests run each piece of code here."""
+"""What a refusal tells its reader to do. FILE stands for its path. The tests run this code."""
 
 EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
 
