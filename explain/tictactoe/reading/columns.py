@@ -54,15 +54,22 @@ def csv_batches(text: str) -> Iterator[Batch | None]:
         raise ValueError(f"It cannot be read as CSV ({error}). {FORMS}") from None
 
 
-def record_batch(place: tuple[str, ...], records: list[Any]) -> Batch | None:
-    """For a JSON list of rows, each an object or a list. None if it lists no boards."""
-    names: list[str] = []
-    if set(map(type, records)) == {tuple}:
-        names = [name for name, _ in records[0]]
-        records = [list(map(dict(record).get, names)) for record in records]
-    if set(map(type, records)) != {list} or board_column(records[0]) is None:
+def record_batch(place: tuple[str, ...], records: list[Any], is_table: bool) -> Batch | None:
+    """For a JSON list of rows, each an object or a list. None if it is a list of something else.
+
+    `is_table` says that an earlier piece of this list had boards.
+    """
+    names = [name for name, _ in records[0]] if type(records[0]) is tuple else []
+    rows = [list(map(dict(row).get, names)) if type(row) is tuple else row for row in records]
+    head = [row for row in rows[:HEAD] if type(row) is list and board_column(row) is not None]
+    if not head and not is_table:
         return None
-    batch = Columns(names, records[:HEAD]).batch(records, lambda column: column)
+    if not head or set(map(type, rows)) != {list}:
+        odd = next((row for row in rows if type(row) is not list), rows[0])
+        raise ValueError(
+            f"Item {quoted(odd)} is not a row with a board, as others in its list are."
+        )
+    batch = Columns(names, head).batch(rows, lambda column: column)
     return batch._replace(place=place + batch.place)
 
 

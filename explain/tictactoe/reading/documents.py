@@ -13,8 +13,12 @@ from explain.tictactoe.reading.advice import EXAMPLE
 PIECE = 24_000  # Characters of JSON that are parsed at a time.
 BATCH = 400  # Items of a dict that are taken at a time.
 MAX_DEPTH = 20  # In a browser, much more would overflow the parser's stack.
-# A word has a letter that no board has. Boards are spelt with X, O, None, and E or B for empty.
-WORD = re.compile(r"[A-Za-z]\w?|(?=.*[acdfghi-mp-wyzACDFGHI-MP-WYZ])[A-Za-z_][\w -]*")
+WORD = re.compile(
+    r"[A-Za-z]\w?|"
+    r"(?=.*[acdfghi-mp-wyzACDFGHI-MP-WYZ])"  # Boards have X, O, None, and E or B for empty.
+    r"(?!(?=.{9}$)[XOxo_ -]*.[XOxo_ -]*$)"  # A board with one slip is to be refused, not skipped.
+    r"[A-Za-z_][\w -]*"
+)
 Pairs = tuple[tuple[Any, Any], ...]
 """An object. Unlike a dict, it keeps a key that is repeated."""
 

@@ -70,10 +70,10 @@ def plain(key: str) -> str:
 def glued(key: str) -> str:
     """A board with its tag stuck to it."""
     found = len(key) <= MAX_BOARD_TEXT and GLUED.fullmatch(key)
-    if not found:
+    mover, board, rest = found.groups("") if found else ("", "", "")
+    if not (tag := tag_of(mover + rest)):
         raise ValueError(f"Key {quoted(key)} is not a board with a cell or a mover, as others are.")
-    mover, board, tag = found.groups("")
-    return plain(board) + tag_of(mover + tag)
+    return plain(board) + tag
 
 
 @lru_cache(maxsize=256)

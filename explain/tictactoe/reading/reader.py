@@ -135,13 +135,16 @@ def _text(data: bytes, name: str) -> str:
 
 def _batches(pieces: Iterable[Any], about: dict[str, Any]) -> Iterator[Batch | None]:
     """None is a pause. What the top of the document says of itself goes into `about`."""
+    tables: set[tuple[str, ...]] = set()
     for piece in pieces:
         yield None
         for place, part in documents.unwrapped(piece):
             if type(part) is tuple and part:
                 yield Batch(place, [key for key, _ in part], [value for _, value in part])
             elif type(part) is list and part:
-                yield columns.record_batch(place, part)
+                if batch := columns.record_batch(place, part, place in tables):
+                    tables.add(place)
+                    yield batch
             elif place in (("format",), ("samples",)):
                 about[place[0]] = part
                 if place == ("format",) and isinstance(part, float | int) and part > FORMAT:
