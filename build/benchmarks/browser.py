@@ -90,8 +90,9 @@ def _measure(timer: Timer) -> Rows:
     )
     scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(THREAT, "hnnnenn")
     yield "scrolling", _worst(scrolls), "50 ms"
-    for size, text in ((size, agent_file(size)) for size in (0.5, 5)):
-        frames = timer.longest("", [partial(_load, tab, text, waits := [])] * 3)
+    for size in 0.5, 5:
+        waits: list[float] = []
+        frames = timer.longest("", [partial(_load, tab, agent_file(size), waits)] * 3)
         yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "50 ms"
     yield "saving a picture", _worst(timer.longest(THREAT, [partial(_save, tab)] * 2)), "50 ms"
     width, height = tab.page.evaluate("[innerWidth, innerHeight]")
