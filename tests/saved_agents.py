@@ -158,6 +158,12 @@ def listed(board_key, taken=0):
     }
 
 
+def reordered(cells, taken):
+    return lambda table: {
+        board: [row[cell] for cell in cells] for board, row in listed(str, taken)(table).items()
+    }
+
+
 def flat(key):
     return lambda table: {key(board, cell): value for board, cell, value in triples(table)}
 
@@ -190,6 +196,10 @@ JSON_SHAPES = {
     ),
     "cells from 1": nested(str, lambda cell: str(cell + 1)),
     "cell names": nested(str, lambda cell: "abc"[cell % 3] + str(3 - cell // 3)),
+    "a1 at the top": nested(str, lambda cell: "abc"[cell % 3] + str(cell // 3 + 1)),
+    "letters for rows": nested(str, lambda cell: "ABC"[cell // 3] + str(cell % 3 + 1)),
+    "lists by column": reordered([0, 3, 6, 1, 4, 7, 2, 5, 8], 0),
+    "lists as on a keypad": reordered([6, 7, 8, 3, 4, 5, 0, 1, 2], float("-inf")),
     "keypad": nested(str, lambda cell: "789456123"[cell]),
     "column, row": nested(str, lambda cell: str(pair(cell)[::-1])),
     "numpy array": nested(lambda b: str(array(b)), lambda cell: str(pair(cell))),
@@ -224,6 +234,16 @@ CSV_SHAPES = {
     "cells from 1": lambda table: as_csv(
         ["state", "action", "q_value"],
         [(rows_of(spelt(b, (0, "X", "O"))), cell + 1, v) for b, cell, v in triples(table)],
+    ),
+    "zeros stripped": lambda table: as_csv(
+        ["state", "action", "q"],
+        [(int("".join(spelt(b, "012"))), cell, v) for b, cell, v in triples(table)],
+    ),
+    "a column for each cell": lambda table: as_csv(
+        [*range(9), "action", "q"], [(*spelt(b, (0, 1, -1)), c, v) for b, c, v in triples(table)]
+    ),
+    "a column for each cell, bare": lambda table: as_csv(
+        None, [(*spelt(b, ("", "X", "O")), c, v) for b, c, v in triples(table)], delimiter=";"
     ),
     "bare": lambda table: as_csv(None, [(spaced(b), c, v) for b, c, v in triples(table)]),
     "German": lambda table: as_csv(

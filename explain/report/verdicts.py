@@ -44,6 +44,8 @@ def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
     win, draw, loss = (percent(share, decimals=1) for share in outcomes[:3])
     worst = isinstance(outcomes, WorstCase)
     against = "in the worst case" if worst else f"against {full_label(settings.opponent)}"
+    if worst and settings.loss > -1:  # Then the opponent may give up wins to deny it draws or wins.
+        against += f" for its score, in which a loss is worth {settings.loss:g}"
     return f"{full_label(settings.policy)} wins {win}, draws {draw} and loses {loss} {against}."
 
 

@@ -12,10 +12,10 @@ from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
 from explain.tictactoe.functions import FunctionPolicy, PolicyFunction, checked_samples
+from explain.tictactoe.meaning import KINDS, Misfit, meaning_of
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import (
     MAX_BYTES,
-    NUMBERS,
     Ambiguous,
     load_policy,
     read_file,
@@ -27,14 +27,16 @@ from explain.tictactoe.views import POSITIONS
 
 __all__ = [
     "BUILT_IN",
+    "KINDS",
     "MAX_BYTES",
-    "NUMBERS",
     "Q_LEARNER",
     "STAGES",
     "Ambiguous",
+    "Misfit",
     "PolicyLike",
     "as_policy",
     "games_trained",
+    "meaning_of",
     "q_learner_after",
     "read_file",
     "read_in_steps",
@@ -67,18 +69,20 @@ def as_policy(
 ) -> Policy:
     """The policy for a built-in name, a function, a dict or the path of a policy file.
 
-    numbers: what a file, a dict or a function gives: "q", "weights" or "afterstates". A table
-        needs it only if its numbers could be either of the first two.
+    numbers: what a file, a dict or a function gives: "q", "weights" or "afterstates". For a
+        table, more words can follow, as in "q,o-first". docs/formats.md lists them.
     samples: for a function that answers at random, how often to ask it about each view.
     """
-    numbers = None if numbers is None else one_of("numbers", numbers, list(NUMBERS))
+    said = meaning_of(numbers)
     samples = checked_samples(samples)
     if isinstance(source, Policy):
         return source
     if callable(source):
         name = getattr(source, "__name__", type(source).__name__)
         name = f"{getattr(source, '__module__', '')}:{name}"
-        return FunctionPolicy(source, name, numbers, samples)
+        if numbers is not None and str(said) != said.kind:
+            raise ValueError(f"numbers is {numbers!r}. For a function, use {', '.join(KINDS)}.")
+        return FunctionPolicy(source, name, said.kind, samples)
     if isinstance(source, Mapping):
         return load_policy(source, "dict", numbers)
     if isinstance(source, os.PathLike) or (isinstance(source, str) and looks_like_path(source)):

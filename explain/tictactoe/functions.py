@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import quoted
+from explain.tictactoe.meaning import COULD_BE_Q, looks_of
 from explain.tictactoe.policy import Policy, described, greedy, how_read, normalised, seat_of
 from explain.tictactoe.progress import show_progress
 from explain.tictactoe.views import POSITIONS, START, all_views
@@ -32,7 +33,7 @@ class FunctionPolicy(Policy):
         self.samples = samples
         self._function, self._numbers = function, numbers or "weights"
         self._answers: dict[int, Floats] = {}
-        self._picks = True
+        self._picks, self._is_said, self._could_be_q = True, numbers is not None, False
         if self._numbers != "weights":
             self.listed, self.estimates = np.ones(POSITIONS, dtype=bool), np.zeros(POSITIONS)
         self._describe()
@@ -68,6 +69,9 @@ class FunctionPolicy(Policy):
         show_progress(self.learn(rows), f"Asking {self.name}")
         answers = np.array([self._answers[row] for row in rows.tolist()])
         if self.estimates is None:
+            if not (self._is_said or self._could_be_q or self._picks):
+                self._could_be_q = looks_of(answers, all_views().legal[rows]).could_be_q
+                self._describe()
             return answers
         best, self.estimates[rows] = greedy(answers, rows)
         return best.astype(np.float64)
@@ -144,6 +148,7 @@ class FunctionPolicy(Policy):
             if self.samples
             else []
         )
+        notes += [COULD_BE_Q] * self._could_be_q
         self.reading = how_read(f"a function that gives {gives}", seat_of(asked), len(asked), notes)
 
 

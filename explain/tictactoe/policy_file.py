@@ -1,21 +1,21 @@
 """The way in for a policy file or a dict. Nothing that it reads can run code."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
+from importlib import import_module
 from typing import Any
 
 from explain.sverl.refusals import quoted
 from explain.tictactoe import minimax, passes
+from explain.tictactoe.meaning import Misfit, meaning_of
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import seat_rows
 
 MAX_BYTES = 20_000_000
-NUMBERS = {"q": "Q-values", "weights": "move weights", "afterstates": "values after the move"}
-PLAYS = {"q": "plays the highest", "weights": "plays each in proportion"}
 
 
 class Ambiguous(ValueError):
-    """A file's numbers can be read in two ways, which play differently."""
+    """A file's numbers can be read in several ways, which play differently."""
 
     def __init__(self, question: str, readings: dict[str, Policy]) -> None:
         super().__init__(question, readings)
@@ -25,8 +25,12 @@ class Ambiguous(ValueError):
         """The agent under each value of `numbers` that fits."""
 
     def __str__(self) -> str:
-        options = " or ".join(f"--numbers {kind}" for kind in self.readings)
-        return f"{self.question} Say which with {options} (in Python, as_policy's numbers=)."
+        return f"{self.asked()} (in Python, as_policy's numbers=)."
+
+    def asked(self, option: Callable[[str], str] = str) -> str:
+        """The question, and the option that gives each answer."""
+        options = " or ".join(f"--numbers {option(words)}" for words in self.readings)
+        return f"{self.question} Say which with {options}"
 
 
 def load_policy(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) -> Policy:
@@ -58,22 +62,15 @@ def read_in_steps(
 
     It pauses every few milliseconds, so that a caller can draw a frame.
     """
-    # Most runs read no file, so these wait until one does. Each line takes milliseconds.
+    # Most runs read no file, so the readers load only now. All at once, they would take a frame.
+    for module in "documents", "columns", "positions", "reader":
+        import_module(f"explain.tictactoe.reading.{module}")
+        yield
     from pathlib import Path
 
-    yield
-    from explain.tictactoe.reading import documents  # noqa: F401
-
-    yield
-    from explain.tictactoe.reading import columns  # noqa: F401
-
-    yield
-    from explain.tictactoe.reading import positions  # noqa: F401
-
-    yield
     from explain.tictactoe.reading.reader import readings
 
-    yield
+    said = meaning_of(numbers)
     subject = f"Policy {quoted(name)}"
     if not isinstance(data, Mapping):
         subject = f"Policy file {quoted(Path(name).name)}"
@@ -83,17 +80,24 @@ def read_in_steps(
             raise ValueError(
                 f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once."
             )
-        found = yield from readings(data, name, numbers)
+        found = yield from readings(data, name, said)
     except ValueError as error:
         advice = str(error).replace("(FILE", f"({name!r}")  # So that its code runs as it stands.
-        raise ValueError(f"{subject}: {advice}") from None
-    if len(found) == 1:
-        return found.popitem()[1]
+        refusal = Misfit if isinstance(error, Misfit) else ValueError
+        raise refusal(f"{subject}: {advice}") from None
+    rows = seat_rows("either")
+    plays: dict[bytes, str] = {}  # Readings that play alike are one.
+    for words, policy in found.items() if len(found) > 1 else ():
+        yield
+        plays.setdefault(policy.table(rows)[rows].tobytes(), words)
+    if len(plays) < 2:
+        return next(iter(found.values()))
 
-    rows, question = seat_rows("either"), f"{subject} can be read in two ways."
+    found = {words: found[words] for words in plays.values()}
+    question = f"{subject} can be read in more than one way."
     perfect = Policy("minimax", minimax.best_moves).table(rows)
-    for kind, policy in found.items():
+    for words, policy in found.items():
         yield
         loss = passes.play(policy.table(rows), perfect, Settings(seat=policy.seat)).outcomes.loss
-        question += f" As {NUMBERS[kind]} it {PLAYS[kind]}, and loses {loss:.1%} against Minimax."
+        question += f" {meaning_of(words).in_words()}, and loses {loss:.1%} against Minimax."
     raise Ambiguous(question, found)

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from explain import Settings
 from explain.sverl.methods import BY_NAME, DEFAULT_METHOD
 from explain.sverl.refusals import one_of
-from explain.tictactoe.agents import BUILT_IN, NUMBERS
+from explain.tictactoe.agents import BUILT_IN, KINDS
 
 from .. import COMMAND, __version__
 
@@ -113,8 +113,11 @@ def _arguments() -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield one_agent, "--policy", takes(f"the agent to explain: {PLAYER} (default: minimax)")
     yield "convert", "--policy", takes(f"the agent to save: {PLAYER}", required=True)
     yield "play explain", "--rival", takes("an agent to compare it with on screen")
-    kinds = f"what a file or a function gives, where that is not clear: {', '.join(NUMBERS)}"
-    yield every, "--numbers", takes(kinds, "KIND")
+    kinds = (
+        f"what a file or a function gives, where that is not clear: {', '.join(KINDS)}. "
+        "More words can follow, as in q,o-first. For one of two agents, write AGENT:q"
+    )
+    yield every, "--numbers", takes(kinds, "KIND") | {"action": "append"}
     draws = "estimate a function that answers at random, from N answers in each position"
     yield every, "--samples", takes(draws, "N", type=int)
     move = "for shapley, the move to show, such as b1 (default: the likeliest)"

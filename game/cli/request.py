@@ -1,13 +1,15 @@
 """The options of a command, checked, and turned into what the library and the game take."""
 
 import re
+import shlex
 from argparse import Namespace
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from explain import CELL_NAMES, Explainer, Policy, Settings, as_policy, parse_board
 from explain.sverl.methods import DEFAULT_METHOD, Method, method_named
-from explain.tictactoe.agents import BUILT_IN, Ambiguous
+from explain.tictactoe.agents import BUILT_IN, Ambiguous, Misfit
 
 if TYPE_CHECKING:
     from ..launch import Start
@@ -25,7 +27,14 @@ class Request:
             k: given[k] for k in ("hidden", "gamma", "loss", "seat") if k in given
         }
         Settings(**self.settings)
-        as_policy(Settings.policy, numbers=options.numbers, samples=options.samples)
+        self.numbers: dict[str, str] = {}
+        """By the agent that each --numbers names, or by "" if it names none."""
+        for agent, _, words in (text.rpartition(":") for text in options.numbers or ()):
+            if agent and agent not in (given.get(role) for role in ROLES):
+                raise ValueError(f"--numbers names {agent!r}. Name one of the agents as given.")
+            self.numbers[agent] = words
+        for numbers in None, *self.numbers.values():
+            as_policy(Settings.policy, numbers=numbers, samples=options.samples)
         self.method: Method = method_named(given.get("method", DEFAULT_METHOD))
         if "board" in given:
             parse_board(given["board"])
@@ -54,18 +63,30 @@ class Request:
     @cached_property
     def players(self) -> dict[str, Policy]:
         """By role, for those that were given. One function in two roles is asked once."""
-        find, options, found = cache(_find), self.options, {}
-        for role in ROLES:
-            if (text := getattr(options, role)) is None:
-                continue
-            if role != "opponent" or text in (options.policy, options.rival):
-                found[role] = find(text, options.numbers, options.samples)
-                continue
-            try:  # --numbers is for the agents, and for an opponent only if its file needs it.
-                found[role] = find(text, None, options.samples)
-            except Ambiguous:
-                found[role] = find(text, options.numbers, options.samples)
-        return found
+        texts = {role: text for role in ROLES if (text := getattr(self.options, role)) is not None}
+        found = {
+            text: self._read(text, set(texts.values())) for text in dict.fromkeys(texts.values())
+        }
+        return {role: found[text] for role, text in texts.items()}
+
+    def _read(self, text: str, texts: set[str]) -> Policy:
+        """A --numbers that names no agent is for those explained, and for an opponent in doubt."""
+        options, others = self.options, texts - {text, *BUILT_IN}
+        tries = [self.numbers.get(text, self.numbers.get(""))]
+        if text not in self.numbers and tries[0]:
+            if text not in (options.policy, options.rival):
+                tries.insert(0, None)
+            elif others:  # It may be meant for the other alone.
+                tries.append(None)
+        try:
+            for numbers in tries[:-1]:
+                with suppress(Misfit if numbers else Ambiguous):
+                    return _find(text, numbers, options.samples)
+            return _find(text, tries[-1], options.samples)
+        except Ambiguous as doubt:
+            if not others:
+                raise
+            raise ValueError(doubt.asked(lambda words: shlex.quote(f"{text}:{words}"))) from None
 
     def player(self, role: str) -> Policy:
         return self.players.get(role) or as_policy(getattr(Settings, role))
@@ -76,8 +97,8 @@ class Request:
     @property
     def reading_options(self) -> tuple[str, ...]:
         """Those that another command needs to read the agents in the same way."""
-        values = {name: getattr(self.options, name) for name in ("numbers", "samples")}
-        return tuple(f"--{name}={value}" for name, value in values.items() if value is not None)
+        samples = [f"--samples={self.options.samples}"] * (self.options.samples is not None)
+        return (*(f"--numbers={text}" for text in self.options.numbers or ()), *samples)
 
     def start(self, **changes: Any) -> "Start":
         """For `launch`, which imports pygame."""

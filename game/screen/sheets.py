@@ -1,12 +1,13 @@
 """What opens over the panel: the menu, settings, sharing, help, and a question about a file."""
 
+import re
 from functools import partial
 from typing import Any
 
 from explain import as_policy
 from explain.report import words
 from explain.report.figures import percent
-from explain.tictactoe.agents import NUMBERS
+from explain.tictactoe.agents import KINDS, meaning_of
 
 from ..commands import COMMANDS, OTHER_KEYS, TABLE
 from ..intents import Control, Share
@@ -26,7 +27,7 @@ MEANINGS = {
 
 
 def title(state: State) -> str:
-    return "What are these numbers?" if state.question else state.sheet.capitalize()
+    return "How does it play?" if state.question else state.sheet.capitalize()
 
 
 def blocks(state: State, solver: Solver, on_page: bool) -> Steps[list[Block]]:
@@ -140,6 +141,7 @@ def _help(state: State) -> list[Block]:
 def _question(question: Question, solver: Solver) -> Steps[list[Block]]:
     name = words.label(question.readings[0].policy.name)
     parts: list[Block] = [Passage(f"The numbers in {name} can be read in more than one way.")]
+    kinds = {meaning_of(own.numbers).kind for own in question.readings}
     for own in question.readings:
         records = []
         for opponent in "random", "minimax":
@@ -149,12 +151,14 @@ def _question(question: Question, solver: Solver) -> Steps[list[Block]]:
             records.append(
                 f"wins {percent(win)} and loses {percent(loss)} against {words.label(opponent)}"
             )
-        label = NUMBERS[own.numbers or ""]
+        kind, *more = (own.numbers or "").split(",")
+        label = ", ".join([KINDS[kind]] * (len(kinds) > 1) + more)
+        label = re.sub(r"\b[xo]-", lambda found: f"{found[0][0].upper()} ", label)
         action = partial(_answer, question, own)
         parts.append(
             Buttons([Control(f"numbers {own.numbers}", label[0].upper() + label[1:], action)])
         )
-        parts.append(Note(f"As {label}, it {', and '.join(records)}."))
+        parts.append(Note(f"{meaning_of(own.numbers).in_words()}. It {', and '.join(records)}."))
     return parts
 
 

@@ -178,6 +178,22 @@ def test_numbers(call, capsys, positive):
     assert "Opponent: Read as probabilities" in text
 
 
+def test_numbers_for_one_of_two_agents(call, capsys, positive):
+    Path("after.json").write_text('{"X...O....": -0.5, "XO.......": 0.5}')
+    Path("weights.json").write_text('{"X........": [0, 0.25, 0, 0, 0.75, 0, 0, 0, 0]}')
+    assert "after the move" in call(f"compare after.json {positive} --numbers q")
+    assert main(["compare", "weights.json", positive]) == 2
+    assert f"--numbers {positive}:q or" in capsys.readouterr().err
+    text = call(f"compare weights.json {positive} --numbers {positive}:q")
+    assert "Read as move weights" in text and "Read as Q-values" in text
+    assert main(["compare", "weights.json", positive, "--numbers", "other.json:q"]) == 2
+
+
+def test_the_worst_case_says_when_it_is_not_about_losing(call):
+    assert "in the worst case for its score" in call("mistakes --policy casual --loss 1")
+    assert "in the worst case." in call("mistakes --policy casual")
+
+
 def test_belief_stands_beside_the_true_value(call, positive):
     line = f"explain {BOARD} --method belief --policy {positive} --numbers q"
     assert "It believes +0.50. Its true value against Minimax is 0.00." in call(line)

@@ -15,6 +15,7 @@ from saved_agents import (
     SWAP,
     after,
     array,
+    as_csv,
     chances_of,
     declines_wins,
     free,
@@ -22,11 +23,13 @@ from saved_agents import (
     is_won,
     learnt,
     learnt_afterstates,
+    menace,
     mover,
     nine,
     perfect,
     relative,
     spaced,
+    triples,
     worth,
 )
 
@@ -136,9 +139,7 @@ FOR_X = {board: value if mover(board) == "O" else -value for board, value in AFT
         ({tuple(-np.array(relative(b))): value for b, value in AFTER.items()}, "-1 is taken"),
         ({(b, mover(b).translate(SWAP)): value for b, value in AFTER.items()}, "5,477 boards."),
         ({(b, mover(b)): value for b, value in AFTER.items()}, "5,477 boards."),
-        (FOR_X, "O's numbers are the other side's"),
-        ({board: -value for board, value in AFTER.items()}, "X's numbers are the other side's"),
-        ({b: value for b, value in AFTER.items() if not is_won(b)}, "any move that wins"),
+        ({b: value for b, value in AFTER.items() if not is_won(b)}, "any win in one"),
     ],
 )
 def test_values_of_the_board_after_the_move(values, said):
@@ -148,17 +149,91 @@ def test_values_of_the_board_after_the_move(values, said):
     assert policy.estimates[positions().index("XX.OO....")] == pytest.approx(1)
 
 
-def test_q_values_that_are_all_from_xs_side():
-    table = mapped(lambda q: -q, perfect("o")) | perfect("x")
-    assert_array_equal(chances_of(as_policy(table)), MINIMAX)
-    swapped = {board.translate(SWAP): q for board, q in table.items()}
-    assert_array_equal(chances_of(as_policy(swapped)), MINIMAX)
+def readings(table, numbers=None):
+    """Each answer to the question about it. Given as `numbers`, each must open the same agent."""
+    with pytest.raises(Ambiguous) as asked:
+        as_policy(table, numbers=numbers)
+    for words, policy in asked.value.readings.items():
+        assert f"--numbers {words}" in str(asked.value)
+        assert_array_equal(chances_of(as_policy(table, numbers=words)), chances_of(policy))
+    return {words: chances_of(policy) for words, policy in asked.value.readings.items()}
 
 
-def test_a_bad_agent_stays_bad():
-    policy = as_policy(mapped(lambda q: -q))
-    assert_array_equal(chances_of(policy), greedy(mapped(lambda q: -q)))
-    assert "check their sign" in policy.reading
+@pytest.mark.parametrize("numbers", [None, "q"])
+@pytest.mark.parametrize(
+    ("table", "lowest"),
+    [
+        (mapped(lambda q: -q, perfect("o")) | perfect("x"), "q,o-lowest"),
+        (mapped(lambda q: -q, perfect("x")) | perfect("o"), "q,x-lowest"),
+        (mapped(lambda q: -q), "q,lowest"),
+    ],
+)
+def test_a_wrong_sign_may_be_the_agents_fault_so_it_is_asked_about(table, lowest, numbers):
+    found = readings(table, numbers)
+    assert list(found) == ["q,highest", lowest]
+    assert_array_equal(found["q,highest"], greedy(table))
+    assert_array_equal(found[lowest], MINIMAX)
+
+
+def test_afterstates_from_xs_side_that_start_at_a_half():
+    values = {board: (value + 1) / 2 for board, value in FOR_X.items() if value}
+    values |= dict.fromkeys([board for board, value in FOR_X.items() if not value][::2], 0.5)
+    values = {b: v if is_won(b) else 0.5 + (v - 0.5) / 20 for b, v in values.items()}
+    assert_array_equal(readings(values)["afterstates,o-lowest"], MINIMAX)
+
+
+def test_what_a_move_left_out_is_worth():
+    table = {"X...O....": {"b3": 0.3, "c3": -0.2}, "X........": {"b2": -0.1}}
+    assert "a move left out is worth 0 (" in as_policy(table).reading
+    assert as_policy(table).probabilities("X........")[4] == 0
+    assert as_policy(table, numbers="missing=-1").probabilities("X........")[4] == 1
+    assert as_policy(table, numbers="q, Missing=.5").probabilities("X...O....")[1] == 0
+    assert "left out" not in as_policy(perfect()).reading
+
+
+def test_afterstates_that_do_not_show_their_start():
+    values = {"X........": 0.01, ".X.......": 0.48, "..X......": 0.49, "XO.X.....": 0.3}
+    assert list(readings(values)) == ["afterstates,missing=0.0", "afterstates,missing=0.5"]
+
+
+def test_whole_numbers_are_counts_only_where_counts_are_known():
+    luck = np.random.default_rng(0)
+    table = mapped(lambda _: int(luck.integers(1, 100)), perfect("o"))
+    found = readings(table)
+    assert_array_equal(found["q"], greedy(table))
+    lists = {board: nine(q) for board, q in table.items()}
+    for counts in lists, menace(table), {"visits": table}:
+        assert_allclose(chances_of(as_policy(counts)), found["weights"])
+    assert "--numbers q" in as_policy(lists).reading
+    assert "--numbers q" not in as_policy(lists, numbers="weights").reading
+
+
+@pytest.mark.parametrize(
+    ("answer", "numbers", "is_said"),
+    [
+        ([0.3, 0.9, 0.5] * 3, None, True),
+        ([0.3, 0.9, 0.5] * 3, "weights", False),
+        ([0.1] * 8 + [0.2], None, False),
+        ([2] * 9, None, False),
+    ],
+)
+def test_a_function_whose_weights_could_be_q_values(answer, numbers, is_said):
+    explainer = Explainer(as_policy(lambda view: answer, numbers=numbers))
+    assert ("--numbers q" in explainer.caveats[0]) == is_said
+
+
+@pytest.mark.parametrize(
+    ("source", "numbers", "cause"),
+    [
+        (AFTER, "q,weights", "Drop 'weights'"),
+        (AFTER, "o-frist", "Did you mean 'o-first'"),
+        (AFTER, "missing=nan", "missing=NUMBER"),
+        (declines_wins, "q,o-first", "For a function"),
+    ],
+)
+def test_bad_words_in_numbers(source, numbers, cause):
+    with pytest.raises(ValueError, match=cause):
+        as_policy(source, numbers=numbers)
 
 
 @pytest.mark.parametrize(("table", "numbers"), [(AFTER, "weights"), (perfect(), "afterstates")])
@@ -190,7 +265,7 @@ def test_whoever_began_and_whichever_mark_it_has(mark, first, games, row):
     policy = as_policy({board: row(q) for (board, _), q in table.items()}, numbers="q")
     assert_array_equal(chances_of(policy), greedy(standard(table)))
     if "O" in first:
-        assert re.search("taken to be the one to move|marks are swapped", policy.reading)
+        assert re.search("taken to move|marks are swapped", policy.reading)
 
 
 @pytest.mark.parametrize(("mark", "first"), [*SIDES, (None, "X")])
@@ -201,15 +276,43 @@ def test_learnt_afterstates_whoever_began(mark, first, start):
         spelling = str.maketrans("XO", began + began.translate(SWAP))
         if mark in (None, mover(board).translate(spelling)):
             boards = {cell: after(board, cell).translate(spelling) for cell in free(board)}
-            expected[board] = {cell: values.get(b, 0) for cell, b in boards.items()}
+            expected[board] = {cell: values.get(b, start) for cell, b in boards.items()}
     assert_array_equal(chances_of(as_policy(values)), greedy(expected))
 
 
-def test_positive_lists_from_games_that_o_began():
+def test_a_full_table_cannot_show_who_began_so_good_play_as_o_is_asked_about():
     table = {b.translate(SWAP): [(v + 1) / 2 for v in nine(q)] for b, q in perfect("x").items()}
-    assert Explainer(as_policy(table, numbers="q")).worst_case().loss == 0
-    with pytest.raises(Ambiguous, match=r"highest, and loses 0\.0%"):
-        as_policy(table)
+    found = readings(table)
+    assert list(found) == ["q,x-first", "weights,x-first", "q,o-first", "weights,o-first"]
+    assert_array_equal(found["q,o-first"], greedy(perfect("x")))
+
+
+def test_version_1_keeps_its_reading_and_says_so():
+    rows = [row for row, board in enumerate(positions()) if mover(board) == "X"]
+    table = {positions()[row].translate(SWAP): MINIMAX[row].tolist() for row in rows}
+    policy = as_policy(table)
+    assert all(np.allclose(policy.probabilities(b), p) for b, p in table.items())
+    assert (
+        "X is taken to move when the marks are level (or give --numbers o-first)" in policy.reading
+    )
+    assert_allclose(chances_of(as_policy(table, numbers="o-first"))[rows], MINIMAX[rows])
+
+
+@pytest.mark.parametrize("first", "XO")
+def test_counts_show_who_began_by_where_their_moves_lead(first):
+    table = {
+        key: {cell: 4 + 3 * (cell in q) for cell in free(key[0])}
+        for key, q in learnt(300, 0, first, first).items()
+    }
+    policy = as_policy({board: nine(beads) for (board, _), beads in table.items()})
+    for board, beads in standard(table).items():
+        assert_allclose(policy.probabilities(board), np.array(nine(beads)) / sum(beads.values()))
+
+
+def test_random_numbers_raise_no_doubt():
+    for seed in range(40):
+        table = np.random.default_rng(seed).normal(size=(len(positions()), 9))
+        assert as_policy(dict(zip(positions(), table, strict=True))).reading.endswith("boards.")
 
 
 def test_keys_that_name_the_mover_leave_no_doubt():
@@ -227,13 +330,14 @@ def test_an_agent_that_declines_wins_is_not_taken_for_the_other_player(seat):
     assert_allclose(chances_of(policy)[rows], expected[rows])
 
 
-def test_nor_is_one_that_only_blocks():
-    def blocks(board):
+@pytest.mark.parametrize("seat", ["either", "x"])
+def test_nor_is_one_that_only_blocks(seat):
+    def move(board):
         theirs = mover(board).translate(SWAP)
-        return [1.0 * is_won(after(board, cell, theirs)) + 1 for cell in range(9)]
+        return max(free(board), key=lambda cell: (is_won(after(board, cell, theirs)), cell == 4))
 
-    policy = as_policy({tuple(array(board)): blocks(board) for board in positions()}, numbers="q")
-    assert policy.probabilities("XX.OO....")[5] == 1
+    policy = as_policy({board: move(board) for board in positions(seat)})
+    assert all(policy.probabilities(board)[move(board)] == 1 for board in positions(seat))
 
 
 def test_a_table_of_one_board_for_each_symmetry():
@@ -243,6 +347,8 @@ def test_a_table_of_one_board_for_each_symmetry():
     policy = as_policy({board: perfect()[board] for board in least})
     assert_array_equal(chances_of(policy), MINIMAX)
     assert "on 627 boards; each board stands for its rotations" in policy.reading
+    as_listed = as_policy({board: perfect()[board] for board in least}, numbers="as-listed")
+    assert as_listed.listed.sum() == 627
 
 
 def test_cells_that_could_count_from_0_or_1_are_refused():
@@ -271,6 +377,10 @@ WAYS_IN = {
     "dict.npy": lambda path, table: np.save(path, table),
     "base3.npy": lambda path, table: np.save(path, indexed(table)),
     "packed.json": lambda path, t: path.write_text(json.dumps({packed(b): t[b] for b in t})),
+    "packed.csv": lambda path, table: path.write_text(
+        as_csv(["state", "action", "q"], [(packed(b), c, v) for b, c, v in triples(table)]),
+        newline="",
+    ),
     "q.npz": lambda path, table: np.savez(
         path, boards=list(map(array, table)), q=list(map(nine, table.values()))
     ),

@@ -104,11 +104,22 @@ def test_switching_between_two_agents_solves_nothing_again(game, monkeypatch):
 
 def test_doubtful_numbers_are_asked_about(game, tmp_path):
     path = save(tmp_path, "doubt.json", monkey.DOUBTFUL_FILE)
-    assert "As Q-values, it wins" in game.drop(path).said and "As move weights" in game.said
+    assert (
+        "As Q-values it plays the highest. It wins" in game.drop(path).said
+        and "As move weights" in game.said
+    )
     assert game.press("escape").state.settings.policy == "minimax"
     game.drop(path).click("numbers q").press("c")
     assert game.state.player("policy").probabilities("X........")[4] == 1
     assert pygame.scrap.get_text().endswith("--numbers=q")
+
+
+def test_any_other_doubt_is_asked_about_too(game, tmp_path):
+    text = '{"X........": 0.01, ".X.......": 0.48, "..X......": 0.49, "XO.X.....": 0.3}'
+    assert "a move left out worth 0.5" in game.drop(save(tmp_path, "v.json", text)).said
+    game.click("numbers afterstates,missing=0.5").press("c")
+    assert game.state.player("policy").probabilities(".........")[2] == 0
+    assert pygame.scrap.get_text().endswith("--numbers=afterstates,missing=0.5")
 
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):

@@ -10,7 +10,7 @@
     numbers              are they Q-values, weights or values after the move?
     reader               runs these in turn
 
-Each question is answered once for the whole file, from what the file shows. What remains an
-assumption goes into the policy's `reading`, and what cannot be told is refused.
+Each question is answered once for the whole file, from its structure and never from how well it
+would play. An assumption goes into the policy's `reading`, and a real doubt gives several readings.
 Long work is a generator that pauses every few milliseconds, so that a window can draw.
 """

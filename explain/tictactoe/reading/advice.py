@@ -19,19 +19,19 @@ NPZ = (
     "numbers of a .npz in Python, by their own names: "
     + _way_in("import numpy; z = numpy.load(FILE)", "dict(zip(map(str, z['boards']), z['q']))")
 )
-PACKED = (
+UNPACK = (
     "Its boards are packed into integers, and only its own code knows how. Unpack them in Python, "
     "as here for base 3 with the first cell highest: "
-    + _way_in(
-        "import json, numpy; table = json.load(open(FILE))",
-        "{numpy.base_repr(int(k), 3).zfill(9): v for k, v in table.items()}",
-    )
 )
-INDEXED = (
-    "Its rows are boards packed into integers, and only its own code knows how. Unpack them in "
-    "Python, as here for base 3 with the first cell highest: "
-    + _way_in(
-        "import numpy; table = numpy.load(FILE)",
-        "{numpy.base_repr(k, 3).zfill(9): v for k, v in enumerate(table)}",
-    )
+PACKED = UNPACK + _way_in(
+    "import json, numpy; table = json.load(open(FILE))",
+    "{numpy.base_repr(int(k), 3).zfill(9): v for k, v in table.items()}",
+)
+PACKED_ROWS = UNPACK + _way_in(
+    "import numpy, re; rows = re.findall(r'(?m)^(\\d+)\\W(\\d)\\W(.+)', open(FILE).read())",
+    "{(numpy.base_repr(int(k), 3).zfill(9), int(a)): float(v) for k, a, v in rows}",
+)
+INDEXED = UNPACK + _way_in(
+    "import numpy; table = numpy.load(FILE)",
+    "{numpy.base_repr(k, 3).zfill(9): v for k, v in enumerate(table)}",
 )

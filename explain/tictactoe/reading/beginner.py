@@ -1,9 +1,12 @@
 """Who is to move when the marks are level? It is whoever began, which no one board shows.
 
-A whole table often does. Each piece of evidence here is +1 or −1 for that player, or 0 for neither.
+A whole table often does, by its finished boards, or by which of its boards can follow which.
+How well it would play settles nothing, since playing badly is what we look for. It can only raise
+a doubt. Players are +1 and −1 here, and 0 is neither.
 """
 
 from collections.abc import Generator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,31 +16,29 @@ from explain.tictactoe.reading.moves import Fit, Moves, from_the_mover, placed, 
 from explain.tictactoe.rules import LINES
 from explain.tictactoe.views import POSITIONS, VIEWS, WON, all_views, replies_to
 
-FEW_ORPHANS = 20  # So many times fewer for one player than for the other.
+SURE, LIKELY = 12, 3  # So many times fewer loose ends for one player than for the other.
 
 
-def beginner_shown(level: Sheet, others: Sheet) -> Generator[None, None, int]:
-    """The first verdict, from the surest evidence on. `others` are boards with a known mover."""
-    if level.is_after and (verdict := _by_winners(level)):
-        return verdict
-    readings = []
-    for sheet, player in (level, 1), (level, -1), (others, 1):
+class Beginner(NamedTuple):
+    player: int
+    is_sure: bool
+
+
+def beginner_of(level: Sheet) -> Generator[None, None, Beginner]:
+    """The first verdict, from the surest evidence on."""
+    if level.is_after and (player := _by_winners(level)):
+        return Beginner(player, True)
+    readings, loose = [], []
+    for player in 1, -1:
         yield
-        readings.append(placed(from_the_mover(sheet, player)))
-    first, second, known = readings
+        readings.append(placed(from_the_mover(level, player)))
+        yield
+        loose.append((1, 1) if level.is_after else _loose_ends(readings[-1]))
+    for times in SURE, LIKELY:
+        if player := sum(_fewer(*counts, times=times) for counts in zip(*loose, strict=True)):
+            return Beginner(int(np.sign(player)), times == SURE)
     yield
-    views = all_views()
-    every_win = (views.after == WON) & views.legal
-    wins, blocks = every_win[:POSITIONS], every_win[rows_of(-views.cells[:POSITIONS])]
-    verdict = _by_orphans(first, second)
-    yield
-    verdict = verdict or _by_good_moves(first, second, quiet=~np.any(wins | blocks, axis=1))
-    yield
-    # An agent that blocks where it could win would look like the other player.
-    if verdict or level.is_after or _taste_for_wins(known, wins, blocks).correlation < 0:
-        return verdict
-    yield
-    return _taste_for_wins(first, wins, blocks).sign
+    return Beginner(_by_good_moves(*readings), False)
 
 
 def _by_winners(level: Sheet) -> int:
@@ -47,28 +48,45 @@ def _by_winners(level: Sheet) -> int:
     return _fewer(first, second, times=2)
 
 
-def _by_orphans(first: Moves, second: Moves) -> int:
-    """A table that grew in play holds no board without a move of its own that leads there."""
-    views, counts = all_views(), []
-    for moves in first, second:
-        after = views.after[:POSITIONS][moves.given & views.legal[:POSITIONS]]
-        reached = np.zeros(VIEWS, dtype=bool)
-        reached[replies_to(after[after >= 0])] = True
-        later = np.any(moves.given, axis=1) & (views.empties[:POSITIONS] < 7)
-        counts.append(1 + int(np.count_nonzero(later & ~reached[:POSITIONS])))
-    return 0 if first.is_after else _fewer(counts[0], counts[1], times=FEW_ORPHANS)
+def _loose_ends(moves: Moves) -> tuple[int, int]:
+    """1 more than its orphans, and than its dead ends. A table that grew in play has neither.
+
+    An orphan is a board to which no listed move leads. A dead end is a move that was tried, and
+    that leads neither to a listed board nor to the end of the game.
+    """
+    views = all_views()
+    after, legal = views.after[:POSITIONS], views.legal[:POSITIONS]
+    given, later = moves.given & legal, views.empties[:POSITIONS] < 7
+    listed, reached = np.zeros((2, VIEWS + 2), dtype=bool)
+    listed[:POSITIONS] = np.any(given, axis=1)
+    reached[replies_to(after[given & (after >= 0)])] = True
+    orphans = np.count_nonzero((listed & ~reached)[:POSITIONS] & later)
+
+    listed[VIEWS:] = True  # The game has ended.
+    tried = after[_tried(moves, given) & (after >= 0)]
+    goes_on = np.any(listed[after[tried]] & legal[tried], axis=1)
+    return 1 + int(orphans), 1 + int(np.count_nonzero(~goes_on))
 
 
-def _by_good_moves(first: Moves, second: Moves, quiet: Flags) -> int:
+def _tried(moves: Moves, given: Flags) -> Flags:
+    """The second and third moves whose number is not the commonest at that turn."""
+    tried = np.zeros_like(given)
+    for empties in 7, 5:
+        turn = given & (all_views().empties[:POSITIONS, None] == empties)
+        if len(numbers := np.sort(moves.numbers[turn])):
+            repeats = np.arange(len(numbers)) - numbers.searchsorted(numbers)
+            tried |= turn & (moves.numbers != numbers[repeats.argmax()])
+    return tried
+
+
+def _by_good_moves(first: Moves, second: Moves) -> int:
     """The numbers go with, or against, the mover's good moves, where neither has a win in one."""
-    one, other = (moves.fit(np.flatnonzero(quiet)) for moves in (first, second))
+    views = all_views()
+    wins = np.any((views.after[:POSITIONS] == WON) & views.legal[:POSITIONS], axis=1)
+    level = np.flatnonzero(views.empties[:POSITIONS] % 2)
+    quiet = level[~wins[level] & ~wins[rows_of(-views.cells[level])]]
+    one, other = first.fit(quiet), second.fit(quiet)
     return Fit(abs(one.correlation) - abs(other.correlation), max(one.fluke, other.fluke)).sign
-
-
-def _taste_for_wins(moves: Moves, wins: Flags, blocks: Flags) -> Fit:
-    """How much better the numbers go with its own wins in one than with its blocks."""
-    own, other = (moves.fit(np.flatnonzero(np.any(x, axis=1)), good=x) for x in (wins, blocks))
-    return Fit(own.correlation - other.correlation, max(own.fluke, other.fluke))
 
 
 def _fewer(first: int, second: int, *, times: int) -> int:

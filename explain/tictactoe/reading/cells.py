@@ -10,25 +10,21 @@ from explain.sverl.refusals import quoted
 from explain.tictactoe.reading.entries import NAMES, Grid
 from explain.tictactoe.reading.marks import Marks
 
-
-def _pairs(first: int, flip: bool = False) -> list[str]:
-    pairs = [f"{row + first}{column + first}" for row in range(3) for column in range(3)]
-    return [pair[::-1] for pair in pairs] if flip else pairs
-
-
 # Each gives the nine cells' tags in reading order.
-USUAL = {
+NUMBERINGS = {
     "from 0": list("012345678"),
     "from 1": list("123456789"),
-    "as (row, column) from 0": _pairs(0),
-    "as (row, column) from 1": _pairs(1),
+    "as (row, column) from 0": [row + column for row in "012" for column in "012"],
+    "as (row, column) from 1": [row + column for row in "123" for column in "123"],
 }
-RARE = {
-    "as (column, row) from 0": _pairs(0, flip=True),
-    "as (column, row) from 1": _pairs(1, flip=True),
-    "down the columns from 0": list("036147258"),
-    "as on a keypad": list("789456123"),
+# Each gives the cell that is meant by the tag of each cell in reading order.
+ORDERS = {
+    "with rows and columns swapped": [0, 3, 6, 1, 4, 7, 2, 5, 8],
+    "with the rows the other way up": [6, 7, 8, 3, 4, 5, 0, 1, 2],  # A keypad, or a1 at the top.
+    "with the letter as the row": [2, 5, 8, 1, 4, 7, 0, 3, 6],
 }
+STRAYS = 5  # With fewer boards against it, reading order stands.
+SAMPLE = 3000  # Boards that show the order of full rows.
 
 
 class Sheet(NamedTuple):
@@ -59,7 +55,7 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(grid: Grid, marks: Marks, players: dict[str, int]) -> tuple[Sheet, str]:
-    """The sheet, and the name of its numbering if that is a rare one.
+    """The sheet, and the order of its cells if that is not reading order.
 
     `players` gives the sign of each symbol that is a mark.
     """
@@ -67,8 +63,8 @@ def sheet_of(grid: Grid, marks: Marks, players: dict[str, int]) -> tuple[Sheet, 
         if not any(cells):
             return _sheet(grid, marks, movers, [0] * len(cells), 1), ""
         if numbering := _numbering(cells, grid, marks):
-            name, columns = numbering
-            return _sheet(grid, marks, movers, columns, 9), name if name in RARE else ""
+            order, columns = numbering
+            return _sheet(grid, marks, movers, columns, 9), order
     raise ValueError(
         f"Its moves, {quoted(' '.join(sorted(grid.tags)))}, are not the empty cells of its boards "
         "in any usual numbering. Number the cells 0 to 8 in reading order."
@@ -100,34 +96,48 @@ def _splits(tags: list[str], players: dict[str, int]) -> Iterator[tuple[list[int
 
 
 def _numbering(cells: list[str], grid: Grid, marks: Marks) -> tuple[str, list[int]] | None:
-    """The name of the numbering that fits, and the cell of each tag."""
-    in_range = {}
-    for name, tags in (USUAL | RARE).items():
+    """The order that fits, or "" for reading order, and the cell of each tag."""
+    is_named, plain = set(cells) <= set(NAMES), {}
+    for name, tags in ({"by name": NAMES} if is_named else NUMBERINGS).items():
         cell_of = dict(zip(tags + NAMES, [*range(9)] * 2, strict=True))
         if cell_of.keys() >= set(cells):
-            in_range[name] = [cell_of[cell] for cell in cells]
-    if set(cells) <= set(NAMES):
-        return "", in_range["from 0"]
+            plain[name, ""] = [cell_of[cell] for cell in cells]
+    if ("from 1", "") in plain and (grid.symbols == ord("9")).any():  # As its boards number them.
+        plain.pop(("from 0", ""), None)
+    turned = {
+        (name, order): [meant[cell] for cell in columns]
+        for (name, _), columns in plain.items()
+        for order, meant in list(ORDERS.items())[: 3 if is_named else 2]
+    }
     taken = marks != 0
-
-    def fitting(moves: Flags, names: dict[str, list[str]]) -> list[str]:
-        return [n for n in names if n in in_range and not (moves & taken[:, in_range[n]]).any()]
 
     # Some files list taken cells too: every one, or those that were tried and did not pay.
     is_partial = grid.given.sum(axis=1, keepdims=True) % 9 != 0
     partial = grid.given & is_partial & (is_partial.mean() > 0.01)
-    for moves, names in (partial, USUAL), (partial, RARE), (partial & (grid.numbers > 0), USUAL):
-        fits = fitting(moves, names)
-        if "from 1" in fits and (grid.symbols == ord("9")).any():  # As its boards number them.
-            fits = ["from 1"]
+    for moves, ways in (partial, plain), (partial, turned), (partial & (grid.numbers > 0), plain):
+        fits = [way for way, columns in ways.items() if not (moves & taken[:, columns]).any()]
         if len(fits) > 1:
+            one, other = (" ".join(way).strip() for way in fits[:2])
             raise ValueError(
-                f"Its cells could be numbered {fits[0]} or {fits[1]}. List more boards, or name "
-                "the cells a3 to c1."
+                f"Its cells could be numbered {one} or {other}. List more boards, or name "
+                "the cells in reading order, from a3 to c1."
             )
         if fits:
-            return fits[0], in_range[fits[0]]
+            way = fits[0]
+            if not partial.any() and _strays(grid, taken, ways[way]) >= STRAYS:
+                way = next((w for w in turned if not _strays(grid, taken, turned[w])), way)
+            return way[1], (plain | turned)[way]
     return None
+
+
+def _strays(grid: Grid, taken: Flags, columns: list[int]) -> int:
+    """On how many boards a taken cell does not hold the number that fills most, such as 0."""
+    some = slice(None, None, 1 + len(taken) // SAMPLE)
+    numbers = np.nan_to_num(grid.numbers[some], nan=-np.inf, posinf=np.inf, neginf=-np.inf)
+    filled = grid.given[some] & taken[some][:, columns]
+    fillers = np.sort(numbers[filled])
+    usual = fillers[len(fillers) // 2] if len(fillers) else 0
+    return int(np.count_nonzero(np.any(filled & (numbers != usual), axis=1)))
 
 
 def _sheet(grid: Grid, marks: Marks, movers: list[int], columns: list[int], width: int) -> Sheet:

@@ -2,14 +2,14 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any
 
 from explain.sverl.refusals import quoted
 from explain.tictactoe.reading import keys
-from explain.tictactoe.reading.advice import PACKED
+from explain.tictactoe.reading.advice import PACKED_ROWS
 from explain.tictactoe.reading.documents import Batch
 
 Row = Sequence[Any]
@@ -22,6 +22,8 @@ INDEX = re.compile(r"|#|id|index|no\.?|unnamed.*")
 MOVER = re.compile(r"player|mover|turn|mark|side|symbol|to.?move")
 CELL = re.compile(r"action.*|a|(best.?)?move|cell|square|pos(ition)?|row|col(umn)?")
 NUMBER = re.compile(r"q.*|v|val.*|score|prob.*|p|weights?|beads")
+DIGITS = re.compile(r"[012]{1,9}")
+MARK = re.compile(r"-?[012](\.0)?|[XxOo._ -]?")
 FORMS = "Give the columns state, action and value, or a board and its nine numbers."
 
 
@@ -29,13 +31,24 @@ def csv_batches(text: str) -> Iterator[Batch | None]:
     """The delimiter is the one that gives a row with a board. Titles above it are passed over."""
     try:
         for delimiter in "\t;,":
-            rows = csv.reader(map(itemgetter(0), LINE.finditer(text)), delimiter=delimiter)
+            rows: Iterator[list[str]] = csv.reader(
+                map(itemgetter(0), LINE.finditer(text)), delimiter=delimiter
+            )
+            head = list(islice(rows, BATCH))
+            rows = chain(head, rows)
+            rows = map(mend, rows) if (mend := _mending(head)) else rows
             head = list(islice(rows, HEAD))
+            yield None
             if any(board_column(row) is not None for row in head):
                 break
         else:
-            if re.search(r"(?m)^\d+[\t;,]\d[\t;,]", text[:1000]):
-                raise ValueError(f"No row starts with a board of nine cells. {PACKED}")
+            if "#NAME?" in text[:1000]:
+                raise ValueError(
+                    "A spreadsheet took its boards for formulas, and left #NAME? in their place. "
+                    "Use the file that the agent wrote."
+                )
+            if re.search(r"(?m)^\d{2,}[\t;,]\d[\t;,][^\t;,]+$", text[:3000]):
+                raise ValueError(f"No row starts with a board of nine cells. {PACKED_ROWS}")
             raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {FORMS}")
         first = next(at for at, row in enumerate(head) if board_column(row) is not None)
         above = [row for row in head[:first] if sum(map(bool, row)) > 1]
@@ -52,6 +65,41 @@ def csv_batches(text: str) -> Iterator[Batch | None]:
         numbers.check(is_last=True)
     except csv.Error as error:
         raise ValueError(f"It cannot be read as CSV ({error}). {FORMS}") from None
+
+
+def _mending(head: list[list[str]]) -> Callable[[list[str]], list[str]] | None:
+    """What makes each row's board one field of nine cells, if these first rows need that.
+
+    A spreadsheet strips the zeros that a board of digits starts with, and some files give each cell
+    a column.
+    """
+    width = max(map(len, head[-HEAD:]), default=0)
+    rows = [row for row in head if len(row) == width]
+    if width < 2 or len(rows) < 2:
+        return None
+    columns = list(map(set, zip(*rows[1:], strict=True)))  # The first row may be a header.
+    for at, fields in enumerate(columns):
+        if all(map(DIGITS.fullmatch, fields)) and max(map(len, fields)) > 3:
+            return lambda row: [
+                field.zfill(9) if place == at and DIGITS.fullmatch(field) else field
+                for place, field in enumerate(row)
+            ]
+    if board_column(rows[1]) is not None:
+        return None
+    cells = "".join(
+        "c" if all(map(MARK.fullmatch, fields)) and not MOVER.fullmatch(name.lower()) else " "
+        for name, fields in zip(rows[0], columns, strict=True)
+    )
+    if (start := cells.find("c" * 9)) < 0:
+        return None
+
+    def joined(row: list[str]) -> list[str]:
+        board = row[start : start + 9]
+        is_header = row is rows[0] and not all(map(MARK.fullmatch, board))
+        field = "state" if is_header else ",".join(board)
+        return [*row[:start], field, *row[start + 9 :]] if any(row[start + 9 :]) else row
+
+    return joined
 
 
 def record_batch(place: tuple[str, ...], records: list[Any], is_table: bool) -> Batch | None:

@@ -13,6 +13,7 @@ from explain.tictactoe.views import POSITIONS, VIEWS, all_views
 
 PLACES = 3 ** np.arange(9, dtype=np.intp)
 CODES = 3**9
+CLEAR_FIT = 0.15
 
 
 class Fit(NamedTuple):
@@ -24,8 +25,9 @@ class Fit(NamedTuple):
 
     @property
     def sign(self) -> int:
-        """Of the correlation, or 0 if it could be a fluke."""
-        return (self.correlation > self.fluke) - (self.correlation < -self.fluke)
+        """Of the correlation, or 0 if it is weak or could be a fluke."""
+        least = max(self.fluke, CLEAR_FIT)
+        return (self.correlation > least) - (self.correlation < -least)
 
 
 class Moves(NamedTuple):
@@ -40,18 +42,14 @@ class Moves(NamedTuple):
     is_after: bool = False
     """Whether each is the value of the board that the move leads to."""
 
-    def fit(self, rows: Indices, good: Flags | None = None) -> Fit:
-        """Whether high numbers go with good moves, within each of these positions.
-
-        A move is as good as its result in perfect play, unless `good`, (4520, 9), says.
-        """
+    def fit(self, rows: Indices) -> Fit:
+        """Whether high numbers go with good results in perfect play, within each position."""
         rows = rows[self.given[rows] @ np.ones(9) > 0]
         # The rules decide which boards after a move are left out, so those are no evidence.
         legal = self.given[rows] if self.is_after else all_views().legal[rows]
         count = legal @ np.ones(9)
         spreads = []
-        merits = np.sign(move_scores()[rows]) if good is None else good[rows]
-        for table in self.numbers[rows], merits:
+        for table in self.numbers[rows], np.sign(move_scores()[rows]):
             table = np.where(legal, table, 0.0)
             table /= abs(table).max(initial=0) or 1.0
             spreads.append((table - (table @ np.ones(9) / count)[:, None])[legal])

@@ -2,74 +2,98 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
 
 from explain.sverl.arrays import Flags, Floats
+from explain.tictactoe.meaning import COULD_BE_Q, Meaning, looks_of
 from explain.tictactoe.policy import Policy, greedy, how_read, normalised, seat_of
 from explain.tictactoe.reading.moves import Moves
 from explain.tictactoe.views import POSITIONS, WON, all_views, seat_rows
 
-ROUNDING = 0.05  # How far from 1 the sum of nine probabilities with two decimals can be.
-CLEAR_FIT = 0.15
 EXACT_FIT = 0.9
+NEAR = 0.06  # How near to its start a value stays that was seldom updated.
 
-
-class Looks(NamedTuple):
-    """Which boards' numbers look like weights, in each of three ways."""
-
-    shares: Flags
-    """They add up to 1, to 100 or to nothing."""
-    whole: Flags
-    equal: Flags
-    """Those that are not 0."""
-
-    @property
-    def like_weights(self) -> bool:
-        return bool((self.shares | self.whole | self.equal).all())
-
-
-def looks_of(numbers: Floats, legal: Flags) -> Looks:
-    """For (n, 9) numbers. None of them looks like weights if a legal move's is negative."""
-    every = np.clip(np.nan_to_num(numbers), -1e300, 1e300)  # So that sums stay finite.
-    numbers = np.where(legal, every, 0.0)
-    largest, can_be = numbers.max(axis=1), numbers.min() >= 0
-    shares = largest == 0
-    for total in numbers.sum(axis=1), every.sum(axis=1):  # Taken cells may have a share.
-        shares |= (abs(total - 1) < ROUNDING) | (abs(total - 100) < 100 * ROUNDING)
-    whole = np.all(numbers == numbers.round(), axis=1)
-    equal = np.all((numbers == largest[:, None]) | (numbers == 0), axis=1)
-    return Looks(shares & can_be, whole & can_be, equal & can_be)
-
-
-def kinds_of(moves: Moves) -> list[str]:
-    """One of "q" and "weights" if the numbers settle it, and both if they do not."""
-    legal = all_views().legal[:POSITIONS]
-    if (moves.numbers[legal] < 0).any():
-        return ["q"]
-    looks = looks_of(moves.numbers, legal)
-    if looks.shares.all() or (looks.equal & looks.whole).all():
-        return ["weights"]
-    if looks.equal.all():  # Both play alike. Only values would differ from board to board.
-        largest = np.where(legal, moves.numbers, 0.0).max(axis=1)
-        return ["q" if np.ptp(largest[~looks.shares]) else "weights"]
-    if looks.like_weights:
-        # Counts can be anything, but are not each move's result in perfect play, such as 0, 1, 2.
-        fit = moves.fit(seat_rows("either"))
-        if fit.correlation - fit.fluke < EXACT_FIT:
-            return ["weights"]
-    return ["q", "weights"]
+Readings = Generator[None, None, dict[str, Policy]]
+"""Returns the agent under each value of `numbers` that fits."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, once all but the kind of its numbers is known."""
+    """A file, once its numbers are set out by our positions."""
 
     name: str
+    said: Meaning
     moves: Moves
     notes: list[str]
     """What was assumed so far."""
+
+    def readings(self, may_be_counts: bool) -> Readings:
+        """`may_be_counts` says that files of this shape are known to hold them."""
+        found = {}
+        for kind in [self.said.kind] if self.said.kind else self._kinds(may_be_counts):
+            yield
+            said = self.said._replace(kind=kind)
+            if kind == "weights":
+                found[str(said)] = self.as_weights()
+                continue
+            sides = [said.lowest] if said.lowest is not None else (yield from self._sides())
+            starts = [said.missing] if said.missing is not None else self._starts()
+            for lowest, missing in product(sides, starts):
+                yield
+                # An answer holds only what the file leaves open.
+                said = said._replace(lowest=lowest) if len(sides) > 1 else said
+                said = said._replace(missing=missing) if len(starts) > 1 else said
+                found[str(said)] = self._as_values(lowest, missing)
+        return found
+
+    def _kinds(self, may_be_counts: bool) -> list[str]:
+        legal, numbers = all_views().legal[:POSITIONS], self.moves.numbers
+        if (numbers[legal] < 0).any():
+            return ["q"]
+        looks = looks_of(numbers, legal)
+        if looks.equal.all() and not (looks.shares.all() or looks.whole.all()):
+            # Both play alike. Only values would differ from board to board.
+            largest = np.where(legal, numbers, 0.0).max(axis=1)
+            return ["q" if np.ptp(largest[~looks.shares]) else "weights"]
+        if not looks.could_be_q:
+            return ["weights"]
+        if may_be_counts and looks.like_weights:
+            # Counts can be anything, but are not each move's result, such as 0, 1, 2.
+            fit = self.moves.fit(seat_rows("either"))
+            if fit.correlation - fit.fluke < EXACT_FIT:
+                self.notes.append(COULD_BE_Q)
+                return ["weights"]
+        return ["q", "weights"]
+
+    def _sides(self) -> Generator[None, None, list[str]]:
+        """Which seats may play their lowest. One whose worst moves have the highest numbers does
+        if they are the other side's values, and does not if that is its fault.
+        """
+        against, listed = "", self._listed()
+        for seat in "XO":
+            yield
+            rows = seat_rows(seat.lower())
+            against += seat * (self.moves.fit(rows[listed[rows]]).sign < 0)
+        return ["", against] if against else [""]
+
+    def _starts(self) -> list[float]:
+        """What a move that is left out may be worth. Afterstates from 0 to 1 often start at 0.5,
+        and then the many boards that were seldom met are still near it.
+        """
+        values = self.moves.numbers[self.moves.given & (all_views().after[:POSITIONS] >= 0)]
+        if not self.moves.is_after or ((values < 0) | (values > 1)).any():
+            return [0.0]
+        zeros, halves = (np.count_nonzero(abs(values - start) < NEAR) for start in (0, 0.5))
+        return [0.0] if zeros >= 2 * halves else [0.5] if halves > 4 * zeros else [0.0, 0.5]
+
+    def _listed(self) -> Flags:
+        views, given = all_views(), self.moves.given
+        # One side's table also holds the boards on which the other side ended the game.
+        goes_on = given & (views.after[:POSITIONS] >= 0) if self.moves.is_after else given
+        seats = _seats_with(np.any(goes_on, axis=1))
+        return np.any(given & views.legal[:POSITIONS], axis=1) & seats
 
     def as_weights(self, what: str = "move weights", estimates: Floats | None = None) -> Policy:
         """The agent that plays each move in proportion to its number."""
@@ -83,38 +107,27 @@ class Source:
         weights[rows] = normalised(numbers[rows], rows)
         return self._policy(what, weights, listed, estimates, [])
 
-    def as_values(self) -> Generator[None, None, Policy]:
+    def _as_values(self, lowest: str, missing: float) -> Policy:
         """The agent that plays its best legal moves, each as often."""
         views, notes, is_after = all_views(), [], self.moves.is_after
-        values, given = self.moves.numbers.copy(), self.moves.given
-        legal = views.legal[:POSITIONS]
-        wins = legal & (views.after[:POSITIONS] == WON)
-        # One side's table also holds the boards on which the other side ended the game.
-        goes_on = given & (views.after[:POSITIONS] >= 0) if is_after else given
-        listed = (given & legal).any(axis=1) & _seats_with(np.any(goes_on, axis=1))
+        given, listed, legal = self.moves.given, self._listed(), views.legal[:POSITIONS]
         if not listed.any():
             raise ValueError("No legal move has a number. List the moves that the agent can make.")
-
-        leaning = {}
-        for seat in "xo":
-            yield
-            rows = seat_rows(seat)
-            fit = self.moves.fit(rows[listed[rows]])
-            leaning[seat] = fit.sign * (abs(fit.correlation) > CLEAR_FIT)
-        yield
+        values = np.where(given, self.moves.numbers, missing)
         low, high = values[legal].min(), values[legal].max()
-        for seat in [seat for seat, sign in leaning.items() if sign < 0]:
-            if is_after or max(leaning.values()) > 0:
-                values[seat_rows(seat)] = (0 if low < 0 else high) - values[seat_rows(seat)]
-                notes.append(
-                    f"{seat.upper()}'s numbers are the other side's, so it plays the lowest"
-                )
-            else:
-                notes.append(f"{seat.upper()}'s worst moves have the highest, so check their sign")
-        if is_after and listed[wins.any(axis=1)].any() and not given[wins].any():
-            values[wins] = np.nextafter(max(1.0, values[legal].max()), np.inf)
-            notes.append("it lists no won board, so it is taken to play any move that wins")
+        for seat in lowest:
+            rows = seat_rows(seat.lower())
+            values[rows] = (0 if low < 0 else high) - values[rows]
+            notes.append(f"{seat}'s numbers are the other side's, so it plays the lowest")
+        wins = legal & (views.after[:POSITIONS] == WON)
+        if is_after and not (self.said.as_listed or given[wins].any()) and wins[listed].any():
+            values[wins], given = np.nextafter(max(1.0, values[legal].max()), np.inf), given | wins
+            notes.append(
+                "with no won board listed, it plays any win in one (or give --numbers as-listed)"
+            )
         best, estimates = greedy(values, seat_rows("either"))
+        if ((legal if missing else best) & ~given)[listed].any():
+            notes.append(f"a move left out is worth {missing:g} (or give --numbers missing=N)")
         best[~listed], estimates[~listed] = True, 0.0
         what = "values of the board after the move" if is_after else "Q-values"
         return self._policy(f"{what} (it plays the best)", best, listed, estimates, notes)

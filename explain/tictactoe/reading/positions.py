@@ -4,46 +4,67 @@ from collections.abc import Generator
 
 import numpy as np
 
-from explain.tictactoe.reading.beginner import beginner_shown
+from explain.sverl.arrays import Indices
+from explain.tictactoe.meaning import Meaning
+from explain.tictactoe.reading.beginner import beginner_of
 from explain.tictactoe.reading.cells import Sheet
-from explain.tictactoe.reading.moves import Moves, codes_of, from_the_mover, placed, rows_of
+from explain.tictactoe.reading.moves import CODES, Moves, codes_of, from_the_mover, placed, rows_of
+from explain.tictactoe.saving import FORMAT
 
 EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
 FEW_SYMMETRIC = range(150, 1600)  # So many boards with no two alike is no accident.
 GRID = np.arange(9).reshape(3, 3)
 SYMMETRIES = [np.rot90(grid, turns).ravel() for grid in (GRID, GRID.T) for turns in range(4)]
+MARKS = {1: "X", -1: "O"}
 
 
 def moves_of(
-    sheet: Sheet, players: dict[str, int], is_standard: bool
-) -> Generator[None, None, tuple[Moves, list[str]]]:
-    """The moves, and what was assumed. A standard file's boards are ours, so nothing is."""
-    sheet = _playable(sheet)
+    sheet: Sheet, players: dict[str, int], said: Meaning, version: int | None
+) -> Generator[None, None, list[tuple[Meaning, Moves, list[str]]]]:
+    """The moves and what was assumed, for each player that may be the one to move first.
+
+    `version` is that of our own format, if the file is in it. Such a file is never in doubt.
+    """
+    sheet, notes = _playable(sheet), []
+    count = len(_once_each(codes_of(from_the_mover(sheet, 1).marks)))
     yield
-    lead, notes = sheet.lead, []
-    first, second = (symbol.replace("N", "-1") for symbol in players)
+    may_add = not (version or said.as_listed)
+    if may_add and count in FEW_SYMMETRIC and (images := _with_images(sheet)):
+        sheet = images
+        notes.append(
+            "each board stands for its rotations and reflections too (or give --numbers as-listed)"
+        )
+    lead = sheet.lead
+    symbols = {sign: symbol.replace("N", "-1") for symbol, sign in players.items()}
     second_began = bool(np.where(lead == 0, sheet.movers < 0, lead < 0).any())
     # Boards of +1 and −1 on which +1 never leads are most often "mine" and "theirs".
     is_relative = "N" in players and not sheet.is_after
-    beginner = -1 if second_began and not (lead > 0).any() and not is_relative else 1
-    in_doubt = (lead == 0) & (sheet.movers == 0) & sheet.marks.any(axis=1)
-    is_standard &= not second_began
-    shown = 1
-    if in_doubt.any() and not is_standard:
-        shown = yield from beginner_shown(sheet.only(in_doubt), sheet.only(lead != 0))
-        beginner = shown or beginner
-    if in_doubt.any() and (second_began or shown < 1):
-        mover = first if beginner > 0 else second
-        notes.append(f"{mover} is taken to be the one to move when the marks are level")
-    elif second_began:
-        notes.append(f"the marks are swapped in games that {second} began")
+    plain = -1 if second_began and not (lead > 0).any() and not is_relative else 1
+    level = (lead == 0) & (sheet.movers == 0) & sheet.marks.any(axis=1)
+    beginners, is_assumed = [plain], False
+    if version == FORMAT or not level.any():
+        notes += [f"the marks are swapped in games that {symbols[-1]} began"] * second_began
+    elif said.first:
+        beginners, is_assumed = [1 if said.first == "X" else -1], True
+    else:
+        player, is_sure = yield from beginner_of(sheet.only(level))
+        if is_sure:
+            beginners = [player]
+        elif player == -plain and not version:
+            beginners = [plain, player]
+        is_assumed = second_began or player < 0 or not (is_sure or lead.any())
 
-    sheet = from_the_mover(sheet, beginner)
-    count = int(np.count_nonzero(np.bincount(codes_of(sheet.marks))))
-    if not is_standard and count in FEW_SYMMETRIC and (images := _with_images(sheet)):
-        sheet = images
-        notes.append("each board stands for its rotations and reflections too")
-    return placed(sheet)._replace(boards=count), notes
+    found = []
+    for player in beginners:
+        yield
+        note = (
+            f"{symbols[player]} is taken to move when the marks are level "
+            f"(or give --numbers {MARKS[-player].lower()}-first)"
+        )
+        meaning = said._replace(first=MARKS[player]) if len(beginners) > 1 else said
+        moves = placed(from_the_mover(sheet, player))._replace(boards=count)
+        found.append((meaning, moves, [note] * is_assumed + notes))
+    return found
 
 
 def _playable(sheet: Sheet) -> Sheet:
@@ -89,10 +110,17 @@ def _with_images(sheet: Sheet) -> Sheet | None:
     """Every rotation and reflection of each board, if the file has no two that are alike."""
     marks = np.concatenate([sheet.marks[:, order] for order in SYMMETRIES])
     codes = codes_of(marks)
-    if np.bincount(codes.reshape(8, -1).min(axis=0)).max() > 1:
+    if len(_once_each(codes.reshape(8, -1).min(axis=0))) < len(sheet.marks):
         return None
     orders = np.zeros((8, 1), dtype=np.intp) if sheet.is_after else SYMMETRIES
     numbers = np.concatenate([sheet.numbers[:, order] for order in orders])
     given = np.concatenate([sheet.given[:, order] for order in orders])
-    firsts = np.unique(codes, return_index=True)[1]
+    firsts = _once_each(codes)
     return Sheet(marks[firsts], np.tile(sheet.movers, 8)[firsts], numbers[firsts], given[firsts])
+
+
+def _once_each(codes: Indices) -> Indices:
+    """Where each board first comes. `np.unique` would import numpy.ma, which takes a frame."""
+    places = np.full(CODES, len(codes), dtype=np.intp)
+    np.minimum.at(places, codes, np.arange(len(codes)))
+    return places[places < len(codes)]

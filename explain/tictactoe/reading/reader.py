@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,27 +11,25 @@ import numpy as np
 from explain.sverl.arrays import Floats
 from explain.sverl.refusals import quoted
 from explain.tictactoe.functions import MAX_SAMPLES
+from explain.tictactoe.meaning import Meaning, Misfit, looks_of
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.reading import advice, columns, documents
-from explain.tictactoe.reading.cells import as_moves, sheet_of
+from explain.tictactoe.reading.cells import Sheet, as_moves, sheet_of
 from explain.tictactoe.reading.documents import Batch
 from explain.tictactoe.reading.entries import Entries
 from explain.tictactoe.reading.marks import marks_of
 from explain.tictactoe.reading.moves import Moves
-from explain.tictactoe.reading.numbers import Source, kinds_of, looks_of
+from explain.tictactoe.reading.numbers import Readings, Source
 from explain.tictactoe.reading.positions import moves_of
 from explain.tictactoe.saving import FORMAT
 from explain.tictactoe.settings import SEATS
 from explain.tictactoe.views import POSITIONS, all_views, number_of, seat_rows
 
-Readings = Generator[None, None, dict[str, Policy]]
-"""Returns the agent under each kind of number that fits."""
-
 # A column's or a table's name can say what its numbers are.
-NAMED = {"q": r"q|q[\W_]?(val(ue)?s?|table)", "weights": r"prob\w*|weights?|beads"}
+NAMED = {"q": r"q|q[\W_]?(val(ue)?s?|table)", "weights": r"prob\w*|weights?|beads|counts?|visits"}
 
 
-def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) -> Readings:
+def readings(source: bytes | Mapping[Any, Any], name: str, said: Meaning) -> Readings:
     """Raises a ValueError that says what is wrong."""
     about: dict[str, Any] = {}
     if isinstance(source, Mapping):
@@ -39,7 +37,7 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
     elif source.startswith(b"\x93NUMPY"):
         moves = _array(source)
         yield
-        return (yield from _by_kind(Source(name, moves, []), numbers))
+        return (yield from Source(name, _fitted(said, False), moves, []).readings(True))
     else:
         text = _text(source, name.lower())
         yield
@@ -67,51 +65,67 @@ def readings(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) 
     yield
     marks, players = marks_of(grid.symbols)
     yield
-    sheet, numbering = sheet_of(grid, marks, players)
+    sheet, order = sheet_of(grid, marks, players)
     yield
-    chosen = as_moves(sheet) if sheet.is_after and numbers != "afterstates" else None
+    chosen = as_moves(sheet) if sheet.is_after and said.kind != "afterstates" else None
     sheet = chosen or sheet
-    is_standard = grid.listwise and "X" in players and (numbers != "q" or "format" in about)
-    is_standard = is_standard and looks_of(sheet.numbers, sheet.marks == 0).like_weights
-    yield
-    moves, notes = yield from moves_of(sheet, players, is_standard)
-    yield
-    found = Source(name, moves, [f"its cells are numbered {numbering}"] * bool(numbering) + notes)
-
-    if chosen:
-        return {"weights": found.as_weights("a move for each board")}
-    if sheet.is_after:
-        if numbers not in (None, "afterstates"):
-            raise ValueError(
-                f"It has one number for each board, but numbers={numbers!r} needs one for each "
-                "move. Use 'afterstates' if each board is the one after the move."
-            )
-        return {"afterstates": (yield from found.as_values())}
-    if "format" in about and table == ("probabilities",):
-        samples = (
-            int(about["samples"]) if about.get("samples") in range(1, MAX_SAMPLES + 1) else None
-        )
-        if samples:
-            found.notes.append(f"results are an estimate, from {samples:,} samples of each")
-        policy = found.as_weights("probabilities", estimates)
-        policy.samples = samples
-        return {"weights": policy}
     title = "".join(table or ()).lower()
-    named = [kind for kind, pattern in NAMED.items() if re.fullmatch(pattern, title)]
-    return (yield from _by_kind(found, numbers or (named[0] if named else None)))
+    named = next((kind for kind, pattern in NAMED.items() if re.fullmatch(pattern, title)), None)
+    if not chosen:
+        said = _fitted(said, sheet.is_after)
+    said = said._replace(kind=said.kind or named)
+    version = None
+    if "format" in about and title == "probabilities":
+        version = FORMAT
+    elif grid.listwise and "X" in players and _is_version_1(sheet, said):
+        version = 1
+    is_menace = bool((grid.symbols == ord("9")).any())  # Its empty cells are their own numbers.
+    yield
 
-
-def _by_kind(found: Source, numbers: str | None) -> Readings:
-    if numbers == "afterstates":
-        raise ValueError(
-            "It has a number for each move, but numbers='afterstates' needs one for each board. "
-            "Use 'q' or 'weights'."
-        )
-    policies = {}
-    for kind in [numbers] if numbers else kinds_of(found.moves):
+    found = {}
+    for meaning, moves, notes in (yield from moves_of(sheet, players, said, version)):
         yield
-        policies[kind] = (yield from found.as_values()) if kind == "q" else found.as_weights()
-    return policies
+        file = Source(
+            name, meaning, moves, [f"its cells are numbered {order}"] * bool(order) + notes
+        )
+        if version == FORMAT:
+            return {"weights": _as_saved(file, about.get("samples"), estimates)}
+        if chosen:
+            found[str(meaning._replace(kind="weights"))] = file.as_weights("a move for each board")
+        else:
+            found |= yield from file.readings(may_be_counts=version == 1 or is_menace)
+    return found
+
+
+def _fitted(said: Meaning, is_after: bool) -> Meaning:
+    """With the kind that one number for each board must be. Refuses a kind of the other shape."""
+    if said.kind and is_after != (said.kind == "afterstates"):
+        has, needs, use = (
+            ("board", "move", "'afterstates'") if is_after else ("move", "board", "'q'")
+        )
+        raise Misfit(
+            f"It has one number for each {has}, but numbers={said.kind!r} needs one for each "
+            f"{needs}. Use {use}, or leave it out."
+        )
+    return said._replace(kind="afterstates") if is_after else said
+
+
+def _is_version_1(sheet: Sheet, said: Meaning) -> bool:
+    """Of lists by X and O boards: whether they are weights, with no mover, and O never leads."""
+    if sheet.movers.any() or (sheet.lead < 0).any():
+        return False
+    if said.kind:
+        return said.kind == "weights"
+    return looks_of(sheet.numbers, sheet.marks == 0).like_weights
+
+
+def _as_saved(file: Source, samples: Any, estimates: Floats | None) -> Policy:
+    samples = int(samples) if samples in range(1, MAX_SAMPLES + 1) else None
+    if samples:
+        file.notes.append(f"results are an estimate, from {samples:,} samples of each")
+    policy = file.as_weights("probabilities", estimates)
+    policy.samples = samples
+    return policy
 
 
 def _text(data: bytes, name: str) -> str:
