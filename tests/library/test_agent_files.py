@@ -115,6 +115,12 @@ def test_probabilities_counts_and_equal_weights_are_weights(scale):
     assert "move weights" in policy.reading and policy.estimates is None
 
 
+def test_numbers_that_would_leave_no_move_as_weights_are_q_values():
+    table = {board: nine(q, taken=0.5) for board, q in mapped(lambda q: (q + 0.9) / 2).items()}
+    table["XOXXO.OX."] = nine({5: 0, 8: 0}, taken=0.5)
+    assert "Q-values" in as_policy(table).reading
+
+
 def test_a_name_can_settle_the_numbers():
     assert_array_equal(chances_of(as_policy({"q_table": mapped(lambda q: q + 1)})), MINIMAX)
 

@@ -65,7 +65,8 @@ class Source:
             if fit.correlation - fit.fluke < EXACT_FIT:
                 self.notes.append(COULD_BE_Q)
                 return ["weights"]
-        return ["q", "weights"]
+        stuck = np.any(numbers > 0, axis=1) & ~np.any((numbers > 0) & legal, axis=1)
+        return ["q"] if stuck.any() else ["q", "weights"]  # Weights must leave it a move.
 
     def _sides(self) -> Generator[None, None, list[str]]:
         """Which seats may play their lowest. One whose worst moves have the highest numbers does
