@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 import pygame
 
@@ -18,7 +19,7 @@ from .input import pointer
 from .input.keyboard import key_intent
 from .intents import Ask, Intent, PickFile, Share
 from .picture.canvas import Canvas
-from .solver import Solver, Steps
+from .solver import Solver
 from .state import playing, viewing
 from .state.model import OPENING, Role, State
 
@@ -50,7 +51,8 @@ class App:
         self._errands: deque[errands.Errand] = deque()
         self._has_address = not self.host.is_page
         self._loading_as: Role = "policy"
-        self._ahead: Steps[None] | None = self.solver.get_ahead(self.state)
+        self._ahead = self.solver.get_ahead(self.state)
+        self._rehearsal = self.display.rehearse() if self.host.is_page else iter(())
 
     async def run(self) -> None:
         gc.freeze()  # What the imports made stays for good, so no collection need go through it.
@@ -189,10 +191,9 @@ class App:
 
     def _get_ahead(self) -> None:
         with suppress(ValueError):  # The scene has said why.
-            for _ in self._ahead or ():
+            for _ in chain(self._ahead, self._rehearsal):
                 if time.perf_counter() > self._deadline:
                     return
-        self._ahead = None
 
     def _say(self, notice: str) -> None:
         """At the top of the panel, so that is brought into sight."""

@@ -1,6 +1,7 @@
 """Keeps the host's surface up to date with the state, doing no more than each frame needs."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 from . import link
@@ -12,17 +13,24 @@ from .picture.shapes import Painter
 from .screen.compose import compose
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Solver, Steps
-from .state.model import State
+from .state.history import History
+from .state.model import Match, State
 
 PATIENCE_SECONDS = 0.25
 """How long the last scene, true of its own state, may stay while the next is worked out."""
+REHEARSED = (
+    (6, 4, 8, 7, 0, 1),
+    (4, 0, 2, 6, 5, 3),
+    (1, 2, 3, 4, 5, 6),
+    (0, 4, 7, 3, 5, 2, 6, 8, 1),
+)
 
 
 class Display:
     def __init__(self, host: Host, solver: Solver) -> None:
         self.scene: Scene | None = None
         self.canvas = Canvas(1.0)
-        self._host, self._solver = host, solver
+        self._host, self._solver, self._surface = host, solver, host.surface()
         self._wanted: tuple[State | None, str] = None, ""
         self._steps: Steps[Scene] | None = None
         self._busy_since = 0.0
@@ -50,7 +58,8 @@ class Display:
                     self.scene = busy_scene(state, share, notice)
             except StopIteration as done:
                 self.scene, self._steps = done.value, None
-        window = self._host.surface().get_size(), self._host.ratio()
+        self._surface = self._host.surface()  # Before `show`, after which a page must lay out anew.
+        window = self._surface.get_size(), self._host.ratio()
         if window != self._composed:
             self.forget()
         if self.scene and (self.scene is not scene or window != self._composed):
@@ -65,9 +74,24 @@ class Display:
         if not self.scene or (self.canvas is self._painted and self._fade.is_over):
             return False
         self._painted, shapes = self.canvas, self._fade.apply(self.canvas.shapes, now)
-        if parts := self._painter.paint(self._host.surface(), shapes):
+        if parts := self._painter.paint(self._surface, shapes):
             self._host.flip(parts)
         return bool(parts)
+
+    def rehearse(self) -> Steps[None]:
+        """Draws a few games off screen, since a browser is slow at whatever it does for the first
+        time."""
+        assert self.scene
+        state, canvas = self.scene.state, self.canvas
+        surface, painter = self._surface.copy(), Painter()
+        for moves in REHEARSED:
+            for at in range(1, len(moves) + 1):
+                state = replace(state, match=Match(History(moves=moves[:at], at=at)), tour=None)
+                scene = yield from scene_of(state, self._solver, "", self._host.is_page)
+                canvas = compose(scene, surface.get_size(), self._host.ratio(), canvas)
+                yield None
+                painter.paint(surface, canvas.shapes)
+                yield None
 
     def forget(self) -> None:
         """For when the surface is new, or has lost its pixels."""

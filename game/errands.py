@@ -91,7 +91,8 @@ def _command(state: State, options: Sequence[str]) -> str:
     home = state.outside_tour
     odd = [role for role in ROLES if home.name(role) not in (OWN, *link.PLAYERS.values())]
     named = [f"--{role}={home.player(role).name}" for role in (*home.own_roles, *odd)]
-    if home.own_roles:
-        answers = filter(None, (home.own[role].numbers for role in home.own_roles))
-        named += [*options, *[f"--numbers={numbers}" for numbers in answers][:1]]
+    for role in home.own_roles:
+        if numbers := home.own[role].numbers:
+            named.append(f"--numbers={home.player(role).name}:{numbers}")
+    named += options if home.own_roles else []
     return shlex.join([COMMAND, "--link", link.write(state) or f"v={link.VERSION}", *named])

@@ -10,7 +10,7 @@ from explain.tictactoe.rules import is_finished, to_move, winning_lines
 
 from .. import lenses
 from ..lenses.story import Story, agent_label, without_numbers
-from ..picture.blocks import Block
+from ..picture.blocks import Block, Title
 from ..solver import Solver, Steps
 from ..state.model import State
 from . import sheets
@@ -67,7 +67,7 @@ def spoken(scene: Scene, focused: str) -> str:
         figure = cells[state.selected].figure
         parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
     if scene.sheet:
-        parts += [f"{sheets.title(state)}.", *(block.spoken() for block in scene.sheet)]
+        parts += [Title(sheets.title(state)).spoken(), *(block.spoken() for block in scene.sheet)]
         return " ".join(filter(None, parts))
     if history.at:
         mover = to_move(history.boards[history.at - 1])

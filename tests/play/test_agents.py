@@ -111,7 +111,7 @@ def test_doubtful_numbers_are_asked_about(game, tmp_path):
     assert game.press("escape").state.settings.policy == "minimax"
     game.drop(path).click("numbers q").press("c")
     assert game.state.player("policy").probabilities("X........")[4] == 1
-    assert pygame.scrap.get_text().endswith("--numbers=q")
+    assert pygame.scrap.get_text().endswith(f"--numbers={path}:q")
 
 
 def test_any_other_doubt_is_asked_about_too(game, tmp_path):
