@@ -227,7 +227,8 @@ class Explainer:
     def _steps(self, method: Method, row: int | None) -> Iterator[Callable[[], object]]:
         environment, sight = self.environment, self._sight
         if method.name not in self._has_tables:
-            yield lambda: environment.q
+            if not method.needs_returns:
+                yield lambda: environment.q
             # A first question builds the weighted sums, and one with no weight the fallback's.
             ask = sight.policy if method.needs_returns else partial(method.game, sight)
             for first in environment.by_weight[[0, -1]]:

@@ -80,7 +80,7 @@ def walk(kind: WalkKind, step: int, solver: Solver, state: State) -> Steps[State
     if kind == "loss":  # The user is given the winner's side, so the agent's moves are explained.
         side = (yield from solver.explainer(state)).worst_case().side
         stop = Match((yield from lost_match(solver, state)).go_to(index), side=OTHER[side])
-    if state.walking != kind:
+    if state.walking != kind or state.lens in (Lens.AGENT, Lens.OVERALL):
         state = viewing.choose_lens(Lens.COMPARE if kind == "differences" else Lens.WHY, state)
     return playing.visit(kind, stop, state)
 

@@ -113,7 +113,7 @@ class App:
         self.state = new if new.touch == self._touch else replace(new, touch=self._touch)
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
             self._moved_at = self._now
-        if (new.subject, new.chosen_method) != (old.subject, old.chosen_method):
+        if (new.subject, new.method, new.lens) != (old.subject, old.method, old.lens):
             self._ahead = self.solver.get_ahead(new)
         old, new = old.outside_tour, new.outside_tour
         if self._has_address and (new.own, new.put_away) != (old.own, old.put_away):

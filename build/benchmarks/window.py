@@ -20,7 +20,7 @@ import os, sys, pygame
 sys.path.insert(0, {str(ROOT)!r})
 pygame.Window = type("Window", (pygame.Window,), {{"flip": lambda self: os._exit(0)}})
 from game.cli import main
-sys.exit(main([]) or 1)
+sys.exit(main(sys.argv[1:]) or 1)
 """
 KEYS = {
     "a move": ("a", "5 1 9 3 2 r"),
@@ -33,8 +33,12 @@ KEYS = {
 
 def rows() -> Rows:
     both = ["-c", "import os, numpy, pygame; os._exit(0)"]
-    work = "Window, to the first coloured frame, against importing numpy and pygame"
-    yield work, process_ratio(["-c", TO_FIRST_FRAME], both), "2 ×"
+    for opening, options, target in (
+        ("a position", ["--board", "....O.X.X"], "2 ×"),
+        ("a new game", [], ""),
+    ):
+        work = f"Window, to the first colours of {opening}, against importing numpy and pygame"
+        yield work, process_ratio(["-c", TO_FIRST_FRAME, *options], both), target
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for work, (setup, keys) in KEYS.items():
             yield f"Window: {work}", f"{1000 * _key_seconds(setup, keys):.1f} ms", ""

@@ -134,4 +134,4 @@ class TicTacToe:
                 self._returns, self._solved = self._pass.values, self._pass.solved
             yield from self._pass.steps(self.by_weight if row is None else later_turns(row), choose)
         if self._pass is not None and self._solved[self.rows].all():
-            self._pass = None  # Its working takes as much memory as its results.
+            self._pass = None  # Its working is no longer needed.

@@ -19,8 +19,9 @@ from explain.tictactoe.views import (
     WON,
     Batch,
     all_views,
+    batches,
     layer,
-    replies_to,
+    places_in_layers,
     seat_rows,
 )
 
@@ -75,21 +76,21 @@ class BackwardPass:
         self._opponent, self._gamma, self._width = opponent, settings.gamma, width
         self.values = np.empty((size + 2, width))
         """The agent's return in each view where it is to move."""
-        self._moved = np.empty((size + 2, width))
-        """Its return in each view where the opponent is to move."""
-        self.solved, self._replied = np.zeros((2, size), dtype=bool)
-        self._moved[WON], self._moved[DRAWN] = 1.0, 0.0
         self.values[WON], self.values[DRAWN] = settings.loss, 0.0
+        self.solved = np.zeros(size, dtype=bool)
+
+        # Its returns where the opponent is to move are needed for one number of marks at a time,
+        # so the views with each number take turns in the same few slots.
+        self._slots = np.append(places_in_layers()[:size], [DRAWN, WON])
+        self._moved = np.empty((self._slots.max() + 3, width))
+        self._moved[WON], self._moved[DRAWN] = 1.0, 0.0
+        self._holders = np.full(len(self._moved), START, dtype=np.intp)  # No move leads to START.
+        self._holders[[WON, DRAWN]] = WON, DRAWN
 
     def steps(self, rows: Indices, choose: Chooser) -> Iterator[Callable[[], None]]:
         """What is left to do for `rows`, which include their own later turns, in short pieces."""
-        rows = rows[~self.solved[rows]]
-        replies = replies_to(rows)
-        for empties in range(1, 10):
-            for batch in layer(replies[~self._replied[replies]], empties, self._width):
-                yield partial(self._reply, batch)
-            for batch in layer(rows, empties, self._width):
-                yield partial(self._move, batch, choose)
+        for batch in batches(rows[~self.solved[rows]], self._width):
+            yield partial(self._move, batch, choose)
 
     def run(self, rows: Indices, choose: Chooser) -> None:
         """Does all the steps."""
@@ -102,12 +103,20 @@ class BackwardPass:
         discount = np.where(following < 0, 1.0, self._gamma)
         chances = batch.pick(self._opponent) * discount
         following[chances == 0] = DRAWN  # A reply that is never made needs no fetching.
-        self._moved[batch.rows] = _average(chances, self.values.take(following, axis=0))
-        self._replied[batch.rows] = True
+        slots = self._slots[batch.rows]
+        self._moved[slots] = _average(chances, self.values.take(following, axis=0))
+        self._holders[slots] = batch.rows
 
     def _move(self, batch: Batch, choose: Chooser) -> None:
         """V(s) from Q(s, a), which is 1 if a wins and 0 if it draws."""
-        q = self._moved.take(batch.pick(all_views().after).T, axis=0).swapaxes(0, 1)
+        following = batch.pick(all_views().after)
+        slots = self._slots[following]
+        wanted = np.zeros(len(self.solved), dtype=bool)
+        wanted[following[self._holders[slots] != following]] = True
+        if empties := batch.moves.shape[1] - 1:
+            for replies in layer(np.flatnonzero(wanted), empties, self._width):
+                self._reply(replies)
+        q = self._moved.take(slots.T, axis=0).swapaxes(0, 1)
         self.values[batch.rows] = choose(batch, q)
         self.solved[batch.rows] = True
 

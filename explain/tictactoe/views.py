@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import one_of
+from explain.sverl.shapley import members
 from explain.tictactoe.rules import LINES, parse_board
 from explain.tictactoe.settings import SEATS
 
@@ -64,7 +65,7 @@ def all_views() -> Views:
     after = row_of[3**9 - 1 - (codes[:, None] + legal * place)]
     boards = tuple(map(bytes.decode, spelt[codes].tolist()))
     numbers = dict(zip(boards, range(POSITIONS), strict=False))
-    moves = np.argsort(~legal, axis=1, kind="stable")
+    moves = np.argsort(~members(9), axis=1, kind="stable")[legal @ 2 ** np.arange(9)]
     return Views(cells[codes], legal, empties[codes], moves, after, boards, numbers)
 
 
@@ -84,6 +85,15 @@ def positions(seat: str = "either") -> tuple[str, ...]:
     """The 4,520 unfinished positions, or one seat's, in the order of tables and .npy files."""
     boards = all_views().boards
     return tuple(boards[row] for row in seat_rows(one_of("seat", seat, SEATS)).tolist())
+
+
+@cache
+def places_in_layers() -> Indices:
+    """(11093,): each view's place among those with as many empty cells."""
+    empties, places = all_views().empties, np.zeros(VIEWS, dtype=np.intp)
+    for count in range(1, 10):
+        places[empties == count] = np.arange((empties == count).sum())
+    return places
 
 
 def replies_to(rows: Indices) -> Indices:

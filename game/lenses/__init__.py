@@ -50,6 +50,6 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     told = yield from teller_for(state).tell(state, solver)
     if state.tour:
         return (yield from guide.over(told, state.tour.step, state, solver))
-    if state.walk and state.lens not in (Lens.AGENT, Lens.OVERALL):
+    if state.walk and state.lens in walks.LENSES[state.walk.kind]:
         return (yield from walks.over(told, state.walk.kind, state, solver))
     return told

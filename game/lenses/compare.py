@@ -36,10 +36,11 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
     differ = not np.allclose(first.chances, second.chances)
     walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
     rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
+    is_walking = state.walk is not None and state.walk.kind == "differences"
     blocks = [
         Title("Here they play differently" if differ else "Here they play alike"),
         *(Passage(_habit(name, each)) for name, each in zip(names, decisions, strict=True)),
-        Buttons([walk] if count and state.walking != "differences" else []),
+        Buttons([walk] if count and not is_walking else []),
         Table(
             [
                 (f"Against {words.label(both.first.opponent.name)}", "wins", "draws", "loses"),
@@ -52,7 +53,7 @@ def tell(state: State, solver: Solver) -> Steps[Story]:
         Note("The boards share one colour scale. Figures are rounded."),
         Note(f"{words.question(first.result)} {words.units(first.result)}"),
         *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
-        Buttons([] if state.walk else [overall.DONE]),
+        Buttons([] if is_walking else [overall.DONE]),
     ]
     for index, role in enumerate(SIDES):
         chosen = players.chosen(role, state)

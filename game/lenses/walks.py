@@ -8,11 +8,14 @@ from ..intents import Control
 from ..picture.blocks import Alert, Block, Buttons, Heading
 from ..solver import Solver, Steps
 from ..state import playing
-from ..state.model import State, WalkKind
+from ..state.model import Lens, State, WalkKind
 from . import commentary, story
 from .story import Story
 
 TITLES = {"mistakes": "Mistakes", "differences": "Differences", "loss": "How to beat it"}
+ONE_BOARD = Lens.WHY, Lens.MOVES, Lens.BLINDFOLD, Lens.PAIRS
+LENSES = {"mistakes": ONE_BOARD, "differences": (Lens.COMPARE,), "loss": ONE_BOARD}
+"""Where each kind of walk shows."""
 
 
 def over(told: Story, kind: WalkKind, state: State, solver: Solver) -> Steps[Story]:

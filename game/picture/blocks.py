@@ -39,7 +39,7 @@ def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: floa
     return y
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Passage(Block):
     text: str
     gap: ClassVar[float] = 0.35
@@ -91,7 +91,7 @@ class Notice(Passage):
         return height
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Buttons(Block):
     controls: Sequence[Control]
 
@@ -105,7 +105,7 @@ class Buttons(Block):
         return max(0, len(rows) * (TOUCH + 6) - 3)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Choices(Block):
     """A setting: its name, what it means, and its choices."""
 
@@ -132,7 +132,7 @@ class Choices(Block):
         return f"{self.title}: {chosen[0]}." if chosen and self.title else ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Table(Block):
     """Names on the left and figures on the right. The first row is the heading."""
 
@@ -158,7 +158,7 @@ class Table(Block):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Term(Block):
     """A key, and beside it what it does."""
 

@@ -28,7 +28,7 @@ class Bar(NamedTuple):
     """A level is a value of v(C), drawn as a tick. Any other bar is a change."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Rows(Block):
     bars: Sequence[Bar]
 
@@ -53,7 +53,7 @@ class Rows(Block):
         return len(self.bars) * pitch
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Columns(Block):
     """Bars from zero, their mean as a dashed line, and a dot on one of them."""
 
@@ -89,7 +89,7 @@ class Sketch(NamedTuple):
     caption: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Sketches(Block):
     """Small boards, with a dot for each move and a dark square for each hidden cell."""
 
@@ -119,7 +119,7 @@ class Series(NamedTuple):
     shares: Sequence[float]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Curve(Block):
     """Shares from 0 to 1, with a point for each control. The whole column is its target."""
 
