@@ -119,7 +119,7 @@ def test_any_other_doubt_is_asked_about_too(game, tmp_path):
     assert "a move left out worth 0.5" in game.drop(save(tmp_path, "v.json", text)).said
     game.click("numbers afterstates,missing=0.5").press("c")
     assert game.state.player("policy").probabilities(".........")[2] == 0
-    assert pygame.scrap.get_text().endswith("--numbers=afterstates,missing=0.5")
+    assert pygame.scrap.get_text().endswith("v.json:afterstates,missing=0.5")
 
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):

@@ -21,7 +21,9 @@ def send_something(game, luck, files):
         held = luck.choice([0] * 18 + [pygame.KMOD_SHIFT, pygame.KMOD_CTRL])
         game.press(luck.choice(monkey.KEYS), held)
     elif kind == 1:
-        game.click(luck.choice(list(game.targets)), touch=at["touch"])
+        name = luck.choice(list(game.targets))
+        if spot := game.reveal(name).targets.get(name):  # The agent may have moved meanwhile.
+            game.wait(0.36).click_at(spot.center, at["touch"])
     elif kind == 2:
         event = luck.choice([pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP])
         game.post(event, button=luck.randint(1, 5), **at)
