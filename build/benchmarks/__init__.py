@@ -26,6 +26,10 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
     return statistics.median(times)
 
 
+def in_units(unit: float, seconds: float) -> str:
+    return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
+
+
 def process_ratio(ours: list[str], theirs: list[str]) -> str:
     """Whole processes, in turns, so that both meet the same load."""
     run = partial(subprocess.run, check=True, capture_output=True)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks import Rows, agent_file, median_seconds
+from benchmarks import Rows, agent_file, in_units, median_seconds
 from benchmarks.library import unit_seconds
 from explain import as_policy
 from explain.tictactoe.agents import read_in_steps
@@ -24,8 +24,7 @@ def rows() -> Rows:
         "JSON, every board and cell": (agent_file(5), ""),
     }
 
-    def figure(seconds: float) -> str:
-        return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
+    figure = partial(in_units, unit)
 
     for shape, (text, target) in files.items():
         runs = [_step_seconds(text.encode()) for _ in range(5)]

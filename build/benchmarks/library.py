@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import shapiq
 
-from benchmarks import Rows, median_seconds
+from benchmarks import Rows, in_units, median_seconds
 from explain import METHODS, Explainer, compare, positions
 from explain.tictactoe import qlearning
 
@@ -43,8 +43,7 @@ def rows() -> Rows:
         both = compare("q-learner@1000", "q-learner@10000", opponent="casual")
         return both.explain(both.disagreements()[0][0])
 
-    def figure(seconds: float) -> str:
-        return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
+    figure = partial(in_units, unit)
 
     def slowest(work: Callable[[tuple[str, str, str], str], object], repeats: int) -> str:
         seconds, method = max(

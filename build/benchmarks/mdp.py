@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import gymnasium
 import numpy as np
 
-from benchmarks import Rows, median_seconds
+from benchmarks import Rows, in_units, median_seconds
 from benchmarks.library import unit_seconds
 from explain import MDP, METHODS
 from explain.sverl.arrays import Floats
@@ -40,8 +40,7 @@ def explain_all(mdp: MDP, policy: Floats, method: str) -> object:
 def rows() -> Rows:
     unit = unit_seconds()
 
-    def figure(seconds: float) -> str:
-        return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
+    figure = partial(in_units, unit)
 
     mdp = taxi()
     policy = mdp.optimal_policy()

@@ -149,8 +149,9 @@ class Canvas:
         most = max(0.0, draw(window.y - at) + at - window.bottom)
         if at > most + 1:  # There is less to show than there was.
             del self.shapes[shapes:], self.targets[targets:]
-            self.scroll(window, most, draw)
-        elif most >= 1:
+            at = round(most * self.scale) / self.scale
+            draw(window.y - at)
+        if most >= 1:
             clip = Rect(self.area(window))
             self.shapes[shapes:] = filter(None, (_clip(s, clip) for s in self.shapes[shapes:]))
             self.targets[targets:] = [self._in_sight(t, clip, at) for t in self.targets[targets:]]

@@ -187,7 +187,8 @@ def test_minimax_draws_itself_in_varied_games(game):
 def test_tiny_windows_do_no_harm(game):
     game.press("7 9").wait()
     for size in (1, 1), (2, 900), (900, 2), (60, 50):
-        game.resize(size).press("i i b 1 escape h h e e t t v v")
+        game.press("h").wheel(99).resize(size).wheel(99).press("h")
+        game.resize(size).press("i i b 1 escape h n n h e e t t v v")
     assert game.resize((1280, 720)).numbers == BLOCK
 
 
