@@ -4,8 +4,8 @@ It starts at `main()` and reads the bytecode of every function that can be reach
 there, ours or a library's, on any branch. Whatever such a function would import is imported,
 and so is each codec that it names. What is then in `sys.modules` is what the site ships.
 
-It reads /work/game and /work/packages, and writes a folder for each pack in /work/out. It should
-itself import only what Pyodide has imported already.
+It reads /staged/game and /staged/packages, and writes a folder for each pack in /staged/out. It
+should itself import only what Pyodide has imported already.
 """
 
 import codecs
@@ -22,9 +22,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-WORK = Path("/work")
+STAGED = Path("/staged")
 STANDARD = Path(next(path for path in sys.path if path.endswith(".zip")))
-SOURCES = {"game": WORK / "game", "packages": WORK / "packages", "library": STANDARD}
+SOURCES = {"game": STAGED / "game", "packages": STAGED / "packages", "library": STANDARD}
 
 HOLLOW = {
     "numpy._core._add_newdocs",
@@ -193,7 +193,7 @@ def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
     if isinstance(contents, types.CodeType):
         contents = importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(contents)
         path = path.with_name(path.name.split(".")[0] + ".pyc")
-    target = WORK / "out" / pack / path
+    target = STAGED / "out" / pack / path
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(contents)
 
