@@ -62,9 +62,9 @@ def cell_phrase(board: str | None, cell: int) -> str:
     return f"the empty {name}" if board[cell] == "." else f"the {board[cell]} on {name}"
 
 
-def listing(items: list[str]) -> str:
+def listing(items: list[str], joint: str = "and") -> str:
     """Such as "a1, b1 and c1"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return f" {joint} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def shortened(text: str, limit: int) -> str:

@@ -3,7 +3,7 @@
 from explain.report.figures import percent, signed
 from explain.report.names import full_label, label
 from explain.tictactoe.environment import TicTacToe
-from explain.tictactoe.minimax import evaluation
+from explain.tictactoe.minimax import RESULTS, evaluation
 from explain.tictactoe.mistakes import NEGLIGIBLE, Misplay
 from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
@@ -11,8 +11,6 @@ from explain.tictactoe.rules import CELL_NAMES, to_move
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import POSITIONS, VIEWS
 from explain.tictactoe.worst_case import WorstCase
-
-RESULTS = ("loss", "draw", "win")
 
 
 def about_policies(

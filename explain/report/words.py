@@ -19,7 +19,6 @@ from explain.tictactoe.solution import BoardSolution
 # The game and the command take all their wording from here.
 __all__ = [
     "HIDDEN_NAMES",
-    "STILL_KNOWS",
     "agent",
     "amount",
     "blank",
@@ -27,6 +26,7 @@ __all__ = [
     "cell_phrase",
     "claim",
     "decimals",
+    "ends",
     "full_label",
     "label",
     "labels",
@@ -44,7 +44,6 @@ __all__ = [
 ]
 
 HIDDEN_NAMES = {"on-policy": "as seen in play", "uniform": "uniform"}
-STILL_KNOWS = "A blind agent still knows which moves are legal."
 
 
 class Scorer(Protocol):
@@ -89,14 +88,19 @@ def span(result: BoardSolution) -> str:
     return _filled(BY_NAME[result.method].span, result)
 
 
-def sentence(result: BoardSolution) -> str:
-    """From the baseline to the full value, and the cells that move it most."""
+def ends(result: BoardSolution) -> str:
+    """The baseline and the full value."""
     blind = "Blind" if BY_NAME[result.method].plays_blind else "With no cell seen"
     return (
         f"{blind}{span(result)}, {claim(result, result.baseline)}. "
-        f"Seeing all nine cells, {amount(result, result.full)}. "
-        + (_extremes(result) or "Every cell's share rounds to zero.")
+        f"Seeing all nine cells, {amount(result, result.full)}."
     )
+
+
+def sentence(result: BoardSolution) -> str:
+    """Those, and the cells that move it most from one to the other."""
+    extremes = _extremes(result) or "Every cell's share rounds to zero."
+    return f"{ends(result)} {extremes}"
 
 
 def units(result: BoardSolution) -> str:

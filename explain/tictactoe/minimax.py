@@ -7,6 +7,9 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.tictactoe.views import VIEWS, WON, all_views, batches, number_of
 
+RESULTS = ("loss", "draw", "win")
+"""What `evaluation` can say, from worst to best."""
+
 
 @cache
 def move_scores() -> Floats:

@@ -4,7 +4,8 @@ what a move does and never what the agent meant."""
 from collections.abc import Iterable
 
 from explain import CELL_NAMES
-from explain.tictactoe.minimax import evaluation
+from explain.report.words import listing
+from explain.tictactoe.minimax import RESULTS, evaluation
 from explain.tictactoe.rules import LINES, legal_moves, play, to_move
 
 from ..state.model import OTHER
@@ -18,7 +19,6 @@ LINE_NAMES = dict(
         strict=True,
     )
 )
-RESULTS = ("loss", "draw", "win")
 VERBS = {"loss": "loses", "draw": "draws", "win": "wins"}
 
 
@@ -108,5 +108,4 @@ def _best_moves(board: str) -> tuple[str, list[int]]:
 
 def either(cells: Iterable[int]) -> str:
     """Such as "a1, b1 or c1"."""
-    *others, last = (CELL_NAMES[cell] for cell in sorted(cells))
-    return f"{', '.join(others)} or {last}" if others else last
+    return listing([CELL_NAMES[cell] for cell in sorted(cells)], "or")

@@ -158,11 +158,7 @@ def lead(result: Explanation) -> str:
 
 def summary(result: Explanation) -> Passage:
     """That, and what seeing is worth in all."""
-    blind = "Blind" if BY_NAME[result.method].plays_blind else "With no cell seen"
-    return Passage(
-        f"{lead(result)} {blind}{words.span(result)}, {words.claim(result, result.baseline)}. "
-        f"Seeing all nine cells, {words.amount(result, result.full)}."
-    )
+    return Passage(f"{lead(result)} {words.ends(result)}")
 
 
 def waterfall(result: Explanation) -> Rows:

@@ -211,11 +211,15 @@ class State:
         return None if index is None or index == self.history.at else self.history.moves[index]
 
     @property
+    def is_at_stop(self) -> bool:
+        """Whether the moves are still those that the latest walk put there."""
+        return self.walk is not None and self.walk.stop.go_to(0) == self.history.go_to(0)
+
+    @property
     def walking(self) -> WalkKind | None:
         """The walk that the board is a stop of."""
-        walk, history = self.walk, self.history
-        if walk and walk.subject == self.subject and walk.stop.go_to(0) == history.go_to(0):
-            return walk.kind
+        if self.walk and self.walk.subject == self.subject and self.is_at_stop:
+            return self.walk.kind
         return None
 
     @property

@@ -107,11 +107,7 @@ def keeping_dropped_moves(before: State, after: State) -> State:
 def _drops(state: State, successor: Match) -> bool:
     """Whether anything that the user played or set up is missing from the successor."""
     history = state.history
-    return history != History() and not _is_at_stop(state) and not successor.history.holds(history)
-
-
-def _is_at_stop(state: State) -> bool:
-    return state.walk is not None and state.walk.stop.go_to(0) == state.history.go_to(0)
+    return history != History() and not state.is_at_stop and not successor.history.holds(history)
 
 
 def _with(state: State, match: Match) -> State:
