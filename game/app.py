@@ -14,7 +14,7 @@ import pygame
 from . import acting, errands, link, tour
 from .display import Display
 from .hosts import this_host
-from .hosts.host import Blurred, Cancelled, File, Kept, Link, News, Notice
+from .hosts.host import Blurred, Cancelled, File, Host, Kept, Link, News, Notice
 from .input import pointer
 from .input.keyboard import key_intent
 from .intents import Ask, Intent, PickFile, Share
@@ -34,14 +34,16 @@ class App:
         notice: str = "",
         options: Sequence[str] = (),
         clock: Callable[[], float] = time.monotonic,
+        host: Host | None = None,
+        seed: int | None = None,
     ) -> None:
         """`options` are those of the command line that a copied command must repeat."""
-        self.host, self.solver = this_host(), Solver()
+        self.host, self.solver = host or this_host(), Solver()
         self.display = Display(self.host, self.solver)
         pygame.font.init()
         self._touch = self.host.is_touched()
         # A fresh generator, because pygbag seeds the module's own with 1 on every visit.
-        self.state = replace(state, seed=random.Random().getrandbits(64), touch=self._touch)
+        self.state = replace(state, seed=random.Random(seed).getrandbits(64), touch=self._touch)
         self.notice = notice
         self.running = True
         self._options, self._clock = options, clock

@@ -27,9 +27,9 @@ def game(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def flawed_file(tmp_path_factory):
-    """The walkthrough's policy: Minimax with a blind spot on the bottom row."""
-    import plant_flaw
+    """A policy file of Minimax with a blind spot on the bottom row."""
+    from explain.tictactoe.blind_spots import blind_to
 
     path = tmp_path_factory.mktemp("policies") / "flawed.json"
-    plant_flaw.save(path)
+    blind_to((6, 7, 8), "flawed").save(path)
     return path
