@@ -81,6 +81,20 @@ class Policy:
         row = number_of(board)
         return np.array(self.table(np.array([row], dtype=np.intp))[row])
 
+    def known_rows(self, seat: str | None = None) -> Indices:
+        """The rows of the positions that the agent knows, in its own seat or in the one given."""
+        rows = seat_rows(self.seat if seat is None else one_of("seat", seat, SEATS))
+        if self.listed is not None:
+            rows = rows[self.listed[rows]]
+        if not len(rows):
+            raise ValueError(f"The policy has no position of seat {seat!r}. Use {self.seat!r}.")
+        return rows
+
+    def to_json(self, seat: str | None = None) -> str:
+        """The text that `save` writes."""
+        rows = self.known_rows(seat)
+        return policy_text(rows, self.table(rows), self.estimates, self.samples)
+
     def save(self, path: str | os.PathLike[str], seat: str | None = None) -> None:
         """Writes a JSON file that opens anywhere with no options, whole or not at all.
 
@@ -90,12 +104,7 @@ class Policy:
 
         if Path(path).suffix.lower() != ".json":
             raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
-        rows = seat_rows(self.seat if seat is None else one_of("seat", seat, SEATS))
-        rows = rows if self.listed is None else rows[self.listed[rows]]
-        if not len(rows):
-            raise ValueError(f"The policy has no position of seat {seat!r}. Use {self.seat!r}.")
-        text = policy_text(rows, self.table(rows), self.estimates, self.samples)
-        write_whole(Path(path).expanduser(), text.encode())
+        write_whole(Path(path).expanduser(), self.to_json(seat).encode())
 
 
 def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
