@@ -1,7 +1,8 @@
-"""What a panel or a sheet is made of, top to bottom: words, buttons and tables."""
+"""The blocks that are stacked to fill a panel or a sheet: text, buttons and tables."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import ClassVar
 
 from pygame import FRect
@@ -13,24 +14,29 @@ from . import buttons, theme
 from .buttons import TOUCH
 from .canvas import LEFT, RIGHT, Canvas, columns
 
-LEADING = 1.38
+LINE_SPACING = 1.38  # The height of a line, as a multiple of the text size.
 
 
 class Block:
+    """One item in a panel. Each kind of block knows how to draw itself and how to be read aloud."""
+
     gap: ClassVar[float] = 0.7
-    """The space above it, in text sizes."""
+    """The space above the block, as a multiple of the text size."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        """Draws from the top of `area`, for body text of this size. Returns the height taken."""
+        """Draws the block from the top of `area`, and returns the height that it took.
+
+        The height of `area` is ignored. `size` is the size of the panel's ordinary text.
+        """
         raise NotImplementedError
 
     def spoken(self) -> str:
-        """What a screen reader gets."""
+        """The block as text for a screen reader. It is empty if there is nothing to read."""
         return ""
 
 
 def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: float) -> float:
-    """Returns where the last one ends."""
+    """Draws the blocks one below another, from the top of `area`. Returns the y of their bottom."""
     y = area.y
     for block in blocks:
         top = y + block.gap * size if y > area.y else y
@@ -41,6 +47,8 @@ def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: floa
 
 @dataclass(eq=False, repr=False)
 class Passage(Block):
+    """A paragraph of text, wrapped to the width of the panel."""
+
     text: str
     gap: ClassVar[float] = 0.35
     scale: ClassVar[float] = 1.0
@@ -51,41 +59,48 @@ class Passage(Block):
         size *= self.scale
         lines = canvas.wrap(self.text, area.w, size, self.bold)
         for index, line in enumerate(lines):
-            at = area.x, area.y + (index + 0.5) * size * LEADING
+            at = area.x, area.y + (index + 0.5) * size * LINE_SPACING
             canvas.text(line, at, size, self.colour, LEFT, self.bold)
-        return len(lines) * size * LEADING
+        return len(lines) * size * LINE_SPACING
 
     def spoken(self) -> str:
         return f"{self.text}." if self.text[-1:].isalnum() else self.text
 
 
 class Title(Passage):
+    """Large bold text at the top of a panel."""
+
     gap, scale, bold = 0.9, 1.2, True
 
 
 class Heading(Passage):
+    """Bold text that starts a section of a panel."""
+
     gap, bold = 1.1, True
 
 
 class Note(Passage):
+    """A paragraph in smaller, dimmer text."""
+
     gap, scale, colour = 0.45, 0.88, theme.MUTED
 
 
 class Alert(Passage):
+    """A paragraph in a bright colour, to catch the eye."""
+
     colour = theme.ALERT
 
 
 class Notice(Passage):
-    """What has just happened, such as a file that could not be read."""
+    """A message in a box about what has just happened, such as a file that could not be read."""
 
     scale = 0.92
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         inside = FRect(area.x + 10, area.y + 6, area.w - 20, 0)
-        lines = canvas.wrap(self.text, inside.w, size * self.scale)
-        if not lines:
+        if not (lines := canvas.wrap(self.text, inside.w, size * self.scale)):
             return 0
-        height = len(lines) * size * self.scale * LEADING + 12
+        height = len(lines) * size * self.scale * LINE_SPACING + 12
         canvas.box(FRect(area.topleft, (area.w, height)), theme.LIT, 8)
         super().draw(canvas, inside, size)
         return height
@@ -93,10 +108,12 @@ class Notice(Passage):
 
 @dataclass(eq=False, repr=False)
 class Buttons(Block):
+    """Buttons side by side, in as many rows as they need."""
+
     controls: Sequence[Control]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        rows = _rows(canvas, self.controls, area.w, size - 1, padding=20)
+        rows = _split_into_rows(canvas, self.controls, area.w, size - 1, padding=20)
         for index, row in enumerate(rows):
             line = FRect(area.x, area.y + index * (TOUCH + 6), area.w, TOUCH)
             for rect, control in zip(columns(line, len(row), 6), row, strict=True):
@@ -107,7 +124,7 @@ class Buttons(Block):
 
 @dataclass(eq=False, repr=False)
 class Choices(Block):
-    """A setting: its name, what it means, and its choices."""
+    """A setting: its title, a note on what it means, and a switch between its choices."""
 
     title: str
     meaning: str
@@ -118,10 +135,10 @@ class Choices(Block):
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         if canvas.is_still:
             return 0
-        buttons.key_cap(canvas, self.key, area.right, area.y + size * LEADING / 2, theme.PANEL)
+        buttons.key_cap(canvas, self.key, area.right, area.y + size * LINE_SPACING / 2, theme.PANEL)
         y = area.y + Heading(self.title).draw(canvas, area, size)
         y += Note(self.meaning).draw(canvas, FRect(area.x, y, area.w, 0), size)
-        for row in _rows(canvas, self.controls, area.w, size - 2, padding=10):
+        for row in _split_into_rows(canvas, self.controls, area.w, size - 2, padding=10):
             rect = FRect(area.x, y + 4, area.w, TOUCH)
             buttons.switch(canvas, rect, row, size - 2, theme.BACKGROUND)
             y = rect.bottom
@@ -134,21 +151,25 @@ class Choices(Block):
 
 @dataclass(eq=False, repr=False)
 class Table(Block):
-    """Names on the left and figures on the right. The first row is the heading."""
+    """Rows of text, each with a name on the left and numbers on the right.
+
+    The first row holds the headings of the columns.
+    """
 
     rows: Sequence[Sequence[str]]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        size, pitch = size - 1, size * 1.65
+        size, row_height = size - 1, size * 1.65
         width = min(size * 4.6, area.w * 0.2)
         for index, (name, *figures) in enumerate(self.rows):
-            y, colour = area.y + (index + 0.5) * pitch, theme.TEXT if index else theme.MUTED
+            y = area.y + (index + 0.5) * row_height
+            colour = theme.MUTED if index == 0 else theme.TEXT
             name, small = canvas.fitted(name, area.w - width * len(figures), size)
             canvas.text(name, (area.x, y), small, colour)
             for place, figure in enumerate(reversed(figures)):
                 canvas.text(figure, (area.right - place * width, y), size, colour, RIGHT)
-        canvas.box(FRect(area.x, area.y + pitch - 1, area.w, 1), theme.RULE)
-        return len(self.rows) * pitch
+        canvas.box(FRect(area.x, area.y + row_height - 1, area.w, 1), theme.RULE)
+        return len(self.rows) * row_height
 
     def spoken(self) -> str:
         (title, *heads), *rows = self.rows
@@ -160,7 +181,7 @@ class Table(Block):
 
 @dataclass(eq=False, repr=False)
 class Term(Block):
-    """A key, and beside it what it does."""
+    """One line of the help: a key on the left, and what it does on the right."""
 
     term: str
     meaning: str
@@ -176,13 +197,16 @@ class Term(Block):
         return f"{self.term}: {self.meaning}."
 
 
-def _rows(
+def _split_into_rows(
     canvas: Canvas, controls: Sequence[Control], room: float, size: float, padding: float
 ) -> list[Sequence[Control]]:
-    """The controls in as few even rows as will hold them. A picture has none."""
+    """Shares the controls evenly among as few rows as will fit the width `room`.
+
+    A saved picture shows no controls, so there the result is empty.
+    """
     if canvas.is_still or not controls:
         return []
     widest = max(canvas.width(control.label, size, bold=True) for control in controls)
-    most = max(1, int(room // max(TOUCH + padding, widest + padding)))
-    count = -(-len(controls) // -(-len(controls) // most))
-    return [controls[start : start + count] for start in range(0, len(controls), count)]
+    most_per_row = max(1, int(room // max(TOUCH + padding, widest + padding)))
+    per_row = ceil(len(controls) / ceil(len(controls) / most_per_row))
+    return [controls[start : start + per_row] for start in range(0, len(controls), per_row)]

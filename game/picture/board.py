@@ -14,23 +14,32 @@ from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, LEFT, RIGHT, Canvas, Point
 
-LABEL_SPOTS = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
+LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
+"""Where a pair's number may sit, as a fraction of the way along its line, best first."""
 
 
 class Cell(NamedTuple):
+    """What to draw in one cell of a board."""
+
     mark: str
+    """X, O, or a full stop for an empty cell."""
     depth: float = 0.0
-    """Of its colour, from −1 to 1."""
+    """The strength of its colour, from −1 (most negative) to 1 (most positive)."""
     figure: str = ""
+    """The number written at the bottom of the cell."""
     chance: str = ""
-    """How often the policy plays it."""
+    """How often the policy plays this cell, such as "50%"."""
     tag: str = ""
-    """A word in its corner."""
+    """A word in the top right corner."""
     ringed: bool = False
+    """Whether it has a coloured frame."""
     covered: bool = False
+    """Whether it is drawn dark, because the agent cannot see it."""
 
 
 class Pair(NamedTuple):
+    """A line between two cells. `value` sets its colour and width, and `figure` is its label."""
+
     first: int
     second: int
     value: float
@@ -38,20 +47,25 @@ class Pair(NamedTuple):
 
 
 class Board(NamedTuple):
+    """What to draw as one board: nine cells, row by row from the top left, and any lines."""
+
     cells: Sequence[Cell]
     pairs: Sequence[Pair] = ()
     caption: str = ""
     ghost: str = ""
-    """The mark that a click would place."""
+    """The mark that a click would place. It is drawn faintly in the cell under the pointer."""
 
 
 class Legend(NamedTuple):
+    """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
+
     negative: str
     positive: str
     for_pairs: bool = False
 
 
 def cell_rect(board: FRect, cell: int) -> FRect:
+    """The square that a cell (0 to 8, row by row from the top left) takes on a square board."""
     side = board.w / 3
     return FRect(board.x + cell % 3 * side, board.y + cell // 3 * side, side, side)
 
@@ -59,12 +73,15 @@ def cell_rect(board: FRect, cell: int) -> FRect:
 def draw_board(
     canvas: Canvas, area: FRect, board: Board, tap: Callable[[int], Intent] | None, tiles: int = 0
 ) -> None:
-    """`tiles` is the first of the nine numbers by which its cells fade."""
-    rects = [cell_rect(area, cell) for cell in range(9)]
-    for index, (cell, rect) in enumerate(zip(board.cells, rects, strict=True)):
-        _draw_tile(canvas, rect, cell, index, tiles + index)
+    """Draws a board in the square `area`.
+
+    `tap` gives what a click on each cell does; with None, the cells cannot be clicked. The cells
+    fade under the ids `tiles` to `tiles + 8`, so two boards on one screen need different `tiles`.
+    """
+    for index, cell in enumerate(board.cells):
+        _draw_background(canvas, cell_rect(area, index), cell, index, tiles + index)
         if tap:
-            canvas.target(Spot(f"cell {index}", index), rect, tap(index))
+            canvas.target(Spot(f"cell {index}", index), cell_rect(area, index), tap(index))
     thickness = max(2, round(area.w / 90))
     for third in (area.w / 3, area.w * 2 / 3):
         offset = round(third - thickness / 2)
@@ -72,17 +89,17 @@ def draw_board(
         canvas.box(FRect(area.x, area.y + offset, area.w, thickness), theme.TEXT, thickness / 2)
     won = winning_lines("".join(cell.mark for cell in board.cells))
     for first, _, last in won:
-        _draw_line(canvas, area, first, last)
+        _draw_winning_line(canvas, area, first, last)
     _draw_pair_lines(canvas, area, board.pairs)
-    for index, (cell, rect) in enumerate(zip(board.cells, rects, strict=True)):
-        hovered = canvas.hover.name == f"cell {index}"
-        _draw_middle(canvas, rect, cell, board.ghost if hovered else "")
+    for index, cell in enumerate(board.cells):
+        rect, is_hovered = cell_rect(area, index), canvas.hover.name == f"cell {index}"
+        _draw_mark(canvas, rect, cell, board.ghost if is_hovered else "")
         _draw_labels(canvas, rect, cell, index, tiles + index if won or board.pairs else None)
-    if board.pairs:
-        _draw_pair_labels(canvas, area, board.pairs)
+    _draw_pair_labels(canvas, area, board.pairs)
 
 
 def draw_legend(canvas: Canvas, area: FRect, legend: Legend, size: float) -> None:
+    """Draws the key to a board's colours, centred in `area`, with negative on the left."""
     left, right = (canvas.width(end, size) + 8 for end in (legend.negative, legend.positive))
     length = min(area.w - left - right, 72 if legend.for_pairs else 180)
     bar = FRect(area.centerx + (left - right - length) / 2, area.centery - 4.5, length, 9)
@@ -102,11 +119,12 @@ def _colour(cell: Cell) -> Colour:
 
 
 def _centre(rect: FRect) -> Point:
-    """A little above the middle, to leave room for the figure."""
+    """Where a cell's mark goes: a little above the middle, to leave room for the number."""
     return rect.centerx, rect.y + rect.h * (0.46 if rect.h > 64 else 0.36)
 
 
-def _draw_tile(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:
+def _draw_background(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:
+    """Draws a cell's colour, its frame if it has one, and stripes if its number is negative."""
     face, radius = rect.inflate(-rect.w * 0.08, -rect.h * 0.08), rect.w * 0.06
     edge = 3 if rect.w > 56 else 1
     if index == canvas.selected:
@@ -121,7 +139,8 @@ def _draw_tile(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -
         canvas.hatch(face.inflate(-6 - radius / 2, -6 - radius / 2))
 
 
-def _draw_middle(canvas: Canvas, rect: FRect, cell: Cell, ghost: str) -> None:
+def _draw_mark(canvas: Canvas, rect: FRect, cell: Cell, ghost: str) -> None:
+    """Draws the middle of a cell: its X or O, and how often the policy plays there."""
     side = rect.w * (0.46 if rect.w > 110 else 0.4)
     if cell.mark != ".":
         canvas.mark(cell.mark, _centre(rect), side, theme.TEXT, 0.25 if cell.covered else 1)
@@ -133,7 +152,11 @@ def _draw_middle(canvas: Canvas, rect: FRect, cell: Cell, ghost: str) -> None:
 
 
 def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int | None) -> None:
-    """With a `tile`, each label has a backing that keeps the lines off it."""
+    """Draws a cell's name, tag and number.
+
+    If lines cross the board, pass the cell's fade id as `tile`. Each label then gets a small box of
+    the cell's colour behind it, which hides the lines.
+    """
 
     def label(text: str, at: Point, size: float, align: float, bold: bool = False) -> None:
         if text and tile is not None:
@@ -145,21 +168,21 @@ def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int 
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
     top = rect.y + margin + size * 0.4
     has_room = canvas.width(f"b1 {cell.tag}", size) < rect.w - 2 * margin
-    if rect.w > 62 and (has_room or not cell.tag):
-        label(CELL_NAMES[index], (rect.x + margin, top), size, LEFT)
     if rect.w > 62:
+        if has_room or not cell.tag:
+            label(CELL_NAMES[index], (rect.x + margin, top), size, LEFT)
         label(cell.tag, (rect.right - margin, top), size, RIGHT)
     size = max(12, rect.w * 0.135)
     is_wide = canvas.width(cell.figure, size, bold=True) > rect.w * 0.92 - 2
+    # A number that is too wide loses its leading zero: "+0.281" becomes "+.281".
     figure = cell.figure.replace("0.", ".") if is_wide and cell.figure[1:3] == "0." else cell.figure
     label(figure, (rect.centerx, rect.bottom - margin * 0.8 - size / 2), size, CENTRE, True)
 
 
-def _draw_line(canvas: Canvas, area: FRect, first: int, last: int) -> None:
-    """In short pieces that share one sprite, since a long slanting one is slow to make."""
+def _draw_winning_line(canvas: Canvas, area: FRect, first: int, last: int) -> None:
+    """Draws the line as eight pieces that share one sprite, since a large one is slow to make."""
     start, end = (Vector2(_centre(cell_rect(area, cell))) for cell in (first, last))
-    piece = (end - start) / 8
-    step = Vector2([round(part * canvas.scale) / canvas.scale for part in piece])
+    step = Vector2([round(part * canvas.scale) / canvas.scale for part in (end - start) / 8])
     for index in range(8):
         origin = start + step * index
         canvas.strokes(
@@ -168,13 +191,13 @@ def _draw_line(canvas: Canvas, area: FRect, first: int, last: int) -> None:
 
 
 def _draw_pair_lines(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> None:
-    """Thicker for stronger, and dotted for negative."""
+    """Draws a line for each pair: thicker if it is stronger, and dotted if it is negative."""
     for pair in reversed(pairs):
         strongest = max(abs(each.value) for each in pairs)
         width = area.w * (0.007 + 0.013 * abs(pair.value) / strongest)
-        length = Vector2(_along(area, pair, 0)).distance_to(_along(area, pair, 1))
+        length = Vector2(_point_on_line(area, pair, 0)).distance_to(_point_on_line(area, pair, 1))
         steps = max(1, round(length / (2 * width))) if pair.value < 0 else 16
-        points = [_along(area, pair, step / steps) for step in range(steps + 1)]
+        points = [_point_on_line(area, pair, step / steps) for step in range(steps + 1)]
         paths = [[point] for point in points] if pair.value < 0 else [points]
         canvas.strokes(area.topleft, paths, width, theme.bright(pair.value))
         for x, y in points[0], points[-1]:
@@ -182,13 +205,13 @@ def _draw_pair_lines(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> None
 
 
 def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> None:
-    """Each value sits on its line, as near the middle as the other labels allow."""
+    """Writes each pair's number on its line, as near the middle as the other labels allow."""
     size, side = max(12, area.w / 28), area.w / 3
     top = side * 0.1 + max(12, side * 0.082) * 1.2
     taken = [FRect(cell_rect(area, cell).topleft, (top + 4, top)) for cell in range(9)]
     for pair in pairs:
         label = FRect(0, 0, canvas.width(pair.figure, size, bold=True) + 10, size * 1.2 + 4)
-        spots = (label.move_to(center=_along(area, pair, at)) for at in LABEL_SPOTS)
+        spots = (label.move_to(center=_point_on_line(area, pair, at)) for at in LABEL_PLACES)
         placed = (spot.move(area.topleft) for spot in spots)
         if spot := next((spot for spot in placed if spot.collidelist(taken) < 0), None):
             taken.append(spot.inflate(2, 2))
@@ -196,13 +219,16 @@ def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> Non
             canvas.text(pair.figure, spot.center, size, theme.CELL_TEXT, CENTRE, bold=True)
 
 
-def _along(area: FRect, pair: Pair, share: float) -> Point:
-    """A point of the pair's line, from the board's corner. It bows round a cell between the two."""
+def _point_on_line(area: FRect, pair: Pair, share: float) -> Point:
+    """The point that is `share` of the way along a pair's line, measured from the board's corner.
+
+    The line curves round any cell that lies between the two.
+    """
     board = FRect((0, 0), area.size)
     start, end = (Vector2(_centre(cell_rect(board, cell))) for cell in (pair.first, pair.second))
     point = start.lerp(end, share)
     rows, columns = pair.second // 3 - pair.first // 3, pair.second % 3 - pair.first % 3
-    if rows % 2 == 0 and columns % 2 == 0:
+    if rows % 2 == 0 and columns % 2 == 0:  # Another cell lies halfway between them.
         sideways = (end - start).normalize().rotate(90) * board.w / 3 * 0.46
         inwards = 1 if sideways.dot(board.center - start.lerp(end, 0.5)) >= 0 else -1
         point += sideways * inwards * 4 * share * (1 - share)

@@ -1,4 +1,4 @@
-"""How controls look: outlined as in the demo, quiet, in a list, as a switch, or as tabs."""
+"""The ways to draw controls: as single buttons, as a list, as a switch or as tabs."""
 
 from collections.abc import Sequence
 
@@ -11,28 +11,38 @@ from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, RIGHT, Canvas, columns
 
-TOUCH = 44  # The least that a finger can hit.
+TOUCH = 44  # The side of the smallest square that a finger can hit, in points.
 RADIUS = 8
 
 
 def outlined(canvas: Canvas, rect: FRect, control: Control, size: float = 16) -> None:
-    """With the label on the left, and its note or its key on the right."""
+    """Draws a wide button in an outline, with its label on the left and its key on the right."""
     canvas.box(rect, theme.BORDER, RADIUS)
-    _row(canvas, rect, rect.inflate(-4, -4), control, size)
+    plain(canvas, rect, control, size, inset=2)
 
 
-def plain(canvas: Canvas, rect: FRect, control: Control, size: float) -> None:
-    """The same, with no outline."""
-    _row(canvas, rect, rect, control, size)
+def plain(canvas: Canvas, rect: FRect, control: Control, size: float, inset: float = 0) -> None:
+    """Draws a wide button with no outline: its label on the left, its note and key on the right.
+
+    All of `rect` can be clicked. The button is drawn smaller by `inset` on each side.
+    """
+    face = rect.inflate(-2 * inset, -2 * inset)
+    fill = _draw_face(canvas, rect, face, control, theme.BACKGROUND)
+    right = face.right - 10 - key_cap(canvas, control.key, face.right - 8, rect.centery, fill)
+    canvas.text(control.note, (right, rect.centery), size - 2, theme.MUTED, RIGHT)
+    room = right - canvas.width(control.note, size - 2) - face.x - 14
+    label, size = canvas.fitted(control.label, room, size, bold=True)
+    ink = theme.TEXT if control.enabled else theme.FAINT
+    canvas.text(label, (face.x + 10, rect.centery), size, ink, bold=True)
 
 
 def listed(canvas: Canvas, rect: FRect, controls: Sequence[Control], size: float = 16) -> None:
-    """One choice above another, in one outline."""
+    """Draws the controls as wide buttons, one below another, inside one outline."""
     canvas.framed_box(rect, theme.BACKGROUND, theme.BORDER, RADIUS)
     height = (rect.h - 4) / len(controls)
     for index, control in enumerate(controls):
         row = FRect(rect.x + 2, rect.y + 2 + index * height, rect.w - 4, height)
-        _row(canvas, row, row.inflate(-4, -4), control, size)
+        plain(canvas, row, control, size, inset=2)
 
 
 def chip(
@@ -43,11 +53,11 @@ def chip(
     fill: Colour = theme.PANEL,
     frame: Colour | None = None,
 ) -> None:
-    """With the label in the middle, and the note under it."""
+    """Draws a small button with its label in the middle and its note below the label."""
     if frame:
         canvas.box(rect, frame, RADIUS)
-    _face(canvas, rect, rect.inflate(-4, -4) if frame else rect, control, fill)
-    _centred(canvas, rect, control, size)
+    _draw_face(canvas, rect, rect.inflate(-4, -4) if frame else rect, control, fill)
+    _draw_centred_label(canvas, rect, control, size)
 
 
 def switch(
@@ -57,28 +67,32 @@ def switch(
     size: float = 15,
     fill: Colour = theme.PANEL,
 ) -> None:
-    """Choices side by side, each as wide as its label asks."""
+    """Draws the controls side by side in one box. A longer label gets more of the width."""
     canvas.box(rect, fill, RADIUS)
-    needs = [canvas.width(control.label, size, bold=True) for control in controls]
-    spare, left = (rect.w - sum(needs)) / len(controls), rect.x
-    for control, need in zip(controls, needs, strict=True):
-        part = FRect(left, rect.y, need + spare, rect.h)
-        _face(canvas, part, part.inflate(-6, -6), control, fill)
-        _centred(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
+    widths = [canvas.width(control.label, size, bold=True) for control in controls]
+    spare, left = (rect.w - sum(widths)) / len(controls), rect.x
+    for control, width in zip(controls, widths, strict=True):
+        part = FRect(left, rect.y, width + spare, rect.h)
+        _draw_face(canvas, part, part.inflate(-6, -6), control, fill)
+        _draw_centred_label(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
         left = part.right
 
 
 def tabs(canvas: Canvas, rect: FRect, controls: Sequence[Control], size: float) -> None:
+    """Draws the controls as a row of tabs, with a line under the one that is chosen."""
     canvas.box(FRect(rect.x, rect.bottom - 1, rect.w, 1), theme.RULE)
     for part, control in zip(columns(rect, len(controls), 0), controls, strict=True):
-        _face(canvas, part, part.inflate(0, -10), control._replace(lit=False), theme.PANEL)
-        _centred(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
+        _draw_face(canvas, part, part.inflate(0, -10), control._replace(lit=False), theme.PANEL)
+        _draw_centred_label(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
         if control.lit:
             canvas.box(FRect(part.x + 6, part.bottom - 3, part.w - 12, 3), theme.BRIGHT_POSITIVE)
 
 
 def key_cap(canvas: Canvas, key: str, right: float, y: float, fill: Colour) -> float:
-    """Returns the room that it took, which is none where no key is named."""
+    """Draws the name of a keyboard key in a small box that ends at `right`.
+
+    Returns the width that it took. That is 0 if there is no key, or if the canvas shows no keys.
+    """
     if not (key and canvas.names_keys):
         return 0
     cap = FRect(0, 0, canvas.width(key, 12) + 12, 18).move_to(midright=(right, y))
@@ -87,9 +101,16 @@ def key_cap(canvas: Canvas, key: str, right: float, y: float, fill: Colour) -> f
     return cap.w + 6
 
 
-def _face(canvas: Canvas, rect: FRect, face: FRect, control: Control, fill: Colour) -> Colour:
-    """Makes `rect` the control's target, and fills `face` with the colour that it returns."""
-    fill = _colour(canvas, control, fill)
+def _draw_face(canvas: Canvas, rect: FRect, face: FRect, control: Control, fill: Colour) -> Colour:
+    """Fills `face` as the background of a button, and makes `rect` clickable.
+
+    The colour is `fill`, unless the control is chosen or under the pointer. Returns the colour
+    used.
+    """
+    if control.lit:
+        fill = theme.LIT
+    elif control.enabled and canvas.hover.name == control.name:
+        fill = theme.HOVER
     if canvas.focus == control.name:
         canvas.framed_box(face, fill, theme.TEXT, RADIUS - 2)
     else:
@@ -100,22 +121,7 @@ def _face(canvas: Canvas, rect: FRect, face: FRect, control: Control, fill: Colo
     return fill
 
 
-def _colour(canvas: Canvas, control: Control, fill: Colour) -> Colour:
-    hovered = control.enabled and canvas.hover.name == control.name
-    return theme.LIT if control.lit else theme.HOVER if hovered else fill
-
-
-def _row(canvas: Canvas, rect: FRect, face: FRect, control: Control, size: float) -> None:
-    fill = _face(canvas, rect, face, control, theme.BACKGROUND)
-    right = face.right - 10 - key_cap(canvas, control.key, face.right - 8, rect.centery, fill)
-    canvas.text(control.note, (right, rect.centery), size - 2, theme.MUTED, RIGHT)
-    room = right - canvas.width(control.note, size - 2) - face.x - 14
-    label, size = canvas.fitted(control.label, room, size, bold=True)
-    ink = theme.TEXT if control.enabled else theme.FAINT
-    canvas.text(label, (face.x + 10, rect.centery), size, ink, bold=True)
-
-
-def _centred(
+def _draw_centred_label(
     canvas: Canvas,
     rect: FRect,
     control: Control,

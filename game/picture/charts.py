@@ -1,4 +1,4 @@
-"""The blocks that are figures: bars in rows and in columns, small boards, and a curve."""
+"""The blocks that are charts: horizontal bars, vertical bars, small boards and a line chart."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,31 +16,41 @@ from .board import cell_rect
 from .canvas import CENTRE, RIGHT, Canvas, columns
 
 LINE = 16  # The height of a line of small labels.
+SIGN_COLOURS = {"+": theme.BRIGHT_POSITIVE, "−": theme.BRIGHT_NEGATIVE}
 
 
 class Bar(NamedTuple):
+    """One bar of a chart. It runs from the value `start` to the value `end`."""
+
     label: str
     start: float
     end: float
     figure: str
+    """The number written beside the bar. Its sign, + or −, sets the bar's colour."""
     cell: int | None = None
+    """The cell that the bar is about. Pointing at either highlights both."""
     level: bool = False
-    """A level is a value of v(C), drawn as a tick. Any other bar is a change."""
+    """Whether it is a total, such as the start of a waterfall, and so is drawn as a thin tick."""
 
 
 @dataclass(eq=False, repr=False)
 class Rows(Block):
+    """Horizontal bars on one axis, each with its label on the left and its number on the right.
+
+    If each bar starts where the one above ends, the chart is a waterfall.
+    """
+
     bars: Sequence[Bar]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         if not self.bars:
             return 0
-        size, pitch = size - 1, size * 1.64
+        size, row_height = size - 1, size * 1.64
         left = area.x + max(canvas.width(bar.label, size) for bar in self.bars) + 14
         right = area.right - max(canvas.width(bar.figure, size) for bar in self.bars) - 12
         x_of = _axis((end for bar in self.bars for end in (bar.start, bar.end)), left, right)
         for index, bar in enumerate(self.bars):
-            slot = FRect(area.x - 6, area.y + index * pitch, area.w + 12, pitch)
+            slot = FRect(area.x - 6, area.y + index * row_height, area.w + 12, row_height)
             if bar.cell is not None:
                 canvas.target(Spot(f"bar {bar.cell}", bar.cell), slot, None)
                 if bar.cell in (canvas.selected, canvas.hover.cell):
@@ -48,32 +58,35 @@ class Rows(Block):
             y, colour = slot.centery, theme.MUTED if bar.level else theme.TEXT
             canvas.text(bar.label, (area.x, y), size, colour)
             length = x_of(bar.end) - x_of(bar.start)
-            _draw_bar(canvas, FRect(x_of(bar.start), y - pitch * 0.3, length, pitch * 0.6), bar)
+            _draw_bar(
+                canvas, FRect(x_of(bar.start), y - row_height * 0.3, length, row_height * 0.6), bar
+            )
             canvas.text(bar.figure, (area.right, y), size, colour, RIGHT)
-        return len(self.bars) * pitch
+        return len(self.bars) * row_height
 
 
 @dataclass(eq=False, repr=False)
 class Columns(Block):
-    """Bars from zero, their mean as a dashed line, and a dot on one of them."""
+    """Vertical bars from zero, with a dashed line at the value `mean` and a dot on one bar."""
 
     bars: Sequence[Bar]
     mean: float
     dotted: int
+    """The index of the bar that has the dot."""
     dot: float
+    """The value at which the dot is drawn."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         height = 96 if size < 16 else 130
         slots = columns(FRect(area.x - 4, area.y, area.w + 8, height), len(self.bars), 0)
-        # Where the figures would touch, every other one goes a line lower.
-        crowded = any(canvas.width(bar.figure, 12) + 3 > slots[0].w for bar in self.bars)
-        top, bottom = area.y + LINE * (1 + crowded) + 5, area.y + height - LINE - 5
+        # If the numbers above the bars would touch, they take turns between two lines.
+        lines = 2 if any(canvas.width(bar.figure, 12) + 3 > slots[0].w for bar in self.bars) else 1
+        top, bottom = area.y + LINE * lines + 5, area.y + height - LINE - 5
         y_of = _axis([0, self.dot, *(bar.end for bar in self.bars)], bottom, top)
         for index, (bar, slot) in enumerate(zip(self.bars, slots, strict=True)):
             x, width = slot.centerx, min(slot.w * 0.66, 30)
             colour = theme.ALERT if index == self.dotted else theme.TEXT
-            y = area.y + LINE * (0.5 + (crowded and index % 2))
-            canvas.text(bar.figure, (x, y), 12, colour, CENTRE)
+            canvas.text(bar.figure, (x, area.y + LINE * (0.5 + index % lines)), 12, colour, CENTRE)
             _draw_bar(canvas, FRect(x - width / 2, y_of(0), width, y_of(bar.end) - y_of(0)), bar)
             canvas.text(bar.label, (x, slot.bottom - LINE / 2), 12, colour, CENTRE)
         for left in range(round(area.x), round(area.right) - 5, 12):
@@ -84,14 +97,20 @@ class Columns(Block):
 
 
 class Sketch(NamedTuple):
+    """One small board, as nine characters, with a caption below it."""
+
     board: str
     chances: Sequence[float]
+    """The probability that the agent plays each of the nine cells."""
     caption: str
 
 
 @dataclass(eq=False, repr=False)
 class Sketches(Block):
-    """Small boards, with a dot for each move and a dark square for each hidden cell."""
+    """Up to four small boards in a row, on which the `hidden` cells are dark.
+
+    Each move that the agent may play is a dot, whose area grows with the move's probability.
+    """
 
     sketches: Sequence[Sketch]
     hidden: Sequence[int]
@@ -114,6 +133,8 @@ class Sketches(Block):
 
 
 class Series(NamedTuple):
+    """One line of a `Curve`. It has one share, from 0 to 1, for each point."""
+
     label: str
     colour: Colour
     shares: Sequence[float]
@@ -121,7 +142,10 @@ class Series(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Curve(Block):
-    """Shares from 0 to 1, with a point for each control. The whole column is its target."""
+    """A line chart from 0 to 100%, with one point for each control.
+
+    A click anywhere in the column of a point presses its control.
+    """
 
     controls: Sequence[Control]
     series: Sequence[Series]
@@ -158,16 +182,16 @@ class Curve(Block):
 
 
 def _axis(values: Iterable[float], start: float, end: float) -> Callable[[float], float]:
-    """From a value to a place."""
+    """A function from a value to a coordinate: the lowest goes to `start`, the highest to `end`."""
     low, *_, high = sorted(values)
-    span = max(high - low, 0.01)  # So that rounding noise is not drawn large.
+    span = max(high - low, 0.01)  # So that a tiny rounding error is not drawn as a long bar.
     return lambda value: start + (end - start) * (value - low) / span
 
 
 def _draw_bar(canvas: Canvas, rect: FRect, bar: Bar) -> None:
     rect.normalize()
     rect.inflate_ip(max(0, 2 - rect.w), max(0, 2 - rect.h))
-    sign = {"+": 1, "−": -1}.get(bar.figure[0], 0)
-    canvas.box(rect, theme.TEXT if bar.level else theme.bright(sign) if sign else theme.MUTED, 2)
-    if sign < 0 and not bar.level:
+    colour = theme.TEXT if bar.level else SIGN_COLOURS.get(bar.figure[0], theme.MUTED)
+    canvas.box(rect, colour, 2)
+    if colour == theme.BRIGHT_NEGATIVE:
         canvas.hatch(rect)

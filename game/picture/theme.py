@@ -13,14 +13,14 @@ COVER: Colour = (0x1E, 0x16, 0x1F)
 RULE: Colour = (0x5A, 0x48, 0x58)
 TEXT: Colour = (0xFF, 0xD8, 0xBA)
 MUTED: Colour = (0xCC, 0xB1, 0xA2)
-CELL_TEXT: Colour = (0xFF, 0xFF, 0xFF)  # Cream has under 4.5:1 on the full colours.
+CELL_TEXT: Colour = (0xFF, 0xFF, 0xFF)  # TEXT has a contrast under 4.5:1 on the strongest cells.
 FAINT: Colour = (0x80, 0x6A, 0x74)  # For controls that can do nothing just now.
 HOVER: Colour = (0x4A, 0x38, 0x4B)
 LIT: Colour = (0x2D, 0x4A, 0x54)
 BORDER = NEGATIVE
 ACTIVE: Colour = (0xEB, 0x8D, 0x9C)
 ALERT: Colour = (0xFF, 0xB3, 0xBF)
-# Thin bars and lines need more light than whole cells.
+# Thin bars and lines need brighter colours than whole cells do.
 BRIGHT_POSITIVE: Colour = (0x2B, 0xB3, 0xA8)
 BRIGHT_NEGATIVE: Colour = (0xE0, 0x6C, 0xBE)
 
@@ -30,43 +30,46 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 
 
 def bright(value: float) -> Colour:
+    """The colour of a thin bar or line: one for a negative value, and another for any other."""
     return BRIGHT_NEGATIVE if value < 0 else BRIGHT_POSITIVE
 
 
 @lru_cache(maxsize=48)
 def font(pixels: int, bold: bool) -> pygame.font.Font:
+    """The game's font, regular or bold, at a size in pixels."""
     return pygame.font.Font(ASSETS / f"Roboto-{'Medium' if bold else 'Regular'}.ttf", pixels)
 
 
 @lru_cache(maxsize=4096)
 def text_size(text: str, pixels: int, bold: bool) -> tuple[int, int]:
+    """The width and height of one line of text, in pixels."""
     return font(pixels, bold).size(text)
 
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, room: int, pixels: int, bold: bool) -> tuple[str, ...]:
-    """Lines that fit. A word that is too long for any line, such as a path, is broken."""
+    """Breaks text into lines that are at most `room` pixels wide.
+
+    A word that is too long for a line, such as a path, is cut into pieces. Characters that cannot
+    be printed become spaces.
+    """
 
     def width(part: str) -> int:
         return text_size(part, pixels, bold)[0]
 
     lines: list[str] = []
-    used = room
-    for word in printable(text).split():
+    used = room  # The width of the last line. The first word starts a new one.
+    for word in "".join(c if c.isprintable() else " " for c in text).split():
         while width(word) > room and len(word) > 1:
             cut = max(1, len(word) * room // width(word) - 1)
             while cut > 1 and width(word[:cut]) > room:
                 cut -= 1
             lines.append(word[:cut])
             word, used = word[cut:], room
-        used += width(f" {word}") + 1  # Each width is rounded.
+        used += width(f" {word}") + 1  # Plus 1, because each width is rounded.
         if used <= room:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
             used = width(word)
     return tuple(lines)
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
