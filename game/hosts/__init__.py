@@ -6,6 +6,7 @@ from .host import Host
 
 
 def this_host() -> Host:
+    """The page in a browser, and otherwise a new window."""
     if sys.platform == "emscripten":
         from .page import Page
 

@@ -7,27 +7,26 @@ import asyncio
 import base64
 import json
 import platform
-from collections.abc import Callable, Generator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pygame
 
-from explain.tictactoe.agents import MAX_BYTES
-
 from .. import COMMAND, TITLE
-from .host import Blurred, Cancelled, File, Kept, Link, News, Notice
-
-PART = 300_000
+from .host import Blurred, Cancelled, Contents, File, Files, Kept, Link, News, Notice, Remembered
 
 
 class Page:
+    """The `Host` in a browser."""
+
     work_seconds = 0.012
     is_page = True
 
     def __init__(self) -> None:
         self._page: Any = platform.window.gameHost  # type: ignore[attr-defined]
         self._surface: pygame.Surface | None = None
+        self.can_embed = bool(self._page.canEmbed())
+        self.offers_one_file = bool(self._page.offersOneFile())
         pygame.display.init()
         pygame.display.set_caption(TITLE)  # Or SDL would retitle the tab.
 
@@ -55,7 +54,9 @@ class Page:
             "notice": Notice,
             "cancelled": Cancelled,
             "blurred": Blurred,
+            "remembered": Remembered,
             "file": self._file,
+            "files": lambda files: Files([self._file(*file) for file in files]),
             "kept": lambda memo, files: Kept(memo, [self._file(*file) for file in files]),
         }
         return [kinds[kind](*details) for kind, *details in json.loads(self._page.news())]
@@ -66,11 +67,19 @@ class Page:
     def keep(self, memo: str, files: Sequence[int]) -> None:
         self._page.keep(json.dumps({"memo": memo, "files": files}))
 
+    def remember(self, text: str) -> None:
+        self._page.remember(json.dumps(text))
+
     def copy(self, kind: str, text: str, done: str) -> None:
         self._page.copy(json.dumps({"kind": kind, "link": text, "done": done}))
 
-    def save(self, png: bytes) -> None:
-        self._page.savePng(json.dumps(f"{COMMAND}.png"), f'"{base64.b64encode(png).decode()}"')
+    def save(self, name: str | bytes, data: bytes = b"") -> None:
+        if isinstance(name, bytes):
+            name, data = f"{COMMAND}.png", name
+        self._page.save(json.dumps(name), base64.b64encode(data).decode())
+
+    def download_one_file(self) -> None:
+        self._page.downloadOneFile()
 
     def pick_file(self, role: str) -> None:
         self._page.pickFile()
@@ -79,12 +88,5 @@ class Page:
         self._page.frame(1000 * frame_seconds)
         await asyncio.sleep(0)  # Under pygbag, that is one animation frame.
 
-    def _file(self, number: int, name: str, size: int) -> File:
-        return File(name, partial(self._read, number, min(size, MAX_BYTES + 1)), number)
-
-    def _read(self, number: int, size: int) -> Generator[None, None, bytes]:
-        parts = []
-        for start in range(0, size, PART):
-            parts.append(base64.b64decode(self._page.read(number, start, PART)))
-            yield
-        return b"".join(parts)
+    def _file(self, number: int, name: str) -> File:
+        return File(name, lambda: Contents(base64.b64decode(self._page.read(number))), number)

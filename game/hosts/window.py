@@ -11,20 +11,23 @@ from typing import Any
 
 import pygame
 
-from explain.tictactoe.agents import read_file, write_whole
+from explain.tictactoe.policy_file import read_file
+from explain.tictactoe.saving import write_whole
 
 from .. import COMMAND, TITLE
 from ..picture import theme
 from ..screen.layout import WIDE
-from .host import File, News, Notice
+from .host import Contents, File, Files, News, Notice
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."
 
 
 class Window:
+    """The `Host` on the desktop."""
+
     work_seconds = 0.05
-    is_page = False
+    is_page = can_embed = offers_one_file = False
 
     def __init__(self) -> None:
         self._news: list[News] = []
@@ -65,14 +68,18 @@ class Window:
 
     def news(self) -> list[News]:
         news, self._news = self._news, []
-        dropped = (event.file for event in pygame.event.get(pygame.DROPFILE))
-        return [*news, *(File(path, partial(_read, path)) for path in dropped)]
+        drops = pygame.event.get(pygame.DROPFILE)  # Files dropped together arrive together.
+        files = [File(drop.file, partial(_read, drop.file)) for drop in drops]
+        return [*news, Files(files), *files] if files else news
 
     def show(self, report: Callable[[], dict[str, Any]]) -> None:
         """A window has no address bar or screen reader to keep up to date."""
 
     def keep(self, memo: str, files: Sequence[int]) -> None:
-        """Nor is it ever reloaded."""
+        """A window is never reloaded, so it keeps nothing."""
+
+    def remember(self, text: str) -> None:
+        """A window stores nothing between runs."""
 
     def copy(self, kind: str, text: str, done: str) -> None:
         try:
@@ -81,11 +88,16 @@ class Window:
             done = f"Could not copy. This command reopens the screen: {text}"
         self._news.append(Notice(done))
 
-    def save(self, png: bytes) -> None:
-        names = (Path(f"{COMMAND}-{number}.png") for number in count(1))
-        path = next(path for path in names if not os.path.lexists(path))
-        write_whole(path, png, overwrite=False)
+    def save(self, name: str | bytes, data: bytes = b"") -> None:
+        if isinstance(name, bytes):
+            name, data = f"{COMMAND}.png", name
+        paths = (Path(f"{Path(name).stem}-{number}{Path(name).suffix}") for number in count(1))
+        path = next(path for path in paths if not os.path.lexists(path))
+        write_whole(path, data, overwrite=False)
         self._news.append(Notice(f"Saved {path.absolute()}"))
+
+    def download_one_file(self) -> None:
+        """A window has no site to download it from."""
 
     def pick_file(self, role: str) -> None:
         self._news.append(Notice(f"Drop a file on this window to make it the {role}."))
@@ -95,9 +107,8 @@ class Window:
         await _pause()
 
 
-def _read(path: str) -> Generator[None, None, bytes]:
-    yield
-    return read_file(path)
+def _read(path: str) -> bytes:
+    return Contents(read_file(path))
 
 
 @types.coroutine

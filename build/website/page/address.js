@@ -1,10 +1,37 @@
-// The address bar holds the link, and this tab's history entry holds what else a reload needs.
+// What a reload brings back. The address bar holds the link, and the tab's history entry holds the
+// rest. Reloading the page around a frame resets both, so a frame also copies them to the session.
 
 const RETRY_MS = 1000;
 const addressOf = (link) => location.href.split(/[?#]/)[0] + (link && "#" + link);
 
+/** Runs `work`, which uses storage. Where that is denied, nothing is stored. */
+function ifAllowed(work) {
+  try {
+    return work();
+  } catch (error) {
+    console.warn(error);
+  }
+}
+
+/** Tells this frame from others: by the page that holds it, its place there, and its first address. */
+function frameName() {
+  const place = [];
+  for (let frame = window; frame !== top; frame = frame.parent) {
+    place.push(Array.from({ length: frame.parent.length }, (_, at) => frame.parent[at]).indexOf(frame));
+  }
+  return JSON.stringify(["sverl-tac-toe", document.referrer, place, location.href]);
+}
+
+const slot = framed ? history.state?.slot ?? frameName() : undefined;
+if (framed && !history.state) {
+  ifAllowed(() => {
+    const { link, kept } = JSON.parse(sessionStorage.getItem(slot)) ?? {};
+    history.replaceState({ kept, slot }, "", link === undefined ? location.href : addressOf(link));
+  });
+}
+
 let knownHash = null; // The fragment as we last saw or left it. Any other is an edit by the user.
-let wanted = { link: "", kept: null };
+const wanted = { link: "", kept: history.state?.kept ?? null };
 let retryTimer;
 
 /** The fragment, if the game has not seen it yet. */
@@ -12,22 +39,20 @@ function editedLink() {
   return location.hash === knownHash ? null : (knownHash = location.hash);
 }
 
-/** Sets `link` or `kept`, which is any JSON and comes back as `history.state.kept`. */
-function remember(change) {
+/** Sets `link`, or `kept`, which is the text that the game wants back after a reload. */
+function setForReload(change) {
   Object.assign(wanted, change);
   queueMicrotask(writeAddress);
 }
 
 function writeAddress() {
   clearTimeout(retryTimer);
+  if (location.hash !== knownHash) return;
+  if (framed) ifAllowed(() => sessionStorage.setItem(slot, JSON.stringify(wanted)));
   const { link, kept } = wanted;
-  const written = location.hash.slice(1) === link && (history.state?.kept ?? null) === kept;
-  if (written || location.hash !== knownHash) return;
-  try {
-    history.replaceState({ kept }, "", addressOf(link));
-  } catch (error) {
-    console.warn(error);
-  }
+  const entry = history.state ?? {};
+  if (location.hash.slice(1) === link && (entry.kept ?? null) === kept && entry.slot === slot) return;
+  ifAllowed(() => history.replaceState({ kept, slot }, "", addressOf(link)));
   knownHash = location.hash;
   retryTimer = setTimeout(writeAddress, RETRY_MS); // Browsers ration that call, some silently.
 }

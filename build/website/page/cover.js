@@ -4,6 +4,8 @@ const element = (id) => document.getElementById(id);
 const canvas = element("canvas");
 const cover = element("cover");
 const framed = window.top !== window;
+const onDisk = !/^https?:$/.test(location.protocol); // Android opens files as "content:".
+const oneFile = document.querySelector("meta[name=one-file]")?.content;
 const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 const STALLED_AFTER_MS = 10000;

@@ -1,7 +1,7 @@
-// The user's files: picked or dropped, read by the game in parts, and kept for a reload.
+// The user's files: picked or dropped, read by the game, and kept for a reload.
 
 const MAX_FILE_BYTES = 20000000; // The reader's MAX_BYTES. It words the refusal.
-const MOST_UNKEPT_FILES = 4;
+const MOST_UNKEPT_FILES = 8; // More than the game takes at once, so that it can say so.
 const STORAGE_PATIENCE_MS = 10000; // The game waits for what was kept, but not for ever.
 const FORGET_AFTER_MS = 7 * 24 * 3600 * 1000; // For the files of tabs that have been closed.
 
@@ -9,37 +9,40 @@ const picker = element("picker");
 const files = new Map(); // By id: { name, bytes, time }. Only a file that was ever kept has a time.
 let keptIds = [];
 
-async function offerFile(file) {
-  if (!file) return;
-  try {
-    const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
-    const id = 1 + Math.floor(Math.random() * 2 ** 30); // Unlike any other tab's.
-    files.set(id, { name: file.name, bytes });
-    const unkept = [...files.keys()].filter((key) => !files.get(key).time);
-    for (const old of unkept.slice(0, -MOST_UNKEPT_FILES)) files.delete(old);
-    news.push(["file", ...describe(id)]);
-  } catch {
-    news.push(["cancelled"], ["notice", `Could not read ${file.name}.`]);
+/** Announces files that were dropped or picked together. */
+async function offerFiles(chosen) {
+  const ids = [];
+  for (const file of chosen.slice(0, MOST_UNKEPT_FILES)) {
+    try {
+      const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
+      ids.push(1 + Math.floor(Math.random() * 2 ** 30)); // Unlike any other tab's.
+      files.set(ids.at(-1), { name: file.name, bytes });
+    } catch {
+      return news.push(["cancelled"], ["notice", `Could not read ${file.name}.`]);
+    }
   }
+  const unkept = [...files.keys()].filter((id) => !files.get(id).time);
+  for (const old of unkept.slice(0, -MOST_UNKEPT_FILES)) files.delete(old);
+  if (ids.length) news.push(["files", ids.map(describe)], ...ids.map((id) => ["file", ...describe(id)]));
 }
 
-const describe = (id) => [id, files.get(id).name, files.get(id).bytes.length];
+const describe = (id) => [id, files.get(id).name];
 
-function readPart(id, offset, length) {
-  const part = files.get(id)?.bytes.subarray(offset, offset + length) ?? new Uint8Array();
-  if (part.toBase64) return part.toBase64();
-  return btoa(new TextDecoder("utf-16le").decode(Uint16Array.from(part))); // A character a byte.
+function readAsBase64(id) {
+  const bytes = files.get(id)?.bytes ?? new Uint8Array();
+  if (bytes.toBase64) return bytes.toBase64();
+  return btoa(new TextDecoder("utf-16le").decode(new Uint16Array(bytes))); // A character a byte.
 }
 
 picker.onchange = () => {
-  offerFile(picker.files[0]);
+  offerFiles([...picker.files]);
   picker.value = ""; // So that the same file can be picked again.
 };
 picker.addEventListener("cancel", () => news.push(["cancelled"]));
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  offerFile(event.dataTransfer.files[0]);
+  offerFiles([...event.dataTransfer.files]);
 });
 
 function pickFile() {
@@ -72,7 +75,7 @@ async function withStore(work) {
 }
 
 function keep(json) {
-  remember({ kept: json });
+  setForReload({ kept: json });
   const [before, now] = [keptIds, JSON.parse(json).files.filter((id) => files.has(id))];
   keptIds = now;
   for (const id of before.filter((id) => !now.includes(id))) withStore((store) => store.delete(id));
@@ -86,10 +89,9 @@ function keep(json) {
   }
 }
 
-/** Announces what this tab kept before it was reloaded, with those of its files that survive. */
+/** The news of what this tab kept before it was reloaded, with those of its files that survive. */
 async function restoreKept() {
-  wanted.kept = history.state?.kept ?? null;
-  if (!wanted.kept) return;
+  if (!wanted.kept) return [];
   const { memo, files: ids } = JSON.parse(wanted.kept);
   const fetched = ids.map((id) => withStore(async (store) => {
     const file = await outcome(store.get(id));
@@ -98,5 +100,5 @@ async function restoreKept() {
   const tooSlow = new Promise((resolve) => setTimeout(resolve, STORAGE_PATIENCE_MS));
   await Promise.race([Promise.all(fetched), tooSlow]);
   keptIds = ids.filter((id) => files.has(id));
-  news.unshift(["kept", memo, keptIds.map(describe)]);
+  return [["kept", memo, keptIds.map(describe)]];
 }

@@ -3,8 +3,12 @@
 
 const MAX_PIXEL_RATIO = 2;
 const news = []; // What has happened since Python last asked.
-let restored = false;
-restoreKept().catch(console.warn).finally(() => (restored = true));
+const REMEMBERED = "sverl-tac-toe";
+let firstNews = null; // What was remembered and what was kept, once storage has answered.
+restoreKept().catch((error) => (console.warn(error), [])).then((kept) => {
+  const text = ifAllowed(() => localStorage.getItem(REMEMBERED));
+  firstNews = text ? [["remembered", text], ...kept] : kept;
+});
 
 const escaped = (character) => "\\u" + character.charCodeAt(0).toString(16).padStart(4, "0");
 const host = window.gameHost = {
@@ -21,24 +25,28 @@ const host = window.gameHost = {
   onFrame: null, // For the benchmark.
   fail: (json) => showFailure(JSON.parse(json)),
 
-  /** A visit's first news is "kept", if the tab kept anything, and then "link". */
+  /** A visit's first news is "remembered" and "kept", if there are any, and then "link". */
   news() {
-    if (!restored) return "[]";
+    if (!firstNews) return "[]";
     const link = editedLink();
-    if (link !== null) news.splice(news[0]?.[0] === "kept" ? 1 : 0, 0, ["link", link]);
-    return JSON.stringify(news.splice(0)).replace(/[^ -~]/g, escaped);
+    const all = [...firstNews.splice(0), ...(link === null ? [] : [["link", link]]), ...news.splice(0)];
+    return JSON.stringify(all).replace(/[^ -~]/g, escaped);
   },
 
   state: null, // What is on screen.
   show(json) {
     const { link, spoken } = (host.state = JSON.parse(json));
-    remember({ link });
+    setForReload({ link });
     if (element("spoken").textContent !== spoken) element("spoken").textContent = spoken;
   },
 
   pickFile,
-  read: readPart,
+  read: readAsBase64,
   keep,
   copy: (json) => copy(JSON.parse(json)),
-  savePng: (nameJson, base64Json) => savePng(JSON.parse(nameJson), JSON.parse(base64Json)),
+  remember: (json) => ifAllowed(() => localStorage.setItem(REMEMBERED, JSON.parse(json))),
+  save: (nameJson, base64) => save(JSON.parse(nameJson), base64),
+  canEmbed: () => !onDisk,
+  offersOneFile: () => Boolean(oneFile),
+  downloadOneFile,
 };
