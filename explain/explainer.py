@@ -1,43 +1,30 @@
-"""The front door for Tic-Tac-Toe: a policy and its settings in, explanations out."""
+"""The explainer of Tic-Tac-Toe: it takes a policy and its settings, and gives explanations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cached_property, partial
-from itertools import compress
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from explain.report import verdicts, words
-from explain.report.printing import printable
-from explain.results import Explanation, Mistake, Table
+from explain.base import BaseExplainer
+from explain.report import names, verdicts
+from explain.results import Explanation, Mistake
 from explain.sverl.arrays import Floats
-from explain.sverl.methods import (
-    DEFAULT_METHOD,
-    SHAPLEY,
-    SVERL_GLOBAL,
-    Method,
-    method_named,
-    names,
-)
+from explain.sverl.methods import DEFAULT_METHOD, SHAPLEY, SVERL_GLOBAL, Method
 from explain.sverl.refusals import quoted
-from explain.sverl.shapley import shapley_values
 from explain.sverl.sight import Sight
-from explain.tictactoe import imagination, passes
+from explain.tictactoe import imagination, passes, rules, views
 from explain.tictactoe.agents import PolicyLike, as_policy
 from explain.tictactoe.environment import COALITIONS, TicTacToe, faced
-from explain.tictactoe.imagination import Guess
-from explain.tictactoe.mistakes import Misplay, Review
-from explain.tictactoe.passes import Outcomes
+from explain.tictactoe.mistakes import MistakeData, Review
 from explain.tictactoe.policy import Policy
-from explain.tictactoe.rules import assumed, to_move
 from explain.tictactoe.settings import Settings, shared_seat
-from explain.tictactoe.views import POSITIONS, all_views, batch_of, batches, number_of, positions
 from explain.tictactoe.worst_case import WorstCase, worst_case
 
 
-class Explainer:
+class Explainer(BaseExplainer):
     """Exact explanations of one policy against one opponent. Bad input raises ValueError.
 
     policy, opponent: anything that `as_policy` takes, such as "minimax", a file or a function.
@@ -47,6 +34,9 @@ class Explainer:
     seat: "x" or "o" for an agent that always plays that side, or "either". None is the policy's.
     beside: a second agent whose games count equally when hidden cells are averaged. See `compare`.
     """
+
+    settings: Settings
+    environment: TicTacToe
 
     def __init__(
         self,
@@ -65,7 +55,8 @@ class Explainer:
         self.beside = others[0] if others else None
         if seat is None:
             seat = shared_seat([agent.seat for agent in (self.policy, *others)])
-        self.settings = Settings(self.policy.name, self.opponent.name, hidden, gamma, loss, seat)
+        name, opponent_name, *rival = (each.name for each in (self.policy, self.opponent, *others))
+        self.settings = Settings(name, opponent_name, hidden, gamma, loss, seat, *rival)
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
         self._sight = Sight(self.environment)
         self._has_tables: set[str] = set()
@@ -73,7 +64,7 @@ class Explainer:
         self._records = WeakKeyDictionary({self.opponent: self.environment.outcomes})
 
     def __repr__(self) -> str:
-        return printable(repr(self.settings).replace("Settings", "Explainer", 1))
+        return names.printable(repr(self.settings).replace("Settings", "Explainer", 1))
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the arguments alone. The tables are large, and quick to make again."""
@@ -85,66 +76,29 @@ class Explainer:
 
     # Explaining
 
-    @property
-    def methods(self) -> tuple[str, ...]:
-        """The names of the methods that can explain this agent."""
-        return names(with_estimate=self.policy.estimates is not None)
-
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> Explanation:
         """What seeing each cell contributes in one position, for the player to move."""
         record, row = self._method(method), self._row(board)
-        batch = batch_of(row)
+        batch, labels = views.batch_of(row), self._labels(record)
         game = record.game(self._sight, batch)
         game = batch.spread(game) if record.per_move else game
-        standard = all_views().boards[row]
-        remark = "" if board == standard else assumed(board)
-        return Explanation.of(
-            game[0],
-            method=record.name,
-            board=standard,
-            settings=self.settings,
-            met=bool(self.environment.visits[row]),
-            caveats=(remark, *self.caveats) if remark else self.caveats,
-        )
-
-    def explain_all(self, method: str = DEFAULT_METHOD) -> Table:
-        """`explain` for every position of the agent's seat."""
-        record, rows = self._method(method), self.environment.rows
-        table = np.zeros((POSITIONS, 9, 11) if record.per_move else (POSITIONS, 11))
-        for batch in batches(self.environment.by_weight, COALITIONS):
-            game = record.game(self._sight, batch)
-            solved = np.concatenate([shapley_values(game), game[..., [0, -1]]], axis=-1)
-            table[batch.rows] = batch.spread(solved) if record.per_move else solved
-        table = np.moveaxis(table[rows], -1, 1)
-        return Table(
-            boards=positions(self.settings.seat),
-            method=record.name,
-            settings=self.settings,
-            values=table[:, :9],
-            baseline=table[:, 9],
-            full=table[:, 10],
-            met=self.environment.visits[rows] > 0,
-            caveats=self.caveats,
-        )
-
-    def overall(self) -> Explanation:
-        """Global SVERL-P averaged over the positions that the policy meets: Σ_s p(s) φ(s)."""
-        return Explanation.of(
-            self._mean_game.copy(),
-            method=SVERL_GLOBAL.name,
-            board=None,
-            settings=self.settings,
-            met=True,
-            caveats=self.caveats,
-        )
+        standard = views.all_views().boards[row]
+        if board != standard and (remark := rules.assumed(board)):
+            labels["caveats"] = (remark, *self.caveats)
+        met = bool(self.environment.met[row])
+        return Explanation.of(game[0], state=standard, met=met, **labels)
 
     def prepare(self, method: str, board: str | None = None) -> Iterator[None]:
         """Optional: does a method's one-off work, or one board's, in steps that fit between frames.
 
-        It may be dropped at any step. The next call goes on from there.
+        It does one step for each item that it yields. If it is dropped, the next call goes on.
         """
-        record, row = self._method(method), None if board is None else self._row(board)
-        return _one_by_one(self._steps(record, row))
+        return self._prepare(self._method(method), None if board is None else self._row(board))
+
+    def prepare_overall(self) -> Iterator[None]:
+        """Optional: does all the work of `overall` ahead, in steps that fit between frames."""
+        yield from self.prepare(SVERL_GLOBAL.name)
+        yield from super().prepare_overall()
 
     # Looking inside
 
@@ -152,25 +106,25 @@ class Explainer:
         """(9,): Q(s, a), with zeros on the taken cells."""
         return np.array(self.environment.q[self._row(board)])
 
+    def true_value(self, board: str) -> float:
+        """V(s): the agent's expected return from this position, against its opponent."""
+        return float(self.environment.policy[self._row(board)] @ self.action_values(board))
+
     def partial_policy(self, board: str, seen: int) -> Floats:
-        """(9,): π_C, where bit i of `seen` says that cell i is in C."""
+        """(9,): π_C, the chance of each move when it sees only some cells. Bit i is for cell i."""
         return np.array(self.explain(board, SHAPLEY.name).game[_coalition(seen)])
 
     def imagined(self, board: str, seen: int) -> list[tuple[str, float]]:
-        """(board, share) for all that π_C averages over, likeliest first."""
+        """(board, share) for each board that `partial_policy` averages over, likeliest first."""
         return [(guess.board, guess.share) for guess in self.guesses(board, seen, None)]
 
-    def guesses(self, board: str, seen: int, most: int | None) -> list[Guess]:
-        """The likeliest few of `imagined`, each with the policy's move chances on it."""
-        row = self._row(board)
-        rows, shares = imagination.imagined(self.environment, row, _coalition(seen))
-        rows, shares = rows[:most], shares[:most]
-        boards = imagination.spelt(rows, mine=to_move(all_views().boards[row]))
-        return list(map(Guess, boards, shares.tolist(), self.environment.policy[rows]))
+    def guesses(self, board: str, seen: int, most: int | None) -> list[imagination.Guess]:
+        """The `most` likeliest boards of `imagined`, each with the policy's move chances on it."""
+        return imagination.guesses(self.environment, self._row(board), _coalition(seen), most)
 
     def visits(self) -> dict[str, float]:
         """p(s) for each position that the agent meets: its share of the agent's decisions."""
-        visits, boards = self.environment.visits, all_views().boards
+        visits, boards = self.environment.visits, views.all_views().boards
         return {boards[row]: float(visits[row]) for row in np.flatnonzero(visits).tolist()}
 
     @cached_property
@@ -180,7 +134,7 @@ class Explainer:
 
     # Judging
 
-    def outcomes(self, against: PolicyLike | None = None) -> Outcomes:
+    def outcomes(self, against: PolicyLike | None = None) -> passes.Outcomes:
         """The exact win, draw and loss rates, against the opponent or any other.
 
         With seat="either" a fair coin picks who starts.
@@ -193,7 +147,7 @@ class Explainer:
         return self._records[other]
 
     def worst_case(self) -> WorstCase:
-        """The rates against the opponent that leaves the agent the least, and a game it loses."""
+        """The rates against the opponent that is worst for the agent, and a game that it loses."""
         return self._worst_case
 
     def mistakes(self) -> list[tuple[str, float]]:
@@ -205,7 +159,7 @@ class Explainer:
         return _worded(self._review.mistake(self._row(board)))
 
     def blunders(self) -> list[str]:
-        """Where it can give up a forced win or draw, against any opponent. Likeliest first."""
+        """The boards where the agent can be led to give up a sure win or draw, likeliest first."""
         return list(self._review.blunders)
 
     def blunder(self, board: str) -> Mistake | None:
@@ -216,41 +170,44 @@ class Explainer:
     def _worst_case(self) -> WorstCase:
         return worst_case(self.environment.policy, self.settings)
 
-    @cached_property
-    def _mean_game(self) -> Floats:
-        """Σ_s p(s) v_s(C). φ is linear, so this game's φ is Σ_s p(s) φ(s)."""
-        visits = self.environment.visits
-        met = batches(np.flatnonzero(visits), COALITIONS)
-        parts = [visits[batch.rows] @ SVERL_GLOBAL.game(self._sight, batch) for batch in met]
-        return np.sum(parts, axis=0)
+    def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
+        rows = np.flatnonzero(self.environment.met) if only_met else self.environment.by_weight
+        for batch in views.batches(rows, COALITIONS):
+            places = (batch.rows[:, None], batch.moves) if method.per_move else batch.rows
+            yield places, method.game(self._sight, batch)
 
-    def _steps(self, method: Method, row: int | None) -> Iterator[Callable[[], object]]:
+    def _labels(self, method: Method, is_overall: bool = False) -> dict[str, Any]:
+        return {
+            "method": method.name,
+            "settings": self.settings,
+            "feature_names": rules.CELL_NAMES,
+            "action_names": rules.CELL_NAMES,
+            "caveats": self.caveats,
+        }
+
+    def _table_labels(self) -> dict[str, Any]:
+        cells = views.all_views().cells[self.environment.rows]
+        return {"states": views.positions(self.settings.seat), "features": cells}
+
+    def _prepare(self, method: Method, row: int | None) -> Iterator[None]:
         environment, sight = self.environment, self._sight
         if method.name not in self._has_tables:
             if not method.needs_returns:
-                yield lambda: environment.q
-            # A first question builds the weighted sums, and one with no weight the fallback's.
-            ask = sight.policy if method.needs_returns else partial(method.game, sight)
-            for first in environment.by_weight[[0, -1]]:
-                yield partial(ask, batch_of(first))
+                _ = environment.q
+                yield
+            # Asking about a position with weight builds the weighted sums.
+            # Asking about one without builds the fallback's.
+            for batch in map(views.batch_of, environment.by_weight[[0, -1]]):
+                (SHAPLEY if method.needs_returns else method).game(sight, batch)
+                yield
             self._has_tables.add(method.name)
         if method.needs_returns:
-            yield from environment.steps_to_returns(sight.policy, row)
-
-    def _method(self, name: str) -> Method:
-        method = method_named(name)
-        if method.needs_estimate and self.policy.estimates is None:
-            raise ValueError(
-                f"The method {method.name!r} explains an agent's own values, and "
-                f"{words.label(self.policy.name)} has none. Use {', '.join(self.methods)}, or "
-                "give a table of Q-values."
-            )
-        return method
+            yield from environment.solve_returns(sight.policy, row)
 
     def _row(self, board: str) -> int:
-        row = number_of(board)
-        board = all_views().boards[row]
-        if not self.settings.plays(mark := to_move(board)):
+        row = views.number_of(board)
+        board = views.all_views().boards[row]
+        if not self.settings.plays(mark := rules.to_move(board)):
             raise ValueError(
                 f"Board {board!r} has {mark} to move, but the agent's seat is "
                 f"{self.settings.seat!r}. Give one of its own turns, or use seat 'either'."
@@ -259,19 +216,14 @@ class Explainer:
 
 
 def as_policies(*sources: PolicyLike) -> list[Policy]:
-    """`as_policy` of each. A function that has two roles becomes one policy, and is asked once."""
+    """`as_policy` of each source. A function given twice becomes one policy, and is asked once."""
     policies: list[Policy] = []
     for source in sources:
         # Each mention of a bound method is a new object, but they are equal.
-        same = (other is source or (callable(other) and other == source) for other in sources)
-        policies.append(next(compress(policies, same), None) or as_policy(source))
+        same = [other is source or (callable(other) and other == source) for other in sources]
+        first = same.index(True)
+        policies.append(policies[first] if first < len(policies) else as_policy(source))
     return policies
-
-
-def _one_by_one(steps: Iterator[Callable[[], object]]) -> Iterator[None]:
-    for step in steps:
-        step()
-        yield
 
 
 def _coalition(seen: int) -> int:
@@ -280,5 +232,5 @@ def _coalition(seen: int) -> int:
     return int(seen)
 
 
-def _worded(misplay: Misplay | None) -> Mistake | None:
-    return None if misplay is None else Mistake(**vars(misplay))
+def _worded(data: MistakeData | None) -> Mistake | None:
+    return None if data is None else Mistake(**vars(data))

@@ -1,30 +1,31 @@
-"""The front door for any small MDP: its tables and a policy in, explanations out."""
+"""The explainer of any small MDP: it takes tables and a policy, and gives explanations."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from explain.report import features as report
-from explain.report.printing import printable
-from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.methods import DEFAULT_METHOD, method_named
-from explain.sverl.options import HIDDEN
-from explain.sverl.refusals import one_of, quoted
-from explain.sverl.shapley import shapley_values
+from explain.base import BaseExplainer
+from explain.report.names import counted, printable, shortened
+from explain.results import Explanation
+from explain.sverl.arrays import Floats, Indices
+from explain.sverl.methods import DEFAULT_METHOD, RETURN, Method
+from explain.sverl.refusals import HIDDEN, one_of, quoted
 from explain.sverl.tabular import checks, gymnasium, planning
-from explain.sverl.tabular.play import Play
-from explain.sverl.tabular.problem import Problem, Steps
-from explain.sverl.tabular.solution import StateSolution
+from explain.sverl.tabular.environment import TabularEnvironment
+from explain.sverl.tabular.problem import Problem, Transitions
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+MAX_SQUARES_PER_STATE = 4
+"""Two features make a grid only if at least one square in this many holds a state."""
 
-State = int | np.integer[Any] | Sequence[Any] | NDArray[Any]
-"""A row number, or a state's features."""
+
+class MDPSettings(NamedTuple):
+    """The `settings` of an MDP's explainer and of its results."""
+
+    hidden: str
+    gamma: float
 
 
 class MDP(Problem):
@@ -44,7 +45,7 @@ class MDP(Problem):
     def __init__(
         self,
         features: ArrayLike,
-        transitions: ArrayLike | Steps,
+        transitions: ArrayLike | Transitions,
         rewards: ArrayLike,
         start: ArrayLike,
         gamma: float = 1.0,
@@ -66,144 +67,164 @@ class MDP(Problem):
         feature_names: Iterable[str] | None = None,
         action_names: Iterable[str] | None = None,
     ) -> Self:
-        """Reads `env.unwrapped.P`. `features` turns an observation into the state's features.
+        """The MDP of an environment that lists its model in `P`, as Taxi and FrozenLake do.
 
-        Only the unfinished states that some play can reach are kept. A time limit is not part of
-        the MDP.
+        `features` turns an observation into the state's features. Only the unfinished states that
+        some play can reach are kept.
         """
-        model = gymnasium.read(env, features)
-        tables = model.features, model.steps, model.rewards, model.start
-        mdp = cls(*tables, gamma, model.legal, feature_names, action_names)
-        mdp.observations, mdp._observation_count = model.observations, model.observation_count
+        inner, time_limit = gymnasium.unwrap(env)
+        observations, tables = gymnasium.read(inner, features)
+        mdp = cls(**tables, gamma=gamma, feature_names=feature_names, action_names=action_names)
+        mdp.observations, mdp._observation_count = np.array(observations), len(inner.P)
+        object.__setattr__(mdp, "time_limit", time_limit)
         return mdp
 
     def __repr__(self) -> str:
-        return printable(report.summary(self))
+        states, actions = self.legal.shape
+        return printable(
+            f"MDP of {counted(states, 'state')} ({', '.join(map(shortened, self.feature_names))}) "
+            f"and {counted(actions, 'action')}, gamma {self.gamma:.15g}"
+        )
 
     def optimal_policy(self) -> Floats:
-        """(S, A): uniform over the optimal actions of each state."""
+        """(S, A): in each state, uniform over the optimal actions that end the episode soonest."""
         return planning.optimal_policy(self)
 
-    def explainer(self, policy: ArrayLike, hidden: str = "on-policy") -> "MDPExplainer":
+    def explainer(
+        self, policy: ArrayLike, hidden: str = "on-policy", *, estimates: ArrayLike | None = None
+    ) -> "MDPExplainer":
         """Exact explanations of one policy.
 
-        policy: (S, A) probabilities, or (S,) action numbers. For a Gymnasium environment it may
-            have a row for every observation instead.
+        policy: (S, A) probabilities, or (S,) action numbers.
         hidden: hidden features are averaged as the agent meets them ("on-policy") or evenly
             ("uniform").
+        estimates: (S,), the agent's own value of each state, for the method "belief".
+
+        For a Gymnasium environment, `policy` and `estimates` may have a row for every observation.
         """
-        table = checks.as_array("policy", policy)
+        chances = checks.policy(self, *self._by_row("policy", policy))
+        own = None if estimates is None else checks.estimates(*self._by_row("estimates", estimates))
+        return MDPExplainer(self, chances, one_of("hidden", hidden, HIDDEN), own)
+
+    def _by_row(self, name: str, given: ArrayLike) -> tuple[Any, Indices]:
+        """A user's table with a row for each state, and where in the table each of those was."""
+        table, states = checks.as_array(name, given), len(self.observations)
         if table.shape[:1] == (self._observation_count,):
-            table = table[self.observations]
-        return MDPExplainer(self, checks.policy(self, table), one_of("hidden", hidden, HIDDEN))
+            return table[self.observations], self.observations
+        if table.ndim and len(table) != states < self._observation_count:
+            raise ValueError(
+                f"{name} has shape {table.shape}. Give it a row for each of the "
+                f"{self._observation_count:,} observations, or for each of the {states:,} states."
+            )
+        return table, np.arange(states)
 
 
-class MDPExplainer:
+class MDPExplainer(BaseExplainer):
     """What `MDP.explainer` returns. Its first answer by a method solves what later ones need."""
 
-    def __init__(self, mdp: MDP, policy: Floats, hidden: str) -> None:
-        self.mdp, self.hidden = mdp, hidden
-        self._play = Play(mdp, policy, on_policy=hidden == "on-policy")
-        self._rows: dict[tuple[Any, ...], list[int]] = {}
-        for row, state in enumerate(mdp.features.tolist()):
-            self._rows.setdefault(tuple(state), []).append(row)
+    environment: TabularEnvironment
+
+    def __init__(self, mdp: MDP, policy: Floats, hidden: str, estimates: Floats | None) -> None:
+        self.mdp, self.settings = mdp, MDPSettings(hidden, mdp.gamma)
+        self.environment = TabularEnvironment(mdp, policy, hidden, estimates)
+        self._states = tuple(map(tuple, mdp.features.tolist()))
+        self._rows_of: dict[tuple[Any, ...], list[int]] = {}
+        for row, state in enumerate(self._states):
+            self._rows_of.setdefault(state, []).append(row)
 
     def __repr__(self) -> str:
-        return f"Explainer with hidden={self.hidden!r}, for an {self.mdp!r}"
+        return f"Explainer with hidden={self.settings.hidden!r}, for an {self.mdp!r}"
 
-    def explain(self, state: State, method: str = DEFAULT_METHOD) -> "MDPExplanation":
-        """What each feature contributes in one state, given by its features or its row number."""
-        chosen, row, mdp = method_named(method), self._row(state), self.mdp
-        features = tuple(mdp.features[row].tolist())
-        return MDPExplanation.of(
-            self._play.game(chosen, np.array([row]))[0],
-            method=chosen.name,
-            met=bool(self._play.met[row]),
-            caveats=report.alike(len(self._rows[features])),
-            state=features,
-            row=row,
-            feature_names=mdp.feature_names,
-            action_names=mdp.action_names,
-            hidden=self.hidden,
-            gamma=mdp.gamma,
-        )
+    def explain(
+        self, state: Any = None, method: str = DEFAULT_METHOD, *, row: int | None = None
+    ) -> Explanation:
+        """What seeing each feature contributes in one state.
 
-    def explain_all(self, method: str = DEFAULT_METHOD) -> "MDPTable":
-        """`explain` for every state, in the order of `mdp.features`."""
-        chosen, mdp = method_named(method), self.mdp
-        games = (self._play.game(chosen, batch) for batch in self._play.batches())
-        solved = [np.concatenate([shapley_values(v), v[..., [0, -1]]], axis=-1) for v in games]
-        table = np.moveaxis(np.concatenate(solved), -1, 1)
-        return MDPTable(
-            features=mdp.features.copy(),
-            feature_names=mdp.feature_names,
-            method=chosen.name,
-            hidden=self.hidden,
-            gamma=mdp.gamma,
-            values=table[:, :-2],
-            baseline=table[:, -2],
-            full=table[:, -1],
-            met=self._play.met.copy(),
-        )
+        Give the state as its features, or as an integer: Gymnasium's observation, or in any other
+        MDP the row number. `row=` is always a row of `mdp.features`.
+        """
+        record, row = self._method(method), self._row(state, row)
+        state, labels = self._states[row], self._labels(record)
+        if (alike := len(self._rows_of[state])) > 1:
+            labels["caveats"] += (
+                f"{alike:,} states have these features, so seeing all of them gives an average.",
+            )
+        game, met = self.environment.game(record, np.array([row]))[0], self.environment.met[row]
+        return Explanation.of(game, state=state, row=row, met=bool(met), **labels)
 
-    def _row(self, state: State) -> int:
-        states = len(self.mdp.features)
-        if isinstance(state, Integral) and not isinstance(state, bool) and 0 <= int(state) < states:
-            return int(state)
+    def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
+        env = self.environment
+        for rows in env.batches(env.rows[env.met] if only_met else env.rows):
+            yield rows, env.game(method, rows)
+
+    def _labels(self, method: Method, is_overall: bool = False) -> dict[str, Any]:
+        mdp, caveats = self.mdp, []
+        limit = f"time limit of {counted(mdp.time_limit or 0, 'step')}"
+        if mdp.time_limit and method.unit is RETURN:
+            caveats.append(f"Scores leave out the environment's {limit}.")
+        if self.environment.may_never_end and (is_overall or self.settings.hidden == "on-policy"):
+            how = f"counted up to the {limit}" if mdp.time_limit else "discounted by gamma"
+            caveats.append(f"This policy may never end its episode, so its visits are {how}.")
+        return {
+            "method": method.name,
+            "settings": self.settings,
+            "feature_names": mdp.feature_names,
+            "action_names": mdp.action_names,
+            "caveats": tuple(caveats),
+        }
+
+    def _table_labels(self) -> dict[str, Any]:
+        ways = _directions(self.mdp) if len(self._rows_of) == len(self._states) else None
+        arrows = None if ways is None else self.environment.policy[..., None] * ways
+        return {"states": self._states, "features": self.mdp.features.copy(), "arrows": arrows}
+
+    def _row(self, state: Any, row: Any) -> int:
+        """The row of the state that `explain` was given, in any of its three ways."""
+        count, observations = len(self._states), self.mdp.observations
+        if row is not None:
+            if state is not None or not (_is_integer(row) and 0 <= row < count):
+                raise ValueError(
+                    f"row is {quoted(row)}. Give a row from 0 to {count - 1}, and no state."
+                )
+            return int(row)
         try:
-            rows = self._rows[tuple(state)]  # type: ignore[arg-type]
-        except (KeyError, TypeError):
+            by_number = _is_integer(state)
+            rows = (
+                [observations.tolist().index(state)] if by_number else self._rows_of[tuple(state)]
+            )
+        except (KeyError, TypeError, ValueError):
             raise ValueError(
-                f"{quoted(state)} is not one of this MDP's unfinished states. Give a row number "
-                f"from 0 to {states - 1}, or a row of mdp.features, such as {self.mdp.describe(0)}."
+                f"{quoted(state)} is not one of the unfinished states that play can reach. Give "
+                f"features such as {self.mdp.describe(0)}, one of mdp.observations such as "
+                f"{observations[0]}, or row= from 0 to {count - 1}."
             ) from None
         if len(rows) > 1:
             raise ValueError(
                 f"Rows {quoted(rows)} all have the features {self.mdp.describe(rows[0])}. "
-                "Give one of those row numbers."
+                "Give one of those as row=."
             )
         return rows[0]
 
 
-class MDPExplanation(StateSolution):
-    """One game and its solution. `explain.sverl.solution.Solution` describes the arrays."""
-
-    def sentence(self) -> str:
-        """What the numbers say, in plain words."""
-        return printable(report.sentence(self.for_move()))
-
-    def plot(self, ax: "Axes | None" = None, limit: float | None = None) -> "Axes":
-        """A bar for each feature, from −`limit` to `limit` if it is given. Needs matplotlib."""
-        from explain.report import plots
-
-        return plots.bars(self.for_move(), ax, limit)
-
-    def __repr__(self) -> str:
-        return printable(report.as_text(self.for_move()))
-
-    def _repr_html_(self) -> str:
-        return report.as_html(self.for_move())
+def _is_integer(value: object) -> bool:
+    """Whether it is a whole number. A `predict` call gives one as an array with no axes."""
+    value = value.item() if isinstance(value, np.ndarray) and not value.ndim else value
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class MDPTable:
-    """An explanation's numbers for every state, one row each."""
+def _directions(mdp: MDP) -> Floats | None:
+    """(A, 2): which way each action leads on the grid of two features, or None if there is no grid.
 
-    features: NDArray[Any]
-    """(S, F)."""
-    feature_names: tuple[str, ...]
-    method: str
-    hidden: str
-    gamma: float
-    values: Floats
-    """(S, F); for "shapley" (S, F, A) as [state, feature, action]."""
-    baseline: Floats
-    """(S,); for "shapley" (S, A)."""
-    full: Floats
-    """Like `baseline`."""
-    met: Flags
-    """(S,): whether the agent ever meets each state in its own play."""
-
-    def __repr__(self) -> str:
-        setup = report.setup(self.method, self.hidden, self.gamma)
-        return printable(f"{report.table_summary(self.feature_names, self.met)}\n{setup}")
+    It is the mean of the action's steps to neighbouring squares, scaled to a length of 1. So it
+    is the way that the agent means to go, even on slippery ice or beside a wall.
+    """
+    if mdp.features.shape[1] != 2 or mdp.features.dtype.kind not in "iuf":
+        return None
+    places = np.column_stack([np.unique(each, return_inverse=True)[1] for each in mdp.features.T])
+    if np.prod(places.max(axis=0) + 1) > MAX_SQUARES_PER_STATE * len(places):
+        return None
+    state, action, following, chance = mdp.nonzero
+    steps, ways = places[following] - places[state], np.zeros((mdp.legal.shape[1], 2))
+    is_near = abs(steps).max(axis=1, initial=0) == 1
+    np.add.at(ways, action[is_near], chance[is_near, None] * steps[is_near])
+    return ways.round(9) / np.maximum(np.hypot(*ways.T), 1e-9)[:, None]

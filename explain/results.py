@@ -1,31 +1,57 @@
-"""What an `Explainer` returns: numbers that can also put themselves in words."""
+"""What explainers return, for boards and MDPs alike: numbers that can print and plot themselves."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from explain.report import display, words
-from explain.report.printing import printable
-from explain.sverl.arrays import Flags, Floats
-from explain.tictactoe.mistakes import Misplay
-from explain.tictactoe.settings import Settings
-from explain.tictactoe.solution import BoardSolution
+from explain.report import display, verdicts, words
+from explain.report.names import printable
+from explain.sverl.refusals import quoted
+from explain.sverl.solution import Solution, Solutions
+from explain.tictactoe.mistakes import MistakeData
+from explain.tictactoe.rules import legal_move
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Explanation(BoardSolution):
-    """One game and its solution. `explain.sverl.solution.Solution` describes the arrays."""
+class Explanation(Solution):
+    """What each feature contributes in one state, or overall. `Solution` describes the arrays."""
+
+    @property
+    def board(self) -> str | None:
+        """The Tic-Tac-Toe position. It is None for a policy overall, and in an MDP."""
+        return self.state if isinstance(self.state, str) else None
+
+    def for_move(self, move: int | str | None = None) -> Self:
+        """One move's part of a "shapley" result, by number or name. The default is the likeliest.
+
+        The result of any other method is returned as it is.
+        """
+        names = self.action_names
+        if move is None or not self.per_move:
+            return self.one_game()
+        if self.board is not None:
+            return self.one_game(legal_move(self.board, move))
+        if isinstance(move, str) and move in names:
+            return self.one_game(names.index(move))
+        if move in range(len(names)):
+            return self.one_game(int(move))
+        raise ValueError(
+            f"Unknown action {quoted(move)}. Use 0 to {len(names) - 1}, or one of {quoted(names)}."
+        )
 
     def sentence(self) -> str:
         """What the numbers say, in plain words."""
         return printable(words.sentence(self.for_move()))
 
     def plot(self, ax: "Axes | None" = None, limit: float | None = None) -> "Axes":
-        """The board, coloured from −`limit` to `limit` if it is given. Needs matplotlib."""
+        """Draws a coloured board, or a bar for each feature of an MDP. Needs matplotlib.
+
+        `limit` fixes the scale at ±`limit`. Without `ax`, it opens a new figure.
+        """
         from explain.report import plots
 
-        return plots.board(self.for_move(), ax, limit)
+        draw = plots.board if words.is_tictactoe(self.settings) else plots.bars
+        return draw(self.for_move(), ax, limit)
 
     def __repr__(self) -> str:
         return printable(display.as_text(self.for_move()))
@@ -34,31 +60,34 @@ class Explanation(BoardSolution):
         return display.as_html(self.for_move())
 
 
-class Mistake(Misplay):
+class Table(Solutions):
+    """An `Explanation`'s numbers for every state, with a row for each."""
+
+    @property
+    def boards(self) -> tuple[str, ...]:
+        """In Tic-Tac-Toe, the position of each row."""
+        return tuple(self.states)
+
+    def plot(self, limit: float | None = None) -> "list[Axes]":
+        """Draws all the values in a new figure, and returns its axes. Needs matplotlib.
+
+        Two features that make a grid get a map each. Otherwise each feature gets a row of dots,
+        one for each state. `limit` fixes the scale at ±`limit`.
+        """
+        from explain.report import table_plots
+
+        draw = table_plots.spread if self.arrows is None else table_plots.maps
+        return draw(self.one_game(), limit)
+
+    def __repr__(self) -> str:
+        return printable(display.table_as_text(self.one_game()))
+
+    def _repr_html_(self) -> str:
+        return display.table_as_html(self.one_game())
+
+
+class Mistake(MistakeData):
     """The move that a policy plays in one position, and the better one."""
 
     def __str__(self) -> str:
-        return printable(words.mistake(self))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Table:
-    """An `Explanation`'s numbers for every position, one row each."""
-
-    boards: tuple[str, ...]
-    method: str
-    settings: Settings
-    values: Floats
-    """(n, 9); for "shapley" (n, 9, 9) as [position, cell, move]."""
-    baseline: Floats
-    """(n,); for "shapley" (n, 9)."""
-    full: Floats
-    """Like `baseline`."""
-    met: Flags
-    """(n,): whether the agent ever meets each position in its own play."""
-    caveats: tuple[str, ...]
-
-    def __repr__(self) -> str:
-        size = f"{len(self.boards):,} positions, of which the agent meets {self.met.sum():,}"
-        lines = f"Table of {size}.", *self.caveats, words.setup(self.method, self.settings)
-        return printable("\n".join(lines))
+        return printable(verdicts.mistake(self))

@@ -22,5 +22,5 @@ def mix(start: Colour, end: Colour, share: float) -> Colour:
 
 
 def colour_of(strength: float) -> Colour:
-    """For a value divided by its scale, from −1 to 1. White text has 4.5:1 on all of them."""
+    """The colour of a value from −1 to 1. White text has a contrast of 4.5:1 on all of them."""
     return mix(NEUTRAL, POSITIVE if strength > 0 else NEGATIVE, abs(strength))

@@ -1,83 +1,148 @@
-"""An explanation as text for a terminal and as HTML for a notebook."""
+"""A result as text for a terminal, and as HTML for a notebook. Each takes one game."""
 
 import textwrap
 from collections.abc import Sequence
 
 from explain.report import words
-from explain.report.colours import Colour, colour_of, scale_of
-from explain.report.figures import signed
-from explain.tictactoe.rules import CELL_NAMES
-from explain.tictactoe.solution import BoardSolution
+from explain.report.colours import NEGATIVE, POSITIVE, colour_of, scale_of
+from explain.sverl.solution import Solution, Solutions
 
 TEXT_WIDTH = 79
+TABLE_ENDS = 12
+"""A long table shows this many of its first rows, and as many of its last."""
 
 
-def as_text(result: BoardSolution, notes: Sequence[str] | None = None, colour: bool = False) -> str:
-    """The grid and its sentence. `notes` replace its caveats, and `colour` adds ANSI escapes."""
-    lines = [words.question(result), ""]
-    rows = _rows(result)
-    width = max(len("+0.00"), *(len(value) for row in rows for _, _, value, _ in row))
-    for number, row in zip("321", rows, strict=True):
-        cells = []
-        for _, mark, value, (red, green, blue) in row:
-            text = f" {mark} {value:>{width}} "
-            cells.append(f"\x1b[97;48;2;{red};{green};{blue}m{text}\x1b[0m" if colour else text)
-        lines.append(f"{number} {' '.join(cells)}".rstrip())
-    lines += ["   " + (" " * (width + 4)).join("abc"), ""]
-    *prose, setup = _prose(result, notes)
-    lines += [textwrap.fill(text, TEXT_WIDTH) for text in prose]
-    return "\n".join([*lines, *_setup_lines(setup)])
+def as_text(result: Solution, notes: Sequence[str] | None = None, colour: bool = False) -> str:
+    """The question, the values and the sentence.
+
+    `notes` replace the result's caveats. `colour` paints a board's cells with ANSI escapes.
+    """
+    if words.is_tictactoe(result.settings):
+        body = _board_as_text(result, colour)
+    else:
+        pairs = zip(words.feature_labels(result), words.figures(result), strict=True)
+        body = [f"  {line}" for line in _aligned(list(pairs))]
+    return _text_page(words.question(result), body, _prose(result, notes))
 
 
-def as_html(result: BoardSolution) -> str:
-    """The same, as a coloured board. Names that users chose stay text."""
-    style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
-    rows = "".join(
-        "<tr>"
-        + "".join(
-            f'<td style="{style};background:rgb{colour}"><small>{name}</small><br>'
-            f'<b style="font-size:1.8em">{mark.replace(".", "&nbsp;")}</b><br>{value}</td>'
-            for name, mark, value, colour in row
-        )
-        + "</tr>"
-        for row in _rows(result)
-    )
-    prose = "".join(f"<p>{as_markup(text)}</p>" for text in _prose(result, None))
-    return f"<div><b>{as_markup(words.question(result))}</b><table>{rows}</table>{prose}</div>"
+def as_html(result: Solution) -> str:
+    """The question, a coloured board or a bar for each feature, and the sentence."""
+    rows = _board_as_html(result) if words.is_tictactoe(result.settings) else _bars_as_html(result)
+    return _html_page(words.question(result), rows, _prose(result, None))
 
 
-def as_markup(text: str) -> str:
-    """Text for HTML. Jupyter would typeset between two dollar signs, unless a tag parts them."""
-    from html import escape  # Only notebooks pay for this import.
-
-    return escape(text).replace("$", "<span>$</span>")
+def table_as_text(table: Solutions) -> str:
+    """The question, and a line of numbers for each state. A long table loses its middle."""
+    return _text_page(words.question(table), _aligned(_cells(table)), _table_prose(table))
 
 
-def _setup_lines(setup: str) -> list[str]:
-    """Broken between settings, never inside one."""
-    first, *rest = setup.split(" · ")
+def table_as_html(table: Solutions) -> str:
+    """The question, and a row of numbers for each state. A long table loses its middle."""
+    header, *body = _cells(table)
+    rows = ["".join(f"<th>{_escaped(text)}</th>" for text in header)]
+    for state, *texts in body:
+        cells = (f"<td>{_escaped(text)}</td>" for text in texts)
+        rows.append(f'<th style="font-family:monospace">{_escaped(state)}</th>{"".join(cells)}')
+    return _html_page(words.question(table), rows, _table_prose(table))
+
+
+def wrapped(text: str, width: int = TEXT_WIDTH) -> str:
+    """Text in lines of at most `width` letters. A list of settings breaks between its items."""
+    first, *rest = text.split(" · ")
     lines = [first]
-    for setting in rest:
-        longer = f"{lines[-1]} · {setting}"
-        lines[-1:] = [longer] if len(longer) <= TEXT_WIDTH else [lines[-1], setting]
-    return lines
+    for item in rest:
+        longer = f"{lines[-1]} · {item}"
+        lines[-1:] = [longer] if len(longer) <= width else [lines[-1], item]
+    return "\n".join(textwrap.fill(line, width) for line in lines)
 
 
-def _rows(result: BoardSolution) -> list[list[tuple[str, str, str, Colour]]]:
-    scale, decimals = scale_of(result.values), words.decimals(result)
+def _board_as_text(result: Solution, colour: bool) -> list[str]:
+    texts, strengths = words.figures(result), result.values / scale_of(result.values)
+    width, cells = max(len("+0.00"), *map(len, texts)), []
+    for mark, text, strength in zip(result.state or " " * 9, texts, strengths, strict=True):
+        cell, (red, green, blue) = f" {mark} {text:>{width}} ", colour_of(strength)
+        cells.append(f"\x1b[97;48;2;{red};{green};{blue}m{cell}\x1b[0m" if colour else cell)
+    rows = [f"{3 - row} {' '.join(cells[3 * row : 3 * row + 3])}".rstrip() for row in range(3)]
+    return [*rows, "   " + (" " * (width + 4)).join("abc")]
+
+
+def _board_as_html(result: Solution) -> list[str]:
+    style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
+    marks, strengths = result.state or "." * 9, result.values / scale_of(result.values)
     cells = [
-        (name, mark, signed(value, decimals), colour_of(value / scale))
-        for name, mark, value in zip(
-            CELL_NAMES, result.board or " " * 9, result.values, strict=True
+        f'<td style="{style};background:rgb{colour_of(strength)}"><small>{name}</small><br>'
+        f'<b style="font-size:1.8em">{mark.replace(".", "&#160;")}</b><br>{text}</td>'
+        for name, mark, text, strength in zip(
+            result.feature_names, marks, words.figures(result), strengths, strict=True
         )
     ]
-    return [cells[:3], cells[3:6], cells[6:]]
+    return ["".join(cells[start : start + 3]) for start in (0, 3, 6)]
 
 
-def _prose(result: BoardSolution, notes: Sequence[str] | None) -> list[str]:
+def _bars_as_html(result: Solution) -> list[str]:
+    """Each bar starts at the middle of its cell, and the longest reaches the edge."""
+    values = words.significant(result)
+    widths = 50 * values / (abs(values).max() or 1)
+    return [
+        f'<td style="text-align:left">{_escaped(name)}</td>'
+        f'<td style="text-align:right;padding:0 1.5em">{text}</td>'
+        f'<td style="width:16em"><div style="height:1em;margin-left:{50 + min(width, 0):.1f}%;'
+        f'width:{abs(width):.1f}%;background:rgb{POSITIVE if width > 0 else NEGATIVE}"></div></td>'
+        for name, text, width in zip(
+            words.feature_labels(result), words.figures(result), widths, strict=True
+        )
+    ]
+
+
+def _cells(table: Solutions) -> list[list[str]]:
+    """The texts of a table: its header, then a row for each state that is shown."""
+    nouns, values = words.vocabulary(table.settings), words.significant(table)
+    written, count = words.formatter(table), len(values)
+    move = [] if table.move is None else [nouns["move"]]
+    features = map(words.as_word, table.feature_names)
+    rows = [[nouns["state"], *move, *features, "baseline", "full", "met"]]
+    for row in sorted({*range(count)[:TABLE_ENDS], *range(count)[-TABLE_ENDS:]}):
+        state = table.states[row]
+        state = state if isinstance(state, str) else f"({', '.join(map(words.as_word, state))})"
+        move = [] if table.move is None else [words.as_word(table.action_names[table.move[row]])]
+        numbers = map(written, [*values[row], table.baseline[row], table.full[row]])
+        rows.append([state, *move, *numbers, "yes" if table.met[row] else "no"])
+    if count > 2 * TABLE_ENDS:
+        rows.insert(1 + TABLE_ENDS, ["…"] + [""] * (len(rows[0]) - 1))
+    return rows
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of texts as lines, with the first column to the left and the others to the right."""
+    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]) for row in rows]
+
+
+def _prose(result: Solution, notes: Sequence[str] | None) -> list[str]:
     return [
         words.sentence(result),
         *(words.caveats(result) if notes is None else notes),
         f"{words.units(result)} {words.rounding(result)}".rstrip(),
-        words.setup(result.method, result.settings),
+        words.setup_of(result),
     ]
+
+
+def _table_prose(table: Solutions) -> list[str]:
+    return [words.size_of(table), *table.caveats, words.units(table), words.setup_of(table)]
+
+
+def _text_page(title: str, body: list[str], prose: list[str]) -> str:
+    return "\n".join([wrapped(title), "", *map(str.rstrip, body), "", *map(wrapped, prose)])
+
+
+def _html_page(title: str, rows: list[str], prose: list[str]) -> str:
+    table = "".join(f"<tr>{row}</tr>" for row in rows)
+    paragraphs = "".join(f"<p>{_escaped(text)}</p>" for text in prose)
+    return f"<div><b>{_escaped(title)}</b><table>{table}</table>{paragraphs}</div>"
+
+
+def _escaped(text: str) -> str:
+    """Text for HTML. Jupyter would typeset between two dollar signs, unless a tag parts them."""
+    from html import escape  # Only notebooks pay for this import.
+
+    return escape(text).replace("$", "<span>$</span>")

@@ -9,7 +9,7 @@ MAX_DECIMALS = 5
 
 
 def settled(values: Floats) -> Floats:
-    """Without the rounding noise that would tell equal values apart."""
+    """The values rounded to nine decimals, so that rounding error cannot tell equal ones apart."""
     return values.round(NOISE_DIGITS)
 
 
@@ -26,13 +26,13 @@ def decimals_for(values: Floats) -> int:
 
 
 def shown(value: float, decimals: int = 2) -> float:
-    """The number that `signed` writes. From 10 up it has fewer decimals."""
+    """A value rounded as it is shown: to `decimals`, or to fewer if it is 10 or more."""
     value = round(float(value), NOISE_DIGITS)
     return round(value, _room(value, decimals))
 
 
 def signed(value: float, decimals: int = 2) -> str:
-    """With its sign, unless it rounds to zero.
+    """A number as text with its sign. One that rounds to zero has no sign.
 
     >>> signed(0.281), signed(-0.5), signed(-0.001), signed(-0.001, 3)
     ('+0.28', '−0.50', '0.00', '−0.001')
@@ -49,7 +49,7 @@ def adds_up(values: Floats, baseline: float, full: float, decimals: int = 2) -> 
 
 
 def percent(chance: float, decimals: int = 0) -> str:
-    """Never 0% for what can happen, or 100% for what can fail to.
+    """A chance as a percentage. It is 0% only if impossible, and 100% only if certain.
 
     >>> percent(1 / 6), percent(0.001), percent(0.999), percent(1.0)
     ('17%', '<1%', '>99%', '100%')
@@ -62,10 +62,11 @@ def percent(chance: float, decimals: int = 0) -> str:
 
 
 def largest_first(values: Floats) -> list[int]:
-    """The indices by size, whatever the sign. Ties keep their order."""
+    """The indices of the values from the largest to the smallest in size. Ties keep their order."""
     return np.argsort(-abs(settled(values)), kind="stable").tolist()
 
 
 def _room(value: float, decimals: int) -> int:
     """Large values give up decimals, so that a figure stays as wide as the others."""
-    return max(0, decimals - (abs(value) >= 10) - (abs(value) >= 100))
+    fewer = 2 if abs(value) >= 100 else 1 if abs(value) >= 10 else 0
+    return max(0, decimals - fewer)

@@ -1,19 +1,26 @@
-"""What policies and cells are called in a sentence."""
+"""What agents and cells are called, and how a user's own names are made safe to print."""
 
 import re
+import sys
+from collections.abc import Sequence
+from itertools import zip_longest
 
 from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, games_trained
 from explain.tictactoe.qlearning import FULLY_TRAINED
 from explain.tictactoe.rules import CELL_NAMES
+from explain.tictactoe.settings import Settings
 
 MAX_LABEL = 16
 MAX_FULL_LABEL = 32
+WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:\d+(?:\.\d+)?)?|\d+(?:\.\d+)?")
+"""One word of a name, with the number that follows it: "run", "lr0.01", "Epoch7" or "100"."""
+ASCII_SIGNS = str.maketrans({"−": "-", "·": "|", "…": "...", "×": "x", "’": "'"})
 
 
 def label(name: str, limit: int = MAX_LABEL) -> str:
-    """Such as "Minimax", or a file's or a function's own name.
+    """A policy's name for a sentence: such as "Minimax", or a file's or a function's own name.
 
-    A long one loses its extension and then its middle, since checkpoints differ at the end.
+    A long one loses its extension and then its middle. To show several, use `distinct_labels`.
 
     >>> label("runs/tictactoe_policy_epoch_100.json")
     'tictac…epoch_100'
@@ -28,34 +35,47 @@ def label(name: str, limit: int = MAX_LABEL) -> str:
     return shortened(own, limit)
 
 
-def full_label(name: str) -> str:
-    """The label with more room, and with the Q-learner's stage of training."""
+def full_label(name: str, limit: int = MAX_FULL_LABEL) -> str:
+    """A policy's `label` with more room, and with the Q-learner's stage of training."""
     games = games_trained(name)
     if games is None:
-        return label(name, MAX_FULL_LABEL)
+        return label(name, limit)
     stage = {0: "untrained", FULLY_TRAINED: "fully trained"}.get(games, f"{games:,} games")
     return f"{label(name)} ({stage})"
 
 
-def labels(first: str, second: str) -> tuple[str, str]:
-    """Full labels for two agents side by side, which always differ.
+def distinct_labels(names: Sequence[str], limit: int = MAX_FULL_LABEL) -> list[str]:
+    """A `full_label` for each of these policies, with no two the same.
 
-    >>> labels("runs/a/policy.json", "runs/b/policy.json")
-    ('policy.json (a)', 'policy.json (b)')
+    Labels that would be the same get the words in which the names differ, or failing that a number.
+
+    >>> distinct_labels(["runs/a/policy.json", "runs/b/policy.json", "minimax"])
+    ['policy.json (a)', 'policy.json (b)', 'Minimax']
+    >>> distinct_labels(["tictactoe_lr0.1_q_epoch_100", "tictactoe_lr0.5_q_epoch_100"], 20)
+    ['tict…och_100 (lr0.1)', 'tict…och_100 (lr0.5)']
     """
-    one, other = full_label(first), full_label(second)
-    if one != other:
-        return one, other
-    parts = (
-        [shortened(part, MAX_LABEL) for part in re.split(r"[\W_]+", name)]
-        for name in (first, second)
-    )
-    tags = next(((a, b) for a, b in zip(*parts, strict=False) if a != b), ("first", "second"))
-    return f"{one} ({tags[0]})", f"{other} ({tags[1]})"
+    plain = [full_label(name, limit) for name in names]
+    labels = plain.copy()
+    for shared in {text for text in plain if plain.count(text) > 1}:
+        places = [place for place, text in enumerate(plain) if text == shared]
+        tags = _tags([names[place] for place in places], room=limit - 7)
+        room = limit - max(map(len, tags)) - len(" ()")
+        for place, tag in zip(places, tags, strict=True):
+            labels[place] = f"{full_label(names[place], room)} ({tag})"
+    return labels
+
+
+def label_among(name: str, settings: Settings, full: bool = False) -> str:
+    """The `label` or `full_label` of one of the policies in `settings`, unlike the others'."""
+    others = [other for other in dict.fromkeys(settings.policies) if other != name]
+    if not full and label(name) not in map(label, others):
+        return label(name)
+    names = sorted([name, *others])
+    return distinct_labels(names)[names.index(name)]
 
 
 def cell_phrase(board: str | None, cell: int) -> str:
-    """Such as "the X on a1" or "the empty b3"."""
+    """A cell with what it holds, such as "the X on a1" or "the empty b3". With no board, "a1"."""
     name = CELL_NAMES[cell]
     if board is None:
         return name
@@ -63,13 +83,38 @@ def cell_phrase(board: str | None, cell: int) -> str:
 
 
 def listing(items: list[str], joint: str = "and") -> str:
-    """Such as "a1, b1 and c1"."""
+    """The items as a sentence lists them, such as "a1, b1 and c1"."""
     return f" {joint} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
-def shortened(text: str, limit: int) -> str:
-    """A user's text on one line of at most `limit` letters, with more of its tail than its head."""
+def counted(count: int, noun: str) -> str:
+    """A number of things, such as "1 state" or "4,520 positions"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def shortened(text: str, limit: int = MAX_FULL_LABEL) -> str:
+    """A user's text on one line of at most `limit` letters. A long one loses its middle."""
     if len(text) > limit:
         head = limit * 2 // 5
         text = f"{text[:head]}…{text[head + 1 - limit :]}"
     return "".join(letter if letter.isprintable() else "?" for letter in text) or "?"
+
+
+def printable(text: str) -> str:
+    """Text that `print` can write in any encoding, such as to a pipe on Windows.
+
+    Our own signs become ASCII. Other letters that the output cannot hold become escapes.
+    """
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.translate(ASCII_SIGNS).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _tags(names: list[str], room: int) -> list[str]:
+    """For each name, the first words that tell it from the others. If none do, its number."""
+    tags = [""] * len(names)
+    for column in zip_longest(*map(WORD.findall, names), fillvalue=""):
+        longer = [f"{tag} {word}".strip() for tag, word in zip(tags, column, strict=True)]
+        if len(set(longer)) > len(set(tags)):
+            tags = longer
+    tags = [shortened(tag or "-", max(room, 3)) for tag in tags]
+    return tags if len(set(tags)) == len(tags) else [str(n + 1) for n in range(len(tags))]

@@ -1,10 +1,10 @@
 """What is said of an agent as a whole: how it was read, its record, and where it goes wrong."""
 
 from explain.report.figures import percent, signed
-from explain.report.names import full_label, label
+from explain.report.names import counted, label_among
 from explain.tictactoe.environment import TicTacToe
 from explain.tictactoe.minimax import RESULTS, evaluation
-from explain.tictactoe.mistakes import NEGLIGIBLE, Misplay
+from explain.tictactoe.mistakes import NEGLIGIBLE, MistakeData
 from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import CELL_NAMES, to_move
@@ -16,12 +16,12 @@ from explain.tictactoe.worst_case import WorstCase
 def about_policies(
     policy: Policy, opponent: Policy, beside: Policy | None, environment: TicTacToe
 ) -> tuple[str, ...]:
-    """How users' agents were read, what their files leave out, and what w is if it is unusual."""
+    """An explainer's caveats: how agents were read, what files leave out, and unusual weights."""
     notes = [policy.reading] if policy.reading else []
     if opponent.reading and opponent is not policy:
         notes.append(f"Opponent: {opponent.reading}")
     for side, listed, meets in (
-        ("agent", policy.listed, environment.visits[:POSITIONS] > 0),
+        ("agent", policy.listed, environment.met[:POSITIONS]),
         ("opponent", opponent.listed, environment.opponent_meets[:POSITIONS]),
     ):
         if listed is not None and (missing := (meets & ~listed).sum()):
@@ -38,18 +38,19 @@ def about_policies(
 
 
 def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
-    """The policy's win, draw and loss rates, against the opponent of `settings` or at worst."""
+    """A sentence with the policy's win, draw and loss rates, against its opponent or at worst."""
     win, draw, loss = (percent(share, decimals=1) for share in outcomes[:3])
     worst = isinstance(outcomes, WorstCase)
-    against = "in the worst case" if worst else f"against {full_label(settings.opponent)}"
+    policy, opponent = (label_among(name, settings, full=True) for name in settings.policies[:2])
+    against = "in the worst case" if worst else f"against {opponent}"
     if worst and settings.loss > -1:  # Then the opponent may give up wins to deny it draws or wins.
         against += f" for its score, in which a loss is worth {settings.loss:g}"
-    return f"{full_label(settings.policy)} wins {win}, draws {draw} and loses {loss} {against}."
+    return f"{policy} wins {win}, draws {draw} and loses {loss} {against}."
 
 
 def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
-    """From the numbers of positions with each. It says "No mistakes" only when there is neither."""
-    opponent = label(settings.opponent)
+    """A sentence on how many positions have a mistake, and how many have a blunder."""
+    opponent = label_among(settings.opponent, settings)
     if not mistakes and not blunders:
         return (
             f"No mistakes: no other move would score more against {opponent}, "
@@ -62,7 +63,7 @@ def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
             f"in {mistakes:,} of the positions that it meets."
         )
     anywhere = (
-        f"it blunders in {blunders:,} position{'s' * (blunders > 1)} that an opponent can lead "
+        f"it blunders in {counted(blunders, 'position')} that an opponent can lead "
         "it to, giving up a win or a draw"
     )
     if not mistakes:
@@ -70,22 +71,22 @@ def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
     return f"{here}, and {anywhere}."
 
 
-def mistake(misplay: Misplay) -> str:
-    """The move, the better one, and whether it is a blunder."""
-    played, better = CELL_NAMES[misplay.played], CELL_NAMES[misplay.better]
-    opening = f"{to_move(misplay.board)} plays {played} ({percent(misplay.chance)})"
-    end, better_end = (evaluation(misplay.board, a) for a in (misplay.played, misplay.better))
+def mistake(data: MistakeData) -> str:
+    """A mistake in words: the move played, the better one, and whether it is a blunder."""
+    played, better = CELL_NAMES[data.played], CELL_NAMES[data.better]
+    opening = f"{to_move(data.board)} plays {played} ({percent(data.chance)})"
+    end, better_end = (evaluation(data.board, a) for a in (data.played, data.better))
     blunder = f"A blunder: against perfect play it would {'lose' if end == 'loss' else 'only draw'}"
-    gain = misplay.better_return - misplay.played_return
-    if misplay.blunder and gain < NEGLIGIBLE:  # It takes another opponent or reward to show it.
+    gain = data.better_return - data.played_return
+    if data.blunder and gain < NEGLIGIBLE:  # It takes another opponent or reward to show it.
         return f"{opening}. {blunder}, where {better} would {better_end}."
 
-    worse, best = signed(misplay.played_return), signed(misplay.better_return)
+    worse, best = signed(data.played_return), signed(data.better_return)
     if best == worse:
         best = f"{gain:.1g} more"
-    judgement = blunder if misplay.blunder else "A missed chance against this opponent"
+    judgement = blunder if data.blunder else "A missed chance against this opponent"
     if RESULTS.index(better_end) < RESULTS.index(end):
         judgement += f", though {better} would fare worse against perfect play"
-    elif misplay.blunder and better_end == end:
+    elif data.blunder and better_end == end:
         judgement += f", and so would {better}"
     return f"{opening}, which scores {worse} at best; {better} scores {best}. {judgement}."

@@ -1,138 +1,252 @@
-"""A Tic-Tac-Toe explanation in plain words. Each function takes one game, as `for_move` gives.
+"""A result in plain words, for Tic-Tac-Toe and for any MDP.
 
-What a method means comes from its record. This module fills in the board's words.
+Each function takes a result with one game, as `for_move` gives. The sentences of a method are in
+its record, with gaps. This module fills the gaps with the words of the environment.
 """
+# ruff: noqa: I001, E501
 
-from typing import Protocol
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from explain.report import names
 from explain.report.figures import adds_up, decimals_for, settled, shown, signed
-from explain.report.names import cell_phrase, full_label, label, labels, listing
-from explain.report.verdicts import mistake, record, verdict
+from explain.report.names import cell_phrase as cell_phrase, full_label as full_label, label as label, listing as listing  # fmt: skip
+from explain.report.verdicts import mistake as mistake, record as record, verdict as verdict  # fmt: skip
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME, RETURN
-from explain.tictactoe.rules import CELL_NAMES, legal_moves, to_move
+from explain.sverl.solution import Result, Solution, Solutions
+from explain.tictactoe.rules import legal_moves, to_move
 from explain.tictactoe.settings import Settings
-from explain.tictactoe.solution import BoardSolution
-
-# The game and the command take all their wording from here.
-__all__ = [
-    "HIDDEN_NAMES",
-    "agent",
-    "amount",
-    "blank",
-    "caveats",
-    "cell_phrase",
-    "claim",
-    "decimals",
-    "ends",
-    "full_label",
-    "label",
-    "labels",
-    "listing",
-    "mistake",
-    "notes",
-    "question",
-    "record",
-    "rounding",
-    "sentence",
-    "setup",
-    "span",
-    "units",
-    "verdict",
-]
 
 HIDDEN_NAMES = {"on-policy": "as seen in play", "uniform": "uniform"}
+BOARD_WORDS = {
+    "feature": "cell",
+    "every_feature": "all nine cells",
+    "state": "position",
+    "move": "move",
+    "episode": "game",
+    "an_episode": "a game",
+    "once": "for this one move",
+    "once_anywhere": "for one move",
+}
+MDP_WORDS = {
+    "feature": "feature",
+    "every_feature": "every feature",
+    "state": "state",
+    "move": "action",
+    "episode": "episode",
+    "an_episode": "an episode",
+    "once": "at each visit to this state",  # In an MDP, a state can come round again.
+    "once_anywhere": "at each visit to a state",
+}
+HUGE = 1e6
+"""Figures from here up are written with an exponent."""
+NOISE = 1e-11
+"""A value under this share of its state's largest number is only rounding error."""
 
 
-class Scorer(Protocol):
-    """The part of an `Explainer` that notes draw on."""
-
-    def action_values(self, board: str) -> Floats: ...
-
-
-def agent(result: BoardSolution) -> str:
-    """Whose point of view the numbers take, such as "Minimax as O"."""
-    name = label(result.settings.policy)
-    return name if result.board is None else f"{name} as {to_move(result.board)}"
+def labels(first: str, second: str) -> tuple[str, str]:
+    """The old name of `names.distinct_labels`."""
+    one, other = names.distinct_labels([first, second])
+    return one, other
 
 
-def question(result: BoardSolution) -> str:
-    """What the method asks."""
-    if result.board is None:
-        return f"What is seeing each cell worth to {agent(result)} overall?"
-    return _filled(BY_NAME[result.method].question, result)
+def is_tictactoe(settings: object) -> bool:
+    """Whether a result with these settings is about Tic-Tac-Toe, and not about an MDP."""
+    return isinstance(settings, Settings)
 
 
-def decimals(result: BoardSolution) -> int:
+def vocabulary(settings: object) -> dict[str, str]:
+    """What a feature, a state, an action and so on are called in this kind of environment."""
+    return BOARD_WORDS if is_tictactoe(settings) else MDP_WORDS
+
+
+# Figures
+
+
+def decimals(result: Result) -> int:
     """How many decimals the result's figures are shown with."""
     return decimals_for(result.values)
 
 
-def amount(result: BoardSolution, worth: float) -> str:
-    """A value of v(C), with a plus sign if its unit takes one."""
-    figure = signed(worth, decimals(result))
-    return figure if BY_NAME[result.method].unit.signed else figure.lstrip("+")
+def significant(result: Result) -> Floats:
+    """The result's values, with 0 in place of those that are only rounding error."""
+    size = np.max([abs(result.baseline), abs(result.full), abs(result.values).max(axis=-1)], axis=0)
+    return np.where(abs(result.values) > NOISE * size[..., None], result.values, 0)
 
 
-def claim(result: BoardSolution, worth: float) -> str:
-    """A value of v(C) with its meaning, such as "Minimax as O scores −0.83 on average"."""
-    return _filled(BY_NAME[result.method].claim, result, amount=amount(result, worth))
+def formatter(result: Result) -> Callable[[float], str]:
+    """A function that writes any number of this result, with its sign.
+
+    An MDP's rewards can have any size, so its tiny figures get an exponent, as all huge ones do.
+    """
+    digits, all_tiny = decimals(result), False
+    if not is_tictactoe(result.settings):
+        largest = abs(significant(result)).max()
+        all_tiny = largest > 0 and not shown(largest, digits)
+
+    def written(number: float) -> str:
+        if abs(number) >= HUGE or (all_tiny and number != 0 and not shown(number, digits)):
+            return f"{number:+.2e}".replace("-", "−")
+        return signed(number, digits)
+
+    return written
 
 
-def span(result: BoardSolution) -> str:
-    """How long the cells stay hidden, to follow the word "blind"."""
-    if result.board is None:
-        return " for the rest of a game"
-    return _filled(BY_NAME[result.method].span, result)
+def figures(result: Solution) -> list[str]:
+    """Each feature's value as it is shown, such as "+0.28"."""
+    return list(map(formatter(result), significant(result).tolist()))
 
 
-def ends(result: BoardSolution) -> str:
-    """The baseline and the full value."""
-    blind = "Blind" if BY_NAME[result.method].plays_blind else "With no cell seen"
-    return (
-        f"{blind}{span(result)}, {claim(result, result.baseline)}. "
-        f"Seeing all nine cells, {amount(result, result.full)}."
-    )
+def amount(result: Solution, worth: float) -> str:
+    """A value of v(C) as it is shown. A probability has no plus sign, but a score has."""
+    figure = formatter(result)(worth)
+    is_signed = BY_NAME[result.method].unit.signed or result.difference_of
+    return figure if is_signed else figure.lstrip("+")
 
 
-def sentence(result: BoardSolution) -> str:
-    """Those, and the cells that move it most from one to the other."""
-    extremes = _extremes(result) or "Every cell's share rounds to zero."
-    return f"{ends(result)} {extremes}"
-
-
-def units(result: BoardSolution) -> str:
-    """What the numbers are measured in."""
-    gamma, loss = result.settings.gamma, result.settings.loss
-    discount = f", times {gamma:g} for each turn of delay" if gamma < 1 else ""
-    whose = "Score" if result.board is None else f"Score for {to_move(result.board)}"
-    rewards = f"{whose}: win +1, draw 0, loss {_number(loss)}{discount}."
-    return _filled(BY_NAME[result.method].unit.legend, result, rewards=rewards)
-
-
-def rounding(result: BoardSolution) -> str:
-    """A warning if the figures as shown do not add up, and otherwise nothing."""
+def rounding(result: Solution) -> str:
+    """A warning if the figures as shown do not add up, and otherwise an empty string."""
     exact = adds_up(result.values, result.baseline, result.full, decimals(result))
     return "" if exact else "Figures are rounded."
 
 
-def setup(method: str, settings: Settings) -> str:
-    """All the settings on one line, so that no number travels unlabelled."""
-    seat = "" if settings.seat == "either" else f" · seat {settings.seat.upper()}"
+# Sentences
+
+
+def agent_name(settings: Any) -> str:
+    """What the agent with these settings is called, such as "Minimax". In an MDP, "the agent"."""
+    return names.label_among(settings.policy, settings) if is_tictactoe(settings) else "the agent"
+
+
+def agent(result: Result) -> str:
+    """Whose point of view the numbers take, such as "Minimax as O" or "the agent"."""
+    name, mark = agent_name(result.settings), _mark(result)
+    return f"{name} as {mark}" if mark else name
+
+
+def question(result: Result) -> str:
+    """The question that the result answers. For a difference, it also names the two agents."""
+    template, gaps = BY_NAME[result.method].question, {}
+    if isinstance(result, Solutions):
+        gaps = {"once": vocabulary(result.settings)["once_anywhere"]}
+        template = template.replace("{action}", "its likeliest {move}")
+    elif isinstance(result, Solution) and result.state is None:
+        template = "What is seeing each {feature} worth to {player} overall?"
+    if both := _subtracted(result):
+        return f"{both}: {_filled(template, result, player=_mark(result) or 'the agent')}"
+    return _filled(template, result, **gaps)
+
+
+def claim(result: Solution, worth: float) -> str:
+    """A value of v(C) with its meaning, such as "Minimax as O scores −0.83 on average"."""
+    template = BY_NAME[result.method].claim
+    if result.difference_of:
+        template = "the difference between the two agents is {amount}"
+    return _filled(template, result, amount=amount(result, worth))
+
+
+def span(result: Solution) -> str:
+    """How long the features stay hidden, to follow the word "blind": " for this one move"."""
+    overall = " for the rest of {an_episode}"
+    return _filled(overall if result.state is None else BY_NAME[result.method].span, result)
+
+
+def ends(result: Solution) -> str:
+    """Two sentences: v(C) with no feature seen, and v(C) with every feature seen."""
+    words = vocabulary(result.settings)
+    blind = "Blind" if BY_NAME[result.method].plays_blind else f"With no {words['feature']} seen"
     return (
-        f"{BY_NAME[method].title} · {full_label(settings.policy)} against "
-        f"{full_label(settings.opponent)} · hidden cells {HIDDEN_NAMES[settings.hidden]} · "
-        f"gamma {settings.gamma:g} · loss {_number(settings.loss)}{seat}"
+        f"{blind}{span(result)}, {claim(result, result.baseline)}. "
+        f"Seeing {words['every_feature']}, {amount(result, result.full)}."
     )
 
 
-def blank(explainer: Scorer, result: BoardSolution) -> str:
-    """Why all nine figures are zero, in one line. Nothing if they are not."""
-    method, board = BY_NAME[result.method], result.board
+def sentence(result: Solution) -> str:
+    """The baseline and the full value, then the features that add and take away the most."""
+    texts, parts = figures(result), []
+    for text, sign, verb in (
+        (texts[result.values.argmax()], "+", "adds"),
+        (texts[result.values.argmin()], "−", "takes away"),
+    ):
+        if text.startswith(sign):
+            tied = [feature for feature, other in enumerate(texts) if other == text]
+            each = " each" if len(tied) > 1 else ""
+            parts.append(f"Seeing {_subject(result, tied)} {verb} the most, {text}{each}.")
+    extremes = " ".join(parts) or _filled("Every {feature}'s share rounds to zero.", result)
+    return f"{ends(result)} {extremes}"
+
+
+def units(result: Result) -> str:
+    """What the numbers are measured in."""
+    gamma, mark = result.settings.gamma, _mark(result)
+    rewards = f"Score: the {'discounted ' if gamma < 1 else ''}sum of the rewards from here on."
+    if is_tictactoe(result.settings):
+        delay = f", times {gamma:g} for each turn of delay" if gamma < 1 else ""
+        whose = f"Score for {mark}" if mark else "Score"
+        rewards = f"{whose}: win +1, draw 0, loss {_number(result.settings.loss)}{delay}."
+    return _filled(BY_NAME[result.method].unit.legend, result, rewards=rewards)
+
+
+def setup(method: str, settings: Any, agents: str = "") -> str:
+    """The method and all the settings on one line. `agents` replaces the policy's name."""
+    hidden = f"hidden {vocabulary(settings)['feature']}s {HIDDEN_NAMES[settings.hidden]}"
+    parts = [hidden, f"gamma {settings.gamma:.15g}"]
+    if is_tictactoe(settings):
+        policy, opponent = (names.label_among(n, settings, True) for n in settings.policies[:2])
+        parts = [f"{agents or policy} against {opponent}", *parts, f"loss {_number(settings.loss)}"]
+        if settings.seat != "either":
+            parts.append(f"seat {settings.seat.upper()}")
+    return " · ".join([BY_NAME[method].title, *parts])
+
+
+def setup_of(result: Result) -> str:
+    """The `setup` line of a result. For a difference, it names both agents."""
+    return setup(result.method, result.settings, _subtracted(result))
+
+
+def caveats(result: Result) -> list[str]:
+    """The result's `caveats`, after one more if it is of a state that the agent never meets."""
+    if isinstance(result, Solutions) or result.met:
+        return list(result.caveats)
+    unmet = "The agent never meets this state in its own play."
+    if is_tictactoe(settings := result.settings):
+        policy, opponent = (names.label_among(name, settings) for name in settings.policies[:2])
+        unmet = f"{policy} never meets this position in its own games against {opponent}."
+    return [unmet, *result.caveats]
+
+
+def size_of(table: Solutions) -> str:
+    """How many states a table has, and how many of them the agent meets."""
+    states = names.counted(len(table.met), vocabulary(table.settings)["state"])
+    return f"{states}, of which the agent meets {table.met.sum():,}."
+
+
+def feature_labels(result: Solution) -> list[str]:
+    """Each feature's name with what it is in this state, such as "row = 3". Overall, its name."""
+    labels = list(map(names.shortened, result.feature_names))
+    if result.state is None:
+        return labels
+    return [f"{name} = {as_word(item)}" for name, item in zip(labels, result.state, strict=True)]
+
+
+def as_word(item: object) -> str:
+    """What one feature is in one state, as a short word or number."""
+    return names.shortened(f"{item:.6g}" if isinstance(item, float) else str(item))
+
+
+# Notes on a Tic-Tac-Toe position. They need its `Explainer`, for the scores of the moves.
+
+
+def blank(explainer: Any, result: Solution) -> str:
+    """Why all nine figures are zero, in one line. It is an empty string if they are not."""
+    method, board = BY_NAME[result.method], result.state
     if not _is_blank(result):
         return ""
+    if result.difference_of:
+        return "Seeing each cell is worth the same to both agents."
     if np.ptp(settled(result.game)):
         return "What seeing each cell gains and loses comes to next to nothing."
     if method.plays_blind and board is not None:
@@ -149,59 +263,47 @@ def blank(explainer: Scorer, result: BoardSolution) -> str:
     return _filled(method.flat, result)
 
 
-def notes(explainer: Scorer, result: BoardSolution) -> list[str]:
-    """All else that should be said beside a result's sentence."""
-    lucky = result.settings.policy == "random" and BY_NAME[result.method].plays_blind
-    luck = (
-        "Random has no plan, yet it favours a cell that it sees is empty. "
-        "That helps or hurts by luck."
-    )
-    return [*([luck] if lucky and not _is_blank(result) else []), *caveats(result)]
+def notes(explainer: Any, result: Solution) -> list[str]:
+    """The `caveats` of a result, after the reason why Random's values are not zero."""
+    is_random = result.settings.policy == "random" and not result.difference_of
+    if is_random and BY_NAME[result.method].plays_blind and not _is_blank(result):
+        luck = "Random has no plan, yet it favours a cell that it sees is empty."
+        return [f"{luck} That helps or hurts by luck.", *caveats(result)]
+    return caveats(result)
 
 
-def caveats(result: BoardSolution) -> list[str]:
-    """The result's own, after a line if the position is off the agent's paths."""
-    policy, opponent = label(result.settings.policy), label(result.settings.opponent)
-    unmet = f"{policy} never meets this position in its own games against {opponent}."
-    return [*([] if result.met else [unmet]), *result.caveats]
+def _filled(template: str, result: Result, **more: str) -> str:
+    """A method's sentence, with its gaps filled. `Method` lists the gaps."""
+    name, has_move = agent(result), isinstance(result.move, int)
+    action = names.shortened(result.action_names[result.move]) if has_move else ""
+    gaps = {"agent": name, "player": _mark(result) or name, "action": action}
+    return template.format_map(vocabulary(result.settings) | gaps | more)
 
 
-def _filled(template: str, result: BoardSolution, **more: str) -> str:
-    return template.format(
-        agent=agent(result),
-        player=agent(result) if result.board is None else to_move(result.board),
-        action="" if result.move is None else CELL_NAMES[result.move],
-        feature="cell",
-        move="move",
-        episode="game",
-        once="for this one move",
-        **more,
-    )
+def _mark(result: Result) -> str:
+    """The player to move, "X" or "O". It is empty unless the result is of one board."""
+    is_board = isinstance(result, Solution) and isinstance(result.state, str)
+    return to_move(vars(result)["state"]) if is_board else ""
+
+
+def _subtracted(result: Result) -> str:
+    """For a difference, such as "Casual minus Minimax". For any other result, an empty string."""
+    if not (isinstance(result, Solution) and result.difference_of):
+        return ""
+    policies = [each.settings.policy for each in result.difference_of]
+    return " minus ".join(names.distinct_labels(policies))
+
+
+def _subject(result: Solution, features: list[int]) -> str:
+    """These features by name. One or two cells of a board also say what they hold."""
+    if isinstance(result.state, str) and len(features) <= 2:
+        return names.listing([names.cell_phrase(result.state, cell) for cell in features])
+    return names.listing([names.shortened(result.feature_names[each]) for each in features])
 
 
 def _number(value: float) -> str:
-    return f"−{-value:g}" if value < 0 else f"{value:g}"
+    return f"{value:g}" if value >= 0 else f"−{-value:g}"
 
 
-def _is_blank(result: BoardSolution) -> bool:
+def _is_blank(result: Solution) -> bool:
     return not shown(abs(result.values).max(), decimals(result))
-
-
-def _extremes(result: BoardSolution) -> str:
-    """The cells that add the most and take away the most, as far as the shown digits tell."""
-    digits = decimals(result)
-    numbers = [shown(value, digits) for value in result.values]
-    parts = []
-    for extreme, verb, rest in (max(*numbers, 0), "add", ""), (min(*numbers, 0), "take", " away"):
-        if cells := [cell for cell in range(9) if numbers[cell] == extreme != 0]:
-            each = " each" if cells[1:] else ""
-            subject = _subject(result.board, cells)
-            parts.append(
-                f"Seeing {subject} {verb}s{rest} the most, {signed(extreme, digits)}{each}."
-            )
-    return " ".join(parts)
-
-
-def _subject(board: str | None, cells: list[int]) -> str:
-    """More than two cells go by their names alone."""
-    return listing([cell_phrase(board if len(cells) <= 2 else None, cell) for cell in cells])

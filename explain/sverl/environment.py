@@ -15,7 +15,7 @@ A batch may list fewer than A actions, so long as every array for it lists the s
 
 
 class Environment(Protocol[States]):
-    """It supplies weighted sums and returns. The formulas that use them are the same for all."""
+    """A problem and its policy. It supplies the weighted sums and the returns for every method."""
 
     @property
     def policy(self) -> Floats:
@@ -44,13 +44,16 @@ class Environment(Protocol[States]):
         """
 
     def action_sums(self, x: Floats) -> Callable[[States], Floats]:
-        """Likewise from x of shape (S, A) to (n, A, 2^F), with 0 where a is not legal in s."""
+        """From x of shape (S, A) to a function that gives a new array of shape (n, A, 2^F):
+
+        Σ x(s′, a) over the s′ that agree with s on C, and 0 where a is not legal in s.
+        """
 
     def excursions(self, states: States) -> tuple[Floats, Floats]:
-        """Two of shape (n, A), for taking a in s and then following π until s comes round again.
+        """What comes of taking a in s and then following π, until s comes round again.
 
-        With h(a) for the discounted chance that it does, they are what is earned on the way,
-        Q(s, a) − h(a) V(s), and the chance of leaving for good, 1 − h(a).
+        Write h(a) for the discounted chance that it does come round. This gives two (n, A) arrays:
+        what is earned on the way, Q(s, a) − h(a) V(s), and the chance of not coming back, 1 − h(a).
         """
 
     def returns(self, states: States, policies: Callable[[States], Floats]) -> Floats:

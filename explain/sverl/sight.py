@@ -25,10 +25,12 @@ class WeightedSums(Generic[States]):
 
     @cached_property
     def weighted(self) -> Callable[[States], Floats]:
+        """The sums in which each state counts with its weight w."""
         return self._sums(self._environment.weights)
 
     @cached_property
     def even(self) -> Callable[[States], Floats]:
+        """The fallback's sums, in which every state counts the same."""
         return self._sums(self._environment.even_weights)
 
 
@@ -40,16 +42,14 @@ class Sight(Generic[States]):
         self._chances = WeightedSums(env, lambda w: env.action_sums(w[:, None] * env.policy))
         self._weights = WeightedSums(env, env.state_sums)
         self._values = WeightedSums(env, lambda w: env.state_sums(w * env.values))
-        self._estimates = WeightedSums(env, lambda w: env.state_sums(w * _estimates_of(env)))
+        self._estimates = WeightedSums(env, lambda w: env.state_sums(w * np.asarray(env.estimates)))
 
     def policy(self, states: States) -> Floats:
         """(n, A, 2^F): π_C(a | s) ∝ Σ w(s′) π(a | s′), over the actions that are legal in s."""
         sums = self._chances.weighted(states)
         total = sums.sum(axis=1, keepdims=True)
         if not total.all():
-            even = self._chances.even(states)
-            even *= (total == 0).astype(float)
-            sums += even
+            np.copyto(sums, self._chances.even(states), where=total == 0)
             total = sums.sum(axis=1, keepdims=True)
         sums /= total
         return sums
@@ -59,7 +59,7 @@ class Sight(Generic[States]):
         return self._mean(self._values, states)
 
     def estimate(self, states: States) -> Floats:
-        """(n, 2^F): the same, with the agent's own estimate in place of V."""
+        """(n, 2^F): the weighted mean of the agent's own estimates, over the states like s."""
         return self._mean(self._estimates, states)
 
     def _mean(self, x: WeightedSums[States], states: States) -> Floats:
@@ -68,9 +68,3 @@ class Sight(Generic[States]):
             sums = np.where(total == 0, x.even(states), sums)
             total = np.where(total == 0, self._weights.even(states), total)
         return sums / total
-
-
-def _estimates_of(environment: Environment[States]) -> Floats:
-    if environment.estimates is None:
-        raise ValueError("This agent has no values of its own. Use the method 'value'.")
-    return environment.estimates

@@ -27,7 +27,7 @@ COALITIONS = 2**9
 
 
 def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
-    """The views that hidden cells are averaged over: impossible ones too, if all can play them."""
+    """The views that hidden cells are averaged over: impossible ones too, if every policy can."""
     knows_any_view = all(policy.listed is None for policy in policies)
     if settings.hidden == "uniform" and settings.seat == "either" and knows_any_view:
         return np.arange(VIEWS, dtype=np.intp)
@@ -43,18 +43,18 @@ def faced(rows: Indices, settings: Settings) -> Indices:
 def consult(
     policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
 ) -> Iterator[float]:
-    """Asks users' functions, a view at a time, all that an `Explainer` would ask them at once.
+    """Asks users' functions about every view that an `Explainer` of them will need.
 
-    It yields the share that is done, so that a window can draw meanwhile.
+    After each view it yields the share that is done, so that a window can draw meanwhile.
     """
     agents = [policy] if beside is None else [policy, beside]
     rows = imaginable([*agents, opponent], settings)
     questions = [*((agent, rows) for agent in agents), (opponent, faced(rows, settings))]
-    lessons = [asked.learn(views) for asked, views in questions]
-    # A lesson with no first step is a built-in's or a file's, and takes none of the time.
-    slow = [lesson for lesson in lessons if next(lesson, None) is not None]
-    for finished, lesson in enumerate(slow):
-        for share in lesson:
+    jobs = [asked.learn(views) for asked, views in questions]
+    # A built-in policy or a file has no steps to do, and takes none of the time.
+    slow = [job for job in jobs if next(job, None) is not None]
+    for finished, job in enumerate(slow):
+        for share in job:
             yield (finished + share) / len(slow)
 
 
@@ -77,6 +77,7 @@ class TicTacToe:
         self.opponent = opponent.table(faced(self.imaginable, settings))
         plays = [play(table, self.opponent, settings) for table in tables]
         self.visits, self.opponent_meets, self.outcomes = plays[0]
+        self.met = self.visits > 0
 
         self.even_weights = np.zeros(VIEWS)
         self.even_weights[self.imaginable] = 1.0
@@ -102,28 +103,30 @@ class TicTacToe:
         return np.einsum("sa,sa->s", self.policy, self.q)
 
     def state_sums(self, x: Floats) -> StateSums:
+        """A table of Σ x(s′) over the views that agree with s on C, for every s and C."""
         return StateSums(x)
 
     def action_sums(self, x: Floats) -> MoveSums:
+        """A table of Σ x(s′, a) over the views that agree with s on C, for every s, a and C."""
         return MoveSums(x)
 
     def excursions(self, states: Batch) -> tuple[Floats, Floats]:
-        """No position comes round again, so a move earns Q(s, a) and leaves for certain."""
+        """What each legal move earns, Q(s, a), and its chance of never leading back to s: 1."""
         return states.pick(self.q), np.ones(states.moves.shape)
 
     def returns(self, states: Batch, policies: Callable[[Batch], Floats]) -> Floats:
-        """Looks them up, after a backward pass with the 512 coalitions side by side."""
+        """(n, 512): the return under each π_C. One backward pass solves all 512 side by side."""
         if not self._solved[states.rows].all():
             # One question needs only what can follow it. A second suggests that more will come.
             only_question = len(states.rows) == 1 and not self._solved.any()
-            for step in self.steps_to_returns(policies, states.rows[0] if only_question else None):
-                step()
+            list(self.solve_returns(policies, states.rows[0] if only_question else None))
         return self._returns[states.rows]
 
-    def steps_to_returns(
-        self, policies: Callable[[Batch], Floats], row: int | None = None
-    ) -> Iterator[Callable[[], None]]:
-        """What is left of that pass, for one position or for all, in pieces to do in order."""
+    def solve_returns(self, policies: Callable[[Batch], Floats], row: int | None) -> Iterator[None]:
+        """Solves the returns under π_C from one position, or for None from all, in short steps.
+
+        It does one step for each item that it yields, and skips what is already solved.
+        """
 
         def choose(batch: Batch, q: Floats) -> Floats:
             return np.einsum("nkc,nkc->nc", policies(batch), q)
@@ -132,6 +135,10 @@ class TicTacToe:
             if self._pass is None:
                 self._pass = BackwardPass(self.opponent, self.settings, POSITIONS, COALITIONS)
                 self._returns, self._solved = self._pass.values, self._pass.solved
-            yield from self._pass.steps(self.by_weight if row is None else later_turns(row), choose)
+            for step in self._pass.steps(
+                self.by_weight if row is None else later_turns(row), choose
+            ):
+                step()
+                yield
         if self._pass is not None and self._solved[self.rows].all():
             self._pass = None  # Its working is no longer needed.

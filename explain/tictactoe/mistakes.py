@@ -1,4 +1,4 @@
-"""Where a policy goes wrong, and where it parts from another.
+"""Where a policy goes wrong, and where it plays differently from another.
 
 A *mistake* gives away return to this opponent. A *blunder* gives up a win or a draw that the agent
 could force, and counts wherever any opponent can lead it.
@@ -16,10 +16,13 @@ from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.views import VIEWS, all_views
 
 NEGLIGIBLE = 1e-12
+GRID = np.arange(9).reshape(3, 3)
+SYMMETRIES = np.array([np.rot90(grid, n).ravel() for grid in (GRID, GRID.T) for n in range(4)])
+"""(8, 9): where each turn or mirror image of the board takes each cell."""
 
 
 @dataclass(frozen=True)
-class Misplay:
+class MistakeData:
     """What goes wrong in one position.
 
     Returns are the agent's against this opponent, with best play from then on.
@@ -41,7 +44,7 @@ class Misplay:
 
 
 class Review:
-    """The mistakes and blunders of one policy, and the story behind each."""
+    """The mistakes and blunders of one policy. Each is worked out when first asked for."""
 
     def __init__(self, environment: TicTacToe) -> None:
         self._environment, self._policy = environment, environment.policy
@@ -53,33 +56,33 @@ class Review:
 
     @cached_property
     def blunders(self) -> dict[str, float]:
-        """Each board with a blunder, by the share of turns against Random that make it."""
+        """Each board with a blunder, and how often it is made against Random. Likeliest first."""
         legal, settings = all_views().legal, self._environment.settings
-        chance = (self._policy * ~_safe(move_scores())).sum(axis=1)
+        chance = np.where(_safe(move_scores()), 0, self._policy).sum(axis=1)
         at_random = legal / all_views().empties[:, None]
         visits = passes.play(self._policy, at_random, settings).visits
-        # Counting ways, since a chain of small chances can be too small for a float.
+        # Count the ways to each position, since a product of chances can underflow to zero.
         reached = passes.play(np.sign(self._policy), at_random, settings).visits > 0
         return _ranked(reached & (chance > 0), visits * chance)
 
-    def mistake(self, row: int) -> Misplay | None:
-        """None where the position costs nothing."""
+    def mistake(self, row: int) -> MistakeData | None:
+        """The move that costs the most in this position and a better one. None if none costs."""
         if self._costs[row] < NEGLIGIBLE:
             return None
         q, safe = self._best_play[row], _safe(move_scores()[row])
         harm = self._harm[row]
         # Blunders that a safe move would beat, even against this opponent, are told first.
-        needless = harm * (~safe & (q < q[safe].max() - NEGLIGIBLE))
+        needless = np.where(~safe & (q < q[safe].max() - NEGLIGIBLE), harm, 0)
         if needless.any():
-            return self._story(row, needless, safe)
-        return self._story(row, harm, all_views().legal[row])
+            return self._describe(row, needless, safe)
+        return self._describe(row, harm, all_views().legal[row])
 
-    def blunder(self, row: int) -> Misplay | None:
+    def blunder(self, row: int) -> MistakeData | None:
         """The likeliest blunder and the best safe move. None unless it is among `blunders`."""
         if all_views().boards[row] not in self.blunders:
             return None
         safe = _safe(move_scores()[row])
-        return self._story(row, self._policy[row] * ~safe, safe)
+        return self._describe(row, np.where(safe, 0, self._policy[row]), safe)
 
     @cached_property
     def _best_play(self) -> Floats:
@@ -97,14 +100,14 @@ class Review:
     def _costs(self) -> Floats:
         return self._environment.visits * self._harm.sum(axis=1)
 
-    def _story(self, row: int, blame: Floats, options: Flags) -> Misplay:
-        """Sets the move with the most blame against the best of the options."""
+    def _describe(self, row: int, blame: Floats, options: Flags) -> MistakeData:
+        """Compares the move that has the most `blame` with the best move among the `options`."""
         q, scores = self._best_play[row], move_scores()[row]
         played = int((blame / blame.max()).round(9).argmax())
         better = max(
             np.flatnonzero(options).tolist(), key=lambda a: (round(q[a], 13), np.sign(scores[a]))
         )
-        return Misplay(
+        return MistakeData(
             board=all_views().boards[row],
             cost=float(self._costs[row]),
             played=played,
@@ -117,9 +120,18 @@ class Review:
 
 
 def disagreements(first: TicTacToe, second: TicTacToe) -> dict[str, float]:
-    """w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)| for two agents that share w, largest first."""
+    """w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)| for two agents that share w, largest first.
+
+    Moves that lead to mirror images of one position count as one move.
+    """
     rows, gaps = first.rows, np.zeros(VIEWS)
-    gaps[rows] = abs(first.policy[rows] - second.policy[rows]).sum(axis=1) / 2
+    cells = all_views().cells[rows]
+    # Each move goes by the lowest cell that a symmetry of this very board takes it to.
+    is_symmetric = (cells[:, SYMMETRIES] == cells[:, None]).all(axis=2)
+    lowest = np.where(is_symmetric[..., None], SYMMETRIES, 9).min(axis=1)
+    excess = np.zeros((len(rows), 9))
+    np.add.at(excess, (np.arange(len(rows))[:, None], lowest), (first.policy - second.policy)[rows])
+    gaps[rows] = abs(excess).sum(axis=1) / 2
     return _ranked((gaps >= NEGLIGIBLE) & (first.weights > 0), first.weights * gaps)
 
 

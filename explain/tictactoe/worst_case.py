@@ -1,4 +1,4 @@
-"""The opponent that knows the agent's policy and leaves it the least, from one backward pass."""
+"""The worst case: an opponent that knows the agent's policy, and makes its return the lowest."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ HASTE = 1 - 1e-9  # Each turn makes a line this much less likely, so the shorter
 
 
 class WorstCase(NamedTuple):
-    """The agent's exact record against that opponent."""
+    """The agent's exact rates against its worst opponent, and a game that it loses."""
 
     win: float
     draw: float
@@ -29,7 +29,10 @@ class WorstCase(NamedTuple):
 
 
 def worst_case(policy: Floats, settings: Settings) -> WorstCase:
-    """Of replies that leave the same return, the opponent takes the one most likely to win."""
+    """Finds the opponent that makes this (11093, 9) policy's return lowest, in one backward pass.
+
+    Of replies that leave the same return, the opponent takes the one most likely to win.
+    """
     after = all_views().after
     agent_faces, opponent_faces = np.zeros((2, POSITIONS + 2, 5))
     agent_faces[WON] = settings.loss, 0, 0, 1, 1

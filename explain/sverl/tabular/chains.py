@@ -29,8 +29,9 @@ MAX_STAKES = 1e200
 
 
 def totals(chain: Floats, sums: int = 2) -> Floats:
-    """(..., n, m) from (..., n, n + m): the last m columns, over all play among the n states.
+    """Eliminates all n states of a chain of shape (..., n, n + m), and gives (..., n, m).
 
+    That is the sum of each of the last m columns, over all play from each state until it leaves.
     The last `sums` columns, from STAKES on, are amounts. The others are chances.
 
     >>> totals(np.array([[0.75, 0.25, 0, 1, -1]])).tolist()  # Pay 1 a step, and end one time in 4.
@@ -40,8 +41,8 @@ def totals(chain: Floats, sums: int = 2) -> Floats:
         return _until_it_leaves(chain[..., 1:], sums)
     half = chain.shape[-2] // 2
     first = totals(chain[..., :half, :], sums)
-    rest = totals(_bypass(chain[..., half:, :], first), sums)
-    return np.concatenate([_bypass(first, rest), rest], axis=-2)
+    rest = totals(bypass(chain[..., half:, :], first), sums)
+    return np.concatenate([bypass(first, rest), rest], axis=-2)
 
 
 def visits(chain: Floats, start: Floats) -> Floats:
@@ -53,7 +54,7 @@ def visits(chain: Floats, start: Floats) -> Floats:
     counted = np.hstack([chain[:half, :STAKES], np.ones((half, 1)), np.eye(half)])
     first, stays = np.hsplit(totals(counted, sums=1 + half), [-half])
     first = np.hstack([first, np.zeros((half, 1))])  # In place of REWARD.
-    rest = visits(_bypass(chain[half:], first), start[half:] + start[:half] @ first[:, :ENDS])
+    rest = visits(bypass(chain[half:], first), start[half:] + start[:half] @ first[:, :ENDS])
     entries = start[:half] + rest @ chain[half:, :half]
     return np.concatenate([np.where(first[:, ENDLESS] > 0, np.inf, entries @ stays), rest])
 
@@ -71,7 +72,7 @@ def excursions(chain: Floats, states: Indices, actions: Floats) -> Floats:
     if len(others):
         order = np.concatenate([others, states, np.arange(-TOTALS, 0)])
         onward = totals(chain[np.ix_(others, order)])
-        chain = _bypass(chain[np.ix_(states, order)], onward)
+        chain = bypass(chain[np.ix_(states, order)], onward)
         actions = _bypass_actions(actions.take(order, axis=-1)[None], onward)[0]
     rows = np.concatenate([chain[:, None], actions], axis=1)[None]
     places = np.arange(len(states))[None]
@@ -87,27 +88,32 @@ def excursions(chain: Floats, states: Indices, actions: Floats) -> Floats:
     return found
 
 
-def reachable(links: Flags, start: Flags) -> Flags:
-    """(n,): the states in `start`, and all that the (n, n) `links` lead to from them."""
-    reached = new = start
+def distances(links: Flags, start: Flags) -> Floats:
+    """(n,): the fewest (n, n) `links` from `start` to each state, or ∞ if none lead there."""
+    found, new, steps = np.full(len(start), np.inf), start, 0
     while new.any():
-        new = links[new].any(axis=0) & ~reached
-        reached = reached | new
-    return reached
+        found[new] = steps
+        new, steps = links[new].any(axis=0) & np.isinf(found), steps + 1
+    return found
 
 
-def _bypass(rows: Floats, onward: Floats) -> Floats:
-    """Sends the steps into the first states straight on to where those states lead."""
+def bypass(rows: Floats, onward: Floats) -> Floats:
+    """Removes the first k columns of `rows`, by sending each step into those k states straight on.
+
+    `onward` has a row for each of the k states, which says where that state leads.
+    """
     count = onward.shape[-2]
+    if not count:
+        return rows
     passed = rows[..., :count] @ onward
     passed += rows[..., count:]
     return passed
 
 
 def _bypass_actions(rows: Floats, onward: Floats) -> Floats:
-    """The same for (chains, states, actions, columns), as one product a chain."""
+    """`bypass` for rows of shape (chains, states, actions, columns), with one product a chain."""
     flat = rows.reshape(len(rows), -1, rows.shape[-1])
-    return _bypass(flat, onward).reshape(*rows.shape[:-1], -1)
+    return bypass(flat, onward).reshape(*rows.shape[:-1], -1)
 
 
 def _until_it_leaves(row: Floats, sums: int) -> Floats:

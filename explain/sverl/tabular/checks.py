@@ -1,5 +1,6 @@
 """From a user's tables to a `Problem`, or to a ValueError that names what is wrong with them."""
 
+import math
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
@@ -7,18 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from explain.sverl.arrays import Flags, Floats
-from explain.sverl.options import discount
-from explain.sverl.refusals import quoted
-from explain.sverl.tabular.problem import Problem, Steps
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.refusals import discount, quoted
+from explain.sverl.tabular.problem import Problem, Transitions
 
 MAX_STATES = 5_000
 MAX_FEATURES = 16
 MAX_ACTIONS = 256
 MAX_ENTRIES = 250_000_000
-"""Of T, which has S² A."""
-MAX_STEPS = 40_000_000
-"""Of the entries of T that are not zero."""
+"""The limit on the entries of T, which has S² A."""
+MAX_NONZERO = 40_000_000
+"""The limit on the entries of T that are not zero."""
 MAX_REWARD = 1e100
 
 ROW_SLACK = 1e-12
@@ -29,7 +29,7 @@ SUM_SLACK = 1e-6
 
 def problem(
     features: ArrayLike,
-    transitions: ArrayLike | Steps,
+    transitions: ArrayLike | Transitions,
     rewards: ArrayLike,
     start: ArrayLike,
     gamma: float,
@@ -49,24 +49,43 @@ def problem(
     allowed = _legal(legal, states, actions)
     steps, ending = _dynamics(transitions, allowed)
     starts = _distribution("start", _numbers("start", start, S=states))
-    paid *= allowed
+    paid = np.where(allowed, paid, 0)
     for array in table, *steps, ending, paid, starts, allowed:
         array.flags.writeable = False
     names = _names("feature", feature_names, count), _names("action", action_names, actions)
     return Problem(table, steps, ending, paid, starts, gamma, allowed, *names)
 
 
-def policy(mdp: Problem, given: ArrayLike) -> Floats:
-    """(S, A): π(a | s), from probabilities of that shape or from one action for each state."""
+def policy(mdp: Problem, table: NDArray[Any], rows: Indices) -> Floats:
+    """(S, A): π(a | s), from probabilities of that shape or from one action for each state.
+
+    `rows` are the numbers that the user knows the table's rows by, for an error to name.
+    """
     states, actions = mdp.legal.shape
-    table = as_array("policy", given)
     if table.ndim == 1 and table.dtype.kind in "iu":
         _numbers("policy", table, S=states)
-        _each("policy", table, (table >= 0) & (table < actions), f"an action below {actions}")
+        _each("policy", table, (table >= 0) & (table < actions), f"an action below {actions}", rows)
         table = np.eye(actions)[table]
-    chances = _distribution("policy", _numbers("policy", table, S=states, A=actions))
-    _each("policy", chances, mdp.legal | (chances == 0), "0, since that action is not legal there")
+    _numbers("policy", table, S=states, A=actions)
+    try:
+        chances = _distribution("policy", table, rows)
+    except ValueError as error:
+        raise ValueError(
+            f"{error} If this is a table q of Q-values, explain its greedy policy with "
+            "mdp.explainer(q.argmax(axis=1), estimates=q.max(axis=1))."
+        ) from None
+    is_allowed = mdp.legal | (chances == 0)
+    _each("policy", chances, is_allowed, "0, since that action is not legal there", rows)
     return chances
+
+
+def estimates(table: NDArray[Any], rows: Indices) -> Floats:
+    """(S,): a checked copy of an agent's own values. `rows` are the user's numbers for them."""
+    if table.ndim == 2:
+        raise ValueError("estimates needs one number a state. For Q-values, give q.max(axis=1).")
+    values = _numbers("estimates", table, S=len(rows)).astype(np.float64)
+    _each("estimates", values, abs(values) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}", rows)
+    return values
 
 
 def check_size(states: int, actions: int) -> None:
@@ -77,13 +96,13 @@ def check_size(states: int, actions: int) -> None:
 
 
 def at_most(limit: int, size: int, what: str, advice: str = "") -> None:
-    """Refuses with the size and the limit."""
+    """Raises a ValueError that gives both numbers, if the size is over the limit."""
     if size > limit:
         raise ValueError(f"This MDP has {size:,} {what}. The limit is {limit:,}.{advice}")
 
 
 def as_array(name: str, given: object) -> NDArray[Any]:
-    """An array as it is, or one made of nested lists."""
+    """A user's array or nested lists as an array, or a ValueError if the lists are ragged."""
     try:
         return np.asarray(given)
     except ValueError:
@@ -105,10 +124,14 @@ def _numbers(name: str, given: object, **shape: int | None) -> NDArray[Any]:
     return array
 
 
-def _each(name: str, array: NDArray[Any], good: Flags, wanted: str) -> None:
+def _each(
+    name: str, array: NDArray[Any], good: Flags, wanted: str, rows: Indices | None = None
+) -> None:
+    """Refuses the first entry that is not `good`. `rows` are the user's numbers for the rows."""
     if not good.all():
-        place = np.argwhere(~good)[0].tolist()
-        raise ValueError(f"{name}{place} is {quoted(array.item(*place))}. Use {wanted}.")
+        first, *rest = place = np.argwhere(~good)[0].tolist()
+        shown = place if rows is None else [int(rows[first]), *rest]
+        raise ValueError(f"{name}{shown} is {quoted(array.item(*place))}. Use {wanted}.")
 
 
 def _features(given: ArrayLike) -> NDArray[Any]:
@@ -119,11 +142,12 @@ def _features(given: ArrayLike) -> NDArray[Any]:
     at_most(MAX_FEATURES, table.shape[1], "features")
     # Numbers beside text stay numbers, where numpy would turn them into text.
     table = table.copy() if table.dtype.kind in "biuf" else np.array(given, dtype=object)
-    plain = np.vectorize(
-        lambda item: isinstance(item, str | Real | np.bool_) and -np.inf != item == item != np.inf
-    )
-    _each("features", table, plain(table), "a finite number, or text")
+    _each("features", table, np.vectorize(_is_feature)(table), "a finite number, or text")
     return table
+
+
+def _is_feature(item: object) -> bool:
+    return isinstance(item, str | np.bool_) or (isinstance(item, Real) and math.isfinite(item))
 
 
 def _legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
@@ -136,14 +160,14 @@ def _legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
     return flags.astype(bool)
 
 
-def _dynamics(given: ArrayLike | Steps, legal: Flags) -> tuple[Steps, Floats]:
+def _dynamics(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions, Floats]:
     """The steps of the legal actions, and the (S, A) chance that each ends the episode."""
     states, actions = legal.shape
-    if not isinstance(given, Steps):
+    if not isinstance(given, Transitions):
         dense = _numbers("transitions", given, S=states, A=actions, next=states)
-        at_most(MAX_STEPS, int(np.count_nonzero(dense)), "transitions that are not zero")
+        at_most(MAX_NONZERO, int(np.count_nonzero(dense)), "transitions that are not zero")
         places = np.nonzero(dense)
-        given = Steps(places[0], places[1], places[2], dense[places])
+        given = Transitions(places[0], places[1], places[2], dense[places])
     if not (good := given.chance >= 0).all():
         *place, chance = (column[good.argmin()].item() for column in given)
         raise ValueError(f"transitions{place} is {chance}. Use a probability from 0 to 1.")
@@ -158,16 +182,17 @@ def _dynamics(given: ArrayLike | Steps, legal: Flags) -> tuple[Steps, Floats]:
         raise ValueError(f"transitions{place} sums to {sums.item(*place)}, which is more than 1.")
     whole = sums >= 1 - slack
     chance /= np.where(whole, sums, 1)[state, action]
-    return Steps(state, action, following, chance), np.where(whole | ~legal, 0, 1 - sums)
+    return Transitions(state, action, following, chance), np.where(whole | ~legal, 0, 1 - sums)
 
 
-def _distribution(name: str, given: NDArray[Any]) -> Floats:
-    """Probabilities that sum to 1 along the last axis."""
+def _distribution(name: str, given: NDArray[Any], rows: Indices | None = None) -> Floats:
+    """Probabilities that sum to 1 along the last axis. `rows` number those of a table."""
     chances = given.astype(np.float64)
-    _each(name, chances, (chances >= 0) & (chances <= 1 + SUM_SLACK), "a probability from 0 to 1")
+    is_chance = (chances >= 0) & (chances <= 1 + SUM_SLACK)
+    _each(name, chances, is_chance, "a probability from 0 to 1", rows)
     sums = chances.sum(axis=-1, keepdims=True)
     if (wrong := abs(sums - 1) > SUM_SLACK).any():
-        row = f"[{wrong.argmax()}]" if chances.ndim > 1 else ""
+        row = "" if rows is None else f"[{rows[wrong.argmax()]}]"
         raise ValueError(f"{name}{row} sums to {sums[wrong][0]:.9g}. It must sum to 1.")
     return chances / sums
 

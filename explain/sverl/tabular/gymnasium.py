@@ -2,40 +2,64 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import quoted
 from explain.sverl.tabular.checks import MAX_STATES, SUM_SLACK, check_size
-from explain.sverl.tabular.problem import Steps
+from explain.sverl.tabular.problem import Transitions
 
 Outcome = tuple[float, int, float, bool]
 """Its chance, the next observation, the reward, and whether the episode has terminated."""
 
-
-class Model(NamedTuple):
-    """The arguments of `MDP`, for the unfinished states that some play can reach."""
-
-    observations: Indices
-    """(S,): Gymnasium's number for each state, in rising order."""
-    observation_count: int
-    features: list[tuple[Any, ...]]
-    steps: Steps
-    rewards: Floats
-    start: Floats
-    legal: Flags
+HARMLESS = (
+    "TimeLimit",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
+    "HumanRendering",
+)
+"""Gymnasium's wrappers that change no observation, action or reward."""
 
 
-def read(env: Any, features: Callable[[int], Any]) -> Model:
-    """A terminated outcome pays its reward and leads nowhere, whatever state it names."""
-    env = _unwrapped(env)
+def unwrap(env: Any) -> tuple[Any, int | None]:
+    """The environment inside its wrappers, and its time limit in steps if it has one.
+
+    A wrapper can change the problem and leave P as it was, so only known ones are accepted.
+    """
+    inner, limits = getattr(env, "unwrapped", env), []
+    while env is not inner:
+        name = type(env).__name__
+        if name not in HARMLESS or not _is_gymnasiums(type(env)):
+            raise ValueError(
+                f"The wrapper {name} may change observations, actions or rewards, and P would "
+                "leave that out. Give the environment without it, or its tables to MDP(...)."
+            )
+        if name == "TimeLimit":
+            limits.append(int(env._max_episode_steps))
+        env = env.env
+    return inner, min(limits, default=None)
+
+
+def read(env: Any, features: Callable[[int], Any]) -> tuple[list[int], dict[str, Any]]:
+    """The observations of the unfinished states that play can reach, and the arguments of `MDP`.
+
+    A terminated outcome pays its reward and leads nowhere, whatever next state it names.
+    """
     for name in "P", "initial_state_distrib":
         if not hasattr(env, name):
             raise ValueError(
                 f"{type(env).__name__} has no {name}, so it does not list its model as Taxi and "
                 "FrozenLake do. Give its tables to MDP(...) yourself."
+            )
+    for parent in filter(_is_gymnasiums, type(env).__mro__):
+        if ".envs." in parent.__module__ and type(env).step is not parent.step:  # type: ignore[attr-defined]
+            raise ValueError(
+                f"{type(env).__name__} replaces the step() of {parent.__name__}, and P may leave "
+                "out what it changes. Change P instead of step(), or give its tables to MDP(...)."
             )
     if getattr(env, "fickle_passenger", False):
         raise ValueError("Taxi leaves its fickle passenger out of P. Use fickle_passenger=False.")
@@ -61,28 +85,17 @@ def read(env: Any, features: Callable[[int], Any]) -> Model:
                 if not terminated:
                     steps[row, action, rows[following]] += chance
     places = np.array(list(steps), dtype=np.intp).reshape(-1, 3).T
-    return Model(
-        np.array(observations),
-        len(env.P),
-        [_as_tuple(features(observation)) for observation in observations],
-        Steps(places[0], places[1], places[2], np.array(list(steps.values()))),
-        rewards,
-        start[observations],
-        legal,
-    )
+    return observations, {
+        "features": [_as_tuple(features(observation)) for observation in observations],
+        "transitions": Transitions(places[0], places[1], places[2], np.array([*steps.values()])),
+        "rewards": rewards,
+        "start": start[observations],
+        "legal": legal,
+    }
 
 
-def _unwrapped(env: Any) -> Any:
-    """Gymnasium's reward and action wrappers change the MDP, but leave P as it was."""
-    inner = getattr(env, "unwrapped", env)
-    while env is not inner:
-        if any(callable(getattr(type(env), change, None)) for change in ("reward", "action")):
-            raise ValueError(
-                f"P leaves out what the wrapper {type(env).__name__} changes. Give env.unwrapped "
-                "to do without it, or give the changed tables to MDP(...)."
-            )
-        env = getattr(env, "env", inner)
-    return inner
+def _is_gymnasiums(kind: type) -> bool:
+    return kind.__module__.split(".")[0] in ("gymnasium", "gym")
 
 
 def _reached(table: Any, waiting: list[int]) -> dict[int, dict[int, list[Outcome]]]:
@@ -111,7 +124,7 @@ def _reached(table: Any, waiting: list[int]) -> dict[int, dict[int, list[Outcome
 
 
 def _outcomes(given: Any) -> list[Outcome]:
-    """Those that can happen, with their chances rounded to a sum of 1."""
+    """One action's outcomes that can happen, with their chances scaled to a sum of exactly 1."""
     total = sum(float(chance) for chance, *_ in given)
     if not abs(total - 1) <= SUM_SLACK or any(chance < 0 for chance, *_ in given):
         raise ValueError(f"the probabilities must be from 0 to 1 and sum to 1: {quoted(given)}")
@@ -123,7 +136,7 @@ def _outcomes(given: Any) -> list[Outcome]:
 
 
 def _as_tuple(features: Any) -> tuple[Any, ...]:
-    """A single number or word is one feature."""
+    """What the user's `features` returned, as a tuple. A single number or word is one feature."""
     return (
         tuple(features) if np.iterable(features) and not isinstance(features, str) else (features,)
     )

@@ -3,7 +3,8 @@
 import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.tabular.chains import ENDLESS, REWARD, STAKES, totals
+from explain.sverl.tabular.chains import ENDLESS, REWARD, STAKES
+from explain.sverl.tabular.layers import LayeredChain
 from explain.sverl.tabular.problem import Problem
 
 TIE = 1e-9
@@ -11,15 +12,38 @@ TIE = 1e-9
 RELATIVE_TIE = 1e-12
 """The same as a share of the rewards at stake, for returns so large that rounding passes TIE."""
 SWEEPS = 200
-"""Of value iteration between two evaluations. They are cheap, and leave few evaluations to do."""
+"""The sweeps of value iteration between two evaluations. They are cheap, and save evaluations."""
 
 
 def optimal_policy(mdp: Problem) -> Floats:
-    """(S, A): uniform over the optimal actions of each state."""
+    """(S, A): in each state, uniform over the optimal actions that end the episode soonest.
+
+    Where steps cost nothing, walking into a wall is optimal too, but a policy that does so wanders.
+    """
+    best = _best_actions(mdp)
+    if (best.sum(axis=1) > 1).any():
+        # Among the best actions, solve a second problem in which each step costs 1.
+        ending = _sure_to_end(mdp, best)
+        can_end = ending.any(axis=1, keepdims=True)
+        costs = np.where(ending, -1.0, 0.0)
+        timed = mdp.changed(legal=np.where(can_end, ending, best), rewards=costs, gamma=1.0)
+        best = np.where(can_end, _best_actions(timed), best)
+    return best / best.sum(axis=1, keepdims=True)
+
+
+def _sure_to_end(mdp: Problem, actions: Flags) -> Flags:
+    """(S, A): those of the `actions` after which they can still end the episode for certain."""
+    while (risky := actions & (mdp.expected(~mdp.can_end(actions)) > 0)).any():
+        actions = actions & ~risky
+    return actions
+
+
+def _best_actions(mdp: Problem) -> Flags:
+    """(S, A): the legal actions with the highest optimal Q, to within a tolerance."""
     choice = _first_choice(mdp)
     before = np.full(len(choice), -np.inf)
     while True:
-        found = totals(mdp.chain(np.eye(mdp.legal.shape[1])[choice], mdp.gamma))
+        found = LayeredChain(mdp, np.eye(mdp.legal.shape[1])[choice]).totals()
         if found[:, ENDLESS].any():
             raise _no_optimum(mdp, found[:, ENDLESS] > 0, "an agent can gather rewards for ever")
         values = found[:, REWARD]
@@ -30,8 +54,7 @@ def optimal_policy(mdp: Problem) -> Floats:
             break
         choice, before = better, values
     q = _action_values(mdp, values)
-    best = q >= (q.max(axis=1) - tie)[:, None]
-    return best / best.sum(axis=1, keepdims=True)
+    return q >= (q.max(axis=1) - tie)[:, None]
 
 
 def _action_values(mdp: Problem, values: Floats) -> Floats:
@@ -40,9 +63,12 @@ def _action_values(mdp: Problem, values: Floats) -> Floats:
 
 
 def _improved(mdp: Problem, choice: Indices, values: Floats, margin: Floats) -> Indices:
-    """An action changes only for a real gain. At γ = 1, a tie could lead into an idle loop."""
+    """(S,): a better action for each state, after some sweeps of value iteration from `values`.
+
+    An action changes only for a gain above `margin`. At γ = 1, a tie could lead into an idle loop.
+    """
     # A sweep of a dense T costs nearly as much as an evaluation, so it gets fewer.
-    for _ in range(min(SWEEPS, 1 + 10 * len(choice) ** 2 // max(1, len(mdp.steps.chance)))):
+    for _ in range(min(SWEEPS, 1 + 10 * len(choice) ** 2 // max(1, len(mdp.nonzero.chance)))):
         q = _action_values(mdp, values)
         best = q.max(axis=1)
         gains = best > values + margin
@@ -65,7 +91,7 @@ def _first_choice(mdp: Problem) -> Indices:
         idle &= ~risky
     choice, settled = idle.argmax(axis=1), idle.any(axis=1)
     while not settled.all():
-        nearer = mdp.ending + mdp.expected(settled)
+        nearer = np.where(mdp.legal, mdp.ending + mdp.expected(settled), 0)
         new = nearer.any(axis=1) & ~settled
         if not new.any():
             raise _no_optimum(mdp, ~settled, "no play ever ends, and its rewards never stop")
@@ -75,6 +101,5 @@ def _first_choice(mdp: Problem) -> Indices:
 
 def _no_optimum(mdp: Problem, states: Flags, why: str) -> ValueError:
     return ValueError(
-        f"No policy is optimal: from state {mdp.describe(int(states.argmax()))} {why}. "
-        "Use gamma < 1."
+        f"No policy is optimal: from state {mdp.describe(states.argmax())} {why}. Use gamma < 1."
     )

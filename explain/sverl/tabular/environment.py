@@ -1,0 +1,176 @@
+"""One policy in one MDP: the `Environment` that gives the methods their sums and returns."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.methods import Method
+from explain.sverl.refusals import quoted
+from explain.sverl.sight import Sight
+from explain.sverl.sums import over_agreeing
+from explain.sverl.tabular import chains
+from explain.sverl.tabular.checks import at_most
+from explain.sverl.tabular.layers import LayeredChain
+from explain.sverl.tabular.problem import Problem
+
+MAX_GLOBAL_WORK = 2**40
+"""The limit on 2^F S³, since each coalition has a chain of its own to solve."""
+MAX_GLOBAL_CHANCES = 2**27
+"""The limit on 2^F S A, since π_C is held for every state and coalition at once."""
+MAX_TIME_LIMIT = 100_000
+"""The most steps for which visits are counted one step at a time."""
+BATCH = 2**21
+"""About how many numbers an array may hold for a batch of states or of coalitions."""
+EXCURSION_BATCH = 2**25
+"""The same for excursions. It is larger, since each of their batches eliminates a whole layer."""
+
+
+class TabularEnvironment:
+    """An MDP with its policy. Each table is solved when a method first needs it, and is kept."""
+
+    def __init__(self, mdp: Problem, policy: Floats, hidden: str, estimates: Floats | None) -> None:
+        self.mdp, self.policy, self.estimates = mdp, policy, estimates
+        self.rows, self.even_weights = np.arange(len(policy)), np.ones(len(policy))
+        self.coalitions: int = 2 ** mdp.features.shape[1]
+        self._codes = np.column_stack([_numbered(column.tolist()) for column in mdp.features.T])
+        self._chain = LayeredChain(mdp, policy)
+        self._excursions = np.full((*policy.shape, chains.TOTALS), np.nan)
+        self._returns: Floats | None = None
+
+        steps_away = chains.distances(mdp.links(policy > 0), mdp.start > 0)
+        self._trapped = np.flatnonzero(np.isfinite(steps_away) & ~mdp.can_end(policy > 0))
+        self.may_never_end = len(self._trapped) > 0
+        self._time_limit = mdp.time_limit if self.may_never_end else None
+        self.met = steps_away < (self._time_limit or np.inf)
+        """(S,): whether the policy ever meets each state."""
+        self.weights = self.visits if hidden == "on-policy" else self.even_weights
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Everything but the `Sight`, whose functions do not pickle. It is quick to make again."""
+        return {name: value for name, value in vars(self).items() if name != "_sight"}
+
+    def game(self, method: Method, states: Indices) -> Floats:
+        """A method's v(C) for these states, all finite, or a ValueError if play may never end.
+
+        Within this class a return that does not exist is ∞, which is refused here if v(C) rests on
+        it. NaN comes only of 0 × ∞, a state that has no weight, and 0 / 0, a loop without rewards.
+        Both are worth 0.
+        """
+        with np.errstate(invalid="ignore"):
+            game = method.game(self._sight, states)
+        self._refuse_endless(states, np.isinf(game))
+        return np.nan_to_num(game, copy=False)
+
+    def batches(self, states: Indices) -> Iterator[Indices]:
+        """These states, in batches whose games fit in memory."""
+        return _parts(states, BATCH // (self.policy.shape[1] * self.coalitions))
+
+    @cached_property
+    def values(self) -> Floats:
+        """(S,): V(s), the policy's expected return."""
+        return self._chain.returns()
+
+    @cached_property
+    def visits(self) -> Floats:
+        """(S,): p(s), each state's share of the agent's decisions. It is positive just where met.
+
+        If play may never end, visits are counted up to the time limit, or else are discounted.
+        """
+        mdp = self.mdp if self.may_never_end else self.mdp.changed(gamma=1.0)
+        layers = [layer[self.met[layer]] for layer in mdp.layers if self.met[layer].any()]
+        with np.errstate(invalid="ignore", over="ignore"):
+            if self._time_limit:
+                counts = self._visits_within(self._time_limit)
+            else:
+                counts = LayeredChain(mdp, self.policy, layers).visits()
+            total = counts.sum()
+        if not np.isfinite(total):
+            state = mdp.describe(self._trapped[0] if self.may_never_end else self.met.argmax())
+            advice = "gamma < 1" if self.may_never_end else "hidden='uniform' with gamma < 1"
+            raise ValueError(
+                f"This policy never ends its episode from state {state}, so its visits to each "
+                f"state cannot be counted. Use {advice}."
+            )
+        return np.where(self.met, np.maximum(counts / total, np.finfo(np.float64).tiny), 0)
+
+    def state_sums(self, x: Floats) -> Callable[[Indices], Floats]:
+        """A function from n states to (n, 2^F): Σ x(s′) over the s′ that agree with s on C."""
+        column = np.where(np.isnan(x), 0, x)[:, None]
+        return lambda states: over_agreeing(self._codes, column, states)[:, 0]
+
+    def action_sums(self, x: Floats) -> Callable[[Indices], Floats]:
+        """A function from n states to (n, A, 2^F): Σ x(s′, a) likewise, for the legal actions."""
+        legal = self.mdp.legal[..., None]
+        return lambda states: np.where(legal[states], over_agreeing(self._codes, x, states), 0)
+
+    def excursions(self, states: Indices) -> tuple[Floats, Floats]:
+        """(n, A) twice: what each action earns until s comes round, and the chance it doesn't."""
+        wanted = np.isin(self.rows, states) & np.isnan(self._excursions[:, 0, 0])
+        for number, layer in enumerate(self.mdp.layers):
+            size = EXCURSION_BATCH // (len(layer) * (self.policy.shape[1] + 1))
+            for places in _parts(np.arange(len(layer)), size):
+                if wanted[layer[places]].any():
+                    self._excursions[layer[places]] = self._chain.excursions(number, places)
+        found = self._excursions[states]
+        if self.mdp.gamma == 1:
+            # Only π_C says whether the agent takes the actions that lead into endless play.
+            mean = found.swapaxes(1, 2) @ self._sight.policy(states)
+            never_leaves = mean[:, chains.ENDS] < mean[:, chains.STAKES] / chains.MAX_STAKES
+            self._refuse_endless(states, never_leaves | (mean[:, chains.ENDLESS] > 0))
+        return found[..., chains.REWARD], found[..., chains.ENDS]
+
+    def returns(self, states: Indices, policies: Callable[[Indices], Floats]) -> Floats:
+        """(n, 2^F): the return from each state under each π_C. The first call solves them all."""
+        if self._returns is None:
+            count, actions = self.policy.shape
+            advice = " The other methods have no such limit."
+            work, size = self.coalitions * count**3, self.coalitions * count * actions
+            at_most(MAX_GLOBAL_WORK, work, "steps of work for global SVERL-P (2^F S³)", advice)
+            at_most(MAX_GLOBAL_CHANCES, size, "chances for global SVERL-P (2^F S A)", advice)
+            partial = np.empty((self.coalitions, count, actions))
+            for batch in self.batches(self.rows):
+                partial[:, batch] = policies(batch).transpose(2, 0, 1)
+            parts = _parts(partial, BATCH // (count * max(map(len, self.mdp.layers))))
+            self._returns = np.concatenate([LayeredChain(self.mdp, p).returns() for p in parts]).T
+        return self._returns[states]
+
+    @cached_property
+    def _sight(self) -> Sight[Indices]:
+        return Sight(self)
+
+    def _visits_within(self, steps: int) -> Floats:
+        """(S,): the expected visits to each state in the first `steps` steps of an episode."""
+        at_most(MAX_TIME_LIMIT, steps, "steps in its time limit", " Use a lower time limit.")
+        state, action, following, chance = self.mdp.nonzero
+        chance, counts = chance * self.policy[state, action], self.mdp.start
+        for _ in range(steps - 1):
+            counts = self.mdp.start + np.bincount(following, chance * counts[state], len(counts))
+        return counts
+
+    def _refuse_endless(self, states: Indices, endless: Flags) -> None:
+        """Raises if any of `endless` is true. Its first axis is the state and its last is C."""
+        if endless.any():
+            state, *_, coalition = np.argwhere(endless)[0]
+            seen = [
+                quoted(n) for bit, n in enumerate(self.mdp.feature_names) if coalition >> bit & 1
+            ]
+            raise ValueError(
+                f"State {self.mdp.describe(states[state])} cannot be explained: with "
+                f"{', '.join(seen) or 'no feature'} seen, "
+                "play may never end, and its rewards add up for ever. Use gamma < 1."
+            )
+
+
+def _numbered(values: list[Any]) -> list[int]:
+    """The values, with each distinct one replaced by an integer."""
+    numbers: dict[Any, int] = {}
+    return [numbers.setdefault(value, len(numbers)) for value in values]
+
+
+def _parts(items: Any, size: int) -> Iterator[Any]:
+    """An array in slices of `size` rows, or of one row if that is 0."""
+    size = max(1, size)
+    return (items[start : start + size] for start in range(0, len(items), size))
