@@ -1,4 +1,7 @@
-# Publishes the game. In the repository's settings, set Pages > Source to "GitHub Actions".
+# Publishes the game on each push to main. In a new repository or a fork, do this once:
+# 1. On the Actions tab, enable workflows. A fork starts with them turned off.
+# 2. In Settings > Pages, set Source to "GitHub Actions".
+# 3. On the Actions tab, choose Pages and then "Run workflow". Forking is not a push.
 name: Pages
 
 on:
@@ -32,16 +35,7 @@ jobs:
           key: runtime-${{ hashFiles('build/runtime.sh', 'build/runtime/**') }}
       - name: Build the runtime, on Debian 12
         if: steps.runtime.outputs.cache-hit != 'true'
-        run: |
-          curl --fail --location --output "$RUNNER_TEMP/micromamba" \
-            https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
-          chmod +x "$RUNNER_TEMP/micromamba"
-          docker run --rm --volume "$PWD:/src" --volume "$RUNNER_TEMP/micromamba:/usr/local/bin/micromamba" \
-            debian:12 bash -ec '
-              apt-get update -qq
-              apt-get install -y -qq ca-certificates dpkg-dev npm
-              /src/build/runtime.sh /src/build/pyodide
-              chmod -R a+rX /src/build/pyodide'
+        run: docker run --rm --platform linux/amd64 --volume "$PWD:/src" debian:12 bash /src/build/runtime/container.sh
       - name: Build the self-contained site, and play a move on it
         run: python build/web.py --runtime build/pyodide --check
       - uses: actions/upload-pages-artifact@v5
@@ -60,15 +54,3 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
-
-  # pygbag's CDN changes under a fixed address. This tells us when that breaks the light site.
-  live-cdn:
-    runs-on: ubuntu-latest
-    continue-on-error: true
-    steps:
-      - uses: actions/checkout@v6
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.12"
-      - run: pip install -e ".[browser]"
-      - run: python build/web.py --check

@@ -83,6 +83,7 @@ link() {
 
 package() {
     cp pyodide/{pyodide.mjs,pyodide.asm.mjs,pyodide.asm.wasm,python_stdlib.zip} dist/
+    cp xz-decompress/dist/package/xz-decompress.min.js dist/
     python "$steps/package.py" "$PYGAME_VERSION" "cp${PYTHON_VERSION/./}" "$WHEEL_PLATFORM"
 }
 

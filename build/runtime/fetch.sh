@@ -4,11 +4,15 @@
 PYODIDE_VERSION=314.0.8
 PYTHON_VERSION=3.14 # must be Pyodide's minor version: its C headers are used
 WHEEL_PLATFORM=pyemscripten_2026_0_wasm32
+# This Pyodide and its numpy were built with Emscripten 5.0.3, but conda-forge has no Emscripten 5.
+# So pygame is compiled by an older version than the one that loads it. Emscripten does not promise
+# that this works. It does for these two, as tests/browser shows: run it after changing either.
 EMSCRIPTEN_VERSION=4.0.9
 NUMPY_VERSION=2.6.0
 PYGAME_VERSION=2.5.7
+XZ_DECOMPRESS_VERSION=0.2.3 # the page unpacks its downloads with this
 # Only the upstream version is pinned: Debian drops a revision when it publishes a fix.
-declare -A DEBIAN_SOURCES=(
+declare -gA DEBIAN_SOURCES=(
     [libsdl2]=2.26.5
     [libsdl2-ttf]=2.20.1
     [freetype]=2.12.1
@@ -25,10 +29,13 @@ python() { "$work/env/bin/python" "$@"; }
 # Emscripten's launchers look for python3 and node on PATH; nothing else should see that PATH.
 emscripten() { PATH="$work/env/bin:$PATH" "$@"; }
 
-fetch_pyodide() {
-    npm pack --silent "pyodide@$PYODIDE_VERSION" >/dev/null
-    mkdir pyodide
-    tar -xf "pyodide-$PYODIDE_VERSION.tgz" -C pyodide --strip-components=1
+fetch_npm_packages() {
+    local package
+    for package in "pyodide@$PYODIDE_VERSION" "xz-decompress@$XZ_DECOMPRESS_VERSION"; do
+        npm pack --silent "$package" >/dev/null
+        mkdir "${package%@*}"
+        tar -xf "${package/@/-}.tgz" -C "${package%@*}" --strip-components=1
+    done
 }
 
 fetch_python_packages() {
@@ -53,19 +60,40 @@ PY
     tar -xf "pygame_ce-$PYGAME_VERSION.tar.gz" -C pygame --strip-components=1
 }
 
-# A private apt state whose deb-src entries mirror the system's deb entries.
+# apt-get with its own lists and cache, so that the system's are not touched.
+private_apt() {
+    apt-get -qq -o "Dir::Etc::SourceList=$work/apt/sources.list" \
+        -o "Dir::Etc::SourceParts=$work/apt/none" -o "Dir::State::Lists=$work/apt/lists" \
+        -o "Dir::Cache=$work/apt/cache" "$@"
+}
+
+# Lists Debian's own archives in apt/sources.list, at the addresses that this system uses for them.
+# Other repositories call themselves "bookworm main" too, but Debian's key has not signed them.
+find_debian_archives() {
+    local entry entries archives=() key=/usr/share/keyrings/debian-archive-keyring.gpg
+    # shellcheck disable=SC2016  # $(...) is apt's own template syntax
+    mapfile -t entries < <(apt-get indextargets --no-release-info \
+        --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+        grep -E ' bookworm(-updates|-security)? main$' | sort -u)
+    for entry in "${entries[@]}"; do
+        echo "deb-src [signed-by=$key] $entry" >apt/sources.list
+        if private_apt update --error-on=any --no-list-cleanup 2>>apt/errors; then
+            archives+=("$(<apt/sources.list)")
+        else
+            log "skipping $entry: Debian did not sign it, or it did not answer"
+        fi
+    done
+    ((${#archives[@]})) || die "apt's sources lead to no archive of Debian 12. $(cat apt/errors)"
+    printf '%s\n' "${archives[@]}" >apt/sources.list
+}
+
 fetch_debian_sources() {
     mkdir -p apt/{lists/partial,cache,none,download}
+    touch apt/errors
     if [[ $EUID -eq 0 ]]; then chown _apt apt/download; fi
-    # shellcheck disable=SC2016  # $(...) is apt's own template syntax
-    apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
-        'Created-By: Packages' | awk '$3 ~ /^bookworm/ && $4 == "main"' | sort -u >apt/sources.list
-    [[ -s apt/sources.list ]] || die "no Debian 12 (bookworm) entry among the apt sources"
-    local name apt=(apt-get -qq
-        -o "Dir::Etc::SourceList=$work/apt/sources.list" -o "Dir::Etc::SourceParts=$work/apt/none"
-        -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt/cache")
-    "${apt[@]}" update
-    (cd apt/download && "${apt[@]}" source --download-only "${!DEBIAN_SOURCES[@]}" >/dev/null)
+    find_debian_archives
+    (cd apt/download && private_apt source --download-only "${!DEBIAN_SOURCES[@]}" >/dev/null)
+    local name
     for name in "${!DEBIAN_SOURCES[@]}"; do
         local dsc=("apt/download/${name}_${DEBIAN_SOURCES[$name]}"[+-]*.dsc)
         [[ -f ${dsc[0]} ]] || die "Debian no longer offers $name ${DEBIAN_SOURCES[$name]}"
