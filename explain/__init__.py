@@ -12,11 +12,13 @@ from explain.explainer import Explainer
 from explain.results import Explanation, Mistake, Table
 from explain.sverl.methods import METHODS
 from explain.sverl.shapley import shapley_values
+from explain.tictactoe.adapters import from_marks, from_open_spiel, from_pettingzoo
 from explain.tictactoe.agents import as_policy
 from explain.tictactoe.environment import consult
 from explain.tictactoe.imagination import Guess
 from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
+from explain.tictactoe.policy_file import AmbiguousPolicy
 from explain.tictactoe.rules import CELL_NAMES, parse_board
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import positions
@@ -39,6 +41,7 @@ __all__ = [
     "CELL_NAMES",
     "MDP",
     "METHODS",
+    "AmbiguousPolicy",
     "Comparison",
     "Explainer",
     "Explanation",
@@ -52,6 +55,9 @@ __all__ = [
     "as_policy",
     "compare",
     "consult",
+    "from_marks",
+    "from_open_spiel",
+    "from_pettingzoo",
     "parse_board",
     "positions",
     "shapley_values",

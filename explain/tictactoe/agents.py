@@ -11,39 +11,14 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
-from explain.tictactoe.functions import FunctionPolicy, PolicyFunction, checked_samples
-from explain.tictactoe.meaning import KINDS, Misfit, meaning_of
+from explain.tictactoe.functions import Adapter, Function, FunctionPolicy, checked_samples, name_of
+from explain.tictactoe.habits import parse_habits
 from explain.tictactoe.policy import Policy
-from explain.tictactoe.policy_file import (
-    MAX_BYTES,
-    Ambiguous,
-    load_policy,
-    read_file,
-    read_in_steps,
-)
-from explain.tictactoe.qlearning import STAGES
-from explain.tictactoe.saving import write_whole
+from explain.tictactoe.policy_file import AgentFile, read_file
+from explain.tictactoe.qlearning import STAGES as STAGES
 from explain.tictactoe.views import POSITIONS
 
-__all__ = [
-    "BUILT_IN",
-    "KINDS",
-    "MAX_BYTES",
-    "Q_LEARNER",
-    "STAGES",
-    "Ambiguous",
-    "Misfit",
-    "PolicyLike",
-    "as_policy",
-    "games_trained",
-    "meaning_of",
-    "q_learner_after",
-    "read_file",
-    "read_in_steps",
-    "write_whole",
-]
-
-PolicyLike = str | os.PathLike[str] | Mapping[Any, Any] | PolicyFunction | Policy
+PolicyLike = str | os.PathLike[str] | Mapping[Any, Any] | Function | Policy
 
 
 def _random(rows: Indices) -> Floats:
@@ -65,34 +40,34 @@ BUILT_IN = (*RULES, Q_LEARNER)
 
 
 def as_policy(
-    source: PolicyLike, *, numbers: str | None = None, samples: int | None = None
+    source: PolicyLike,
+    *,
+    numbers: str | None = None,
+    samples: int | None = None,
+    estimates: Function | None = None,
 ) -> Policy:
     """The policy for a built-in name, a function, a dict or the path of a policy file.
 
-    numbers: what a file, a dict or a function gives: "q", "weights" or "afterstates". For a
-        table, more words can follow, as in "q,o-first". docs/formats.md lists them.
+    numbers: what a function returns: "weights", "q", "logits" or "afterstates". For a file or a
+        dict, the answers to its questions, as in "q,first-tie". See `AmbiguousPolicy`.
     samples: for a function that answers at random, how often to ask it about each view.
+    estimates: a critic for a function. It gets the same view, and returns the agent's own value.
     """
-    said = meaning_of(numbers)
-    samples = checked_samples(samples)
+    if callable(source):
+        return FunctionPolicy(source, name_of(source), numbers, samples, estimates, Adapter())
+    parse_habits(numbers)
+    checked_samples(samples)
+    if estimates is not None:
+        raise ValueError("estimates is for an agent that is a function. Leave it out.")
     if isinstance(source, Policy):
         return source
-    if callable(source):
-        name = getattr(source, "__name__", type(source).__name__)
-        name = f"{getattr(source, '__module__', '')}:{name}"
-        if numbers is not None and str(said) != said.kind:
-            raise ValueError(f"numbers is {numbers!r}. For a function, use {', '.join(KINDS)}.")
-        return FunctionPolicy(source, name, said.kind, samples)
     if isinstance(source, Mapping):
-        return load_policy(source, "dict", numbers)
-    if isinstance(source, os.PathLike) or (isinstance(source, str) and looks_like_path(source)):
-        return load_policy(read_file(os.fspath(source)), os.fspath(source), numbers)
+        return AgentFile(source, "dict").policy(numbers)
+    # No built-in name has a folder or an extension.
+    if isinstance(source, os.PathLike) or re.search(r"[/\\]|\.[A-Za-z]\w*$", str(source)):
+        path = os.fspath(source) if isinstance(source, os.PathLike) else str(source)
+        return AgentFile(read_file(path), path).policy(numbers)
     return _built_in(built_in_name(source))
-
-
-def looks_like_path(text: str) -> bool:
-    """Whether a text has a folder or an extension, which no built-in name has."""
-    return re.search(r"[/\\]|\.[A-Za-z]\w*$", text) is not None
 
 
 def built_in_name(text: str) -> str:
@@ -109,12 +84,12 @@ def built_in_name(text: str) -> str:
 
 
 def q_learner_after(games: int) -> str:
-    """The name of the Q-learner at a stage of its training."""
+    """The name of the Q-learner after this many games of training."""
     return Q_LEARNER if games == qlearning.FULLY_TRAINED else f"{Q_LEARNER}@{games}"
 
 
 def games_trained(name: str) -> int | None:
-    """The reverse of `q_learner_after`, and None for any other policy."""
+    """How many games the Q-learner of this name has trained for. None for any other policy."""
     found = re.fullmatch(rf"{Q_LEARNER}(?:@([0-9]+))?", name)
     return int(found[1] or qlearning.FULLY_TRAINED) if found else None
 
@@ -126,3 +101,19 @@ def _built_in(name: str) -> Policy:
         return Policy(name, RULES[name])
     greedy, estimates = qlearning.trained(games)
     return Policy(name, greedy.__getitem__, np.ones(POSITIONS, dtype=bool), estimates=estimates)
+
+
+# For game/errands.py and game/screen/sheets.py, until they use `AgentFile`.
+class Ambiguous(ValueError):
+    def __init__(self, readings: dict[str, Policy]) -> None:
+        self.readings = readings
+
+
+def read_in_steps(data: bytes, name: str, numbers: str | None = None) -> Any:
+    yield
+    file = AgentFile(data, name)
+    return file.form(file.released_numbers(numbers)).policy
+
+
+KINDS: dict[str, str] = {}
+meaning_of: Any = None

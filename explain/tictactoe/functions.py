@@ -1,55 +1,109 @@
 """A policy that is a user's function. It is asked about a view only when that is needed."""
 
+import sys
+import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explain.sverl.arrays import Floats, Indices
-from explain.sverl.refusals import quoted
-from explain.tictactoe.meaning import COULD_BE_Q, looks_of
-from explain.tictactoe.policy import Policy, described, greedy, how_read, normalised, seat_of
-from explain.tictactoe.progress import show_progress
-from explain.tictactoe.views import POSITIONS, START, all_views
+from explain.sverl.refusals import one_of, quoted
+from explain.tictactoe.policy import (
+    MAX_VALUE,
+    OptionError,
+    Policy,
+    described,
+    how_read,
+    look_like_chances,
+    normalised,
+    sampling_note,
+    seat_of,
+    softmax,
+)
+from explain.tictactoe.rules import CELL_NAMES
+from explain.tictactoe.views import POSITIONS, START, all_views, seat_rows
 
-PolicyFunction = Callable[[NDArray[np.int64]], Any]
-"""From a view of shape (9,), +1 mine, −1 theirs, 0 empty, to nine numbers or the move's cell."""
+Function = Callable[..., Any]
 
 MAX_SAMPLES = 10_000
 OPENING_REPEATS = 8  # Many agents leave only their first move to chance.
 RECHECKED = 64
 JITTER = 1e-5  # A network's arithmetic can vary this much from call to call.
 ONE_MOVE = np.eye(9)
+GIVES = {
+    "weights": ("move weights", "nine weights, or the number of an empty cell, from 0 to 8"),
+    "q": ("Q-values (it plays the best)", "nine numbers, a Q-value for each cell"),
+    "logits": ("logits (it plays their softmax)", "nine numbers, a logit for each cell"),
+    "afterstates": ("the value of the board after the move (it plays the best)", "one number"),
+}
+"""For each kind of `numbers`: what the function is said to give, and what it must return."""
+
+
+def our_view(row: int, move: int | None) -> tuple[Any, ...]:
+    """A function's argument in our own terms: +1 mine, −1 theirs, 0 empty, in reading order."""
+    view = all_views().cells[row].astype(np.int64)
+    if move is not None:
+        view[move] = 1
+    return (view,)
+
+
+class Adapter(NamedTuple):
+    """The terms in which a function is asked, and in which it answers."""
+
+    arguments: Callable[[int, int | None], tuple[Any, ...]] = our_view
+    """Its arguments for a row of `all_views`, or for the board after a move from there."""
+    actions: Indices = np.arange(9)
+    """Its number for each cell in reading order."""
+    seat: str = "either"
 
 
 class FunctionPolicy(Policy):
-    """`numbers` says what the function returns. With `samples` its answers are averaged."""
+    """`numbers` says what the function returns. With `samples` its answers are averaged.
+
+    `critic` gets what the function gets, and returns the agent's own estimate.
+    """
 
     def __init__(
-        self, function: PolicyFunction, name: str, numbers: str | None, samples: int | None
+        self,
+        function: Function,
+        name: str,
+        numbers: str | None,
+        samples: int | None,
+        critic: Function | None,
+        adapter: Adapter,
     ) -> None:
-        super().__init__(name, self._weights)
-        self.samples = samples
-        self._function, self._numbers = function, numbers or "weights"
+        super().__init__(name, self._weights, seat=adapter.seat)
+        self.samples = checked_samples(samples)
+        self.function, self._critic, self._adapter = function, critic, adapter
+        self._kind = one_of("numbers for a function", numbers or "weights", list(GIVES))
+        self._is_greedy = self._kind in ("q", "afterstates")
         self._answers: dict[int, Floats] = {}
-        self._picks, self._is_said, self._could_be_q = True, numbers is not None, False
-        if self._numbers != "weights":
-            self.listed, self.estimates = np.ones(POSITIONS, dtype=bool), np.zeros(POSITIONS)
+        self._picks, self._is_said, self._could_be_q = not self._is_greedy, bool(numbers), False
+        if self._is_greedy or critic is not None:
+            self.estimates = np.zeros(POSITIONS)
+        if self.estimates is not None or adapter.arguments is not our_view:
+            self.listed = np.bincount(seat_rows(self.seat), minlength=POSITIONS) > 0
         self._describe()
 
     def learn(self, rows: Indices) -> Iterator[float]:
-        new = [row for row in rows.tolist() if row not in self._answers]
+        """Asks the function about these rows, one call at a time, and yields the share done."""
+        new = [row for row in self._in_seat(rows).tolist() if row not in self._answers]
         for done, row in enumerate(new):
             answers = [self._ask(row)]
             yield done / len(new)
             for _ in range(self._repeats(row, answers[0])):
                 answers.append(self._ask(row))
                 yield done / len(new)
+            if self._critic is not None and self.estimates is not None:
+                self.estimates[row] = self._value(self._critic, row, None)
             self._answers[row] = self._agreed(answers, row)
         if new:
             self._describe()
             yield 1.0
+
+    def _in_seat(self, rows: Indices) -> Indices:
+        return rows if self.listed is None else rows[self.listed[rows]]
 
     def _repeats(self, row: int, answer: Floats) -> int:
         """How often to ask again: for the samples, or else to notice an answer left to chance.
@@ -67,89 +121,109 @@ class FunctionPolicy(Policy):
 
     def _weights(self, rows: Indices) -> Floats:
         show_progress(self.learn(rows), f"Asking {self.name}")
-        answers = np.array([self._answers[row] for row in rows.tolist()])
-        if self.estimates is None:
-            if not (self._is_said or self._could_be_q or self._picks):
-                self._could_be_q = looks_of(answers, all_views().legal[rows]).could_be_q
-                self._describe()
-            return answers
-        best, self.estimates[rows] = greedy(answers, rows)
-        return best.astype(np.float64)
+        at_random = np.ones(9)  # In a seat that is not its own.
+        answers = np.array([self._answers.get(row, at_random) for row in rows.tolist()])
+        legal = all_views().legal[rows]
+        if self._is_greedy and self.estimates is not None and self.listed is not None:
+            values = np.where(legal, _finite(answers, rows), -np.inf)
+            if self._critic is None:
+                self.estimates[rows] = values.max(axis=1) * self.listed[rows]
+            return np.where(values == values.max(axis=1, keepdims=True), 1.0, 0.0)
+        if not (self._is_said or self._could_be_q or self._picks):
+            self._could_be_q = not look_like_chances(np.where(legal, answers, 0), answers).all()
+            self._describe()
+        return answers
 
     def _agreed(self, answers: list[Floats], row: int) -> Floats:
         """One answer from several: their mean with `samples`, and otherwise they must agree."""
-        if len(answers) == 1:
+        if len(answers) == 1 or len({answer.tobytes() for answer in answers}) == 1:
             return answers[0]
-        if self.samples is None and len({answer.tobytes() for answer in answers}) == 1:
-            return answers[0]
-        table, rows = np.array(answers), np.full(len(answers), row, dtype=np.intp)
-        if self.estimates is None:
-            table = normalised(table, rows)
-        else:
-            greedy(table, rows)  # It refuses what is not finite.
-            table = np.where(all_views().legal[row], table, 0.0)
+        rows = np.full(len(answers), row, dtype=np.intp)
+        table = (_finite if self._is_greedy else normalised)(np.array(answers), rows)
         if self.samples is not None:
             return table.mean(axis=0)
         if np.ptp(table, axis=0).max() > JITTER * max(1.0, abs(table).max()):
-            raise ValueError(
-                f"The policy {self.name} answers at random: it gave different answers on "
-                f"{described(row)}. Return the chance of each move, or ask for an estimate with "
-                "--samples 50 (in Python, as_policy's samples=)."
+            raise OptionError(
+                f"The policy {self.name} gave different answers on {described(row)}, so it plays "
+                "at random or by the order of the moves. Return the chance of each move, or ask "
+                "for an estimate from samples.",
+                "samples",
+                50,
             )
         return answers[0]
 
     def _ask(self, row: int) -> Floats:
-        view = all_views().cells[row].astype(np.int64)
-        if self._numbers == "afterstates":
-            values = np.zeros(9)
-            for cell in np.flatnonzero(view == 0):
-                after = view + (np.arange(9) == cell)
-                values[cell] = self._call(after, row, (1,), "one number, the board's value").item()
-            return values
-        if self._numbers == "q":
-            return self._call(view, row, (9,), "nine numbers, a Q-value for each cell")
-        wanted = "nine numbers, a weight for each cell, or the number of an empty cell, from 0 to 8"
-        answer = self._call(view, row, (1, 9), wanted)
-        if len(answer) == 9:
-            return answer
-        if answer[0] not in range(9) or not all_views().legal[row, int(answer[0])]:
-            raise self._refusal(f"{answer[0]:g}", row, wanted)
-        return ONE_MOVE[int(answer[0])]
+        """(9,): the function's weight or value for each cell in reading order."""
+        if self._kind == "afterstates":
+            free = enumerate(all_views().legal[row].tolist())
+            return np.array(
+                [is_free and self._value(self.function, row, at) for at, is_free in free], float
+            )
+        answer, numbers = self._call(self.function, row, None)
+        actions = self._adapter.actions
+        if len(numbers) == 9 and self._kind == "logits":
+            return softmax(numbers[None, actions], all_views().legal[row])[0]
+        if len(numbers) == 9:
+            return numbers[actions]
+        if isinstance(answer, tuple) and len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
+            numbers = numbers[:1] * 3 + numbers[1]  # A row and a column.
+        if self._kind == "weights" and len(numbers) == 1 and numbers.item() in range(9):
+            cell = actions.tolist().index(numbers.item())
+            if all_views().legal[row, cell]:
+                return ONE_MOVE[cell]
+        raise self._refusal(answer, row, GIVES[self._kind][1])
 
-    def _call(self, view: Any, row: int, sizes: tuple[int, ...], wanted: str) -> Floats:
+    def _value(self, function: Function, row: int, move: int | None) -> float:
+        answer, numbers = self._call(function, row, move)
+        if len(numbers) != 1 or not abs(numbers.item()) < MAX_VALUE:
+            raise self._refusal(answer, row, "one finite number as the board's value")
+        return numbers.item()
+
+    def _call(self, function: Function, row: int, move: int | None) -> tuple[Any, Floats]:
+        """The function's answer, and the numbers in it. There are none if it is something else."""
+        arguments = self._adapter.arguments(row, move)
         try:
-            answer = self._function(view)
+            answer = function(*arguments)
         except (Exception, SystemExit) as error:
             raise ValueError(
                 f"The policy {self.name} raised {quoted(error, 200)} on {described(row)}."
             ) from error
         try:
-            numbers = np.array(answer, dtype=np.float64).ravel()
-            if len(numbers) in sizes and not isinstance(answer, str | bool | None):
-                return numbers
+            # A tensor gives a list even if it has a gradient, or is on another device.
+            plain = answer.tolist() if hasattr(answer, "tolist") else answer
+            if isinstance(plain, dict) and plain.keys() <= set(range(9)):
+                plain = [plain.get(at, 0 if self._kind == "weights" else np.nan) for at in range(9)]
+            if not isinstance(plain, (str, bool)) and plain is not None:
+                return answer, np.array(plain, dtype=np.float64).ravel()
         except (TypeError, ValueError, OverflowError, RuntimeError):
             pass
-        raise self._refusal(" ".join(quoted(answer).split()), row, wanted)
+        return answer, np.empty(0)
 
-    def _refusal(self, answer: str, row: int, wanted: str) -> ValueError:
+    def _refusal(self, answer: Any, row: int, wanted: str) -> ValueError:
+        shown = " ".join(quoted(answer.tolist() if hasattr(answer, "tolist") else answer).split())
         return ValueError(
-            f"The policy {self.name} returned {answer} on {described(row)}. Return {wanted}."
+            f"The policy {self.name} returned {shown} on {described(row)}. Return {wanted}."
         )
 
     def _describe(self) -> None:
-        gives = {
-            "weights": "its move" if self._picks else "move weights",
-            "q": "Q-values (it plays the best)",
-            "afterstates": "the value of the board after the move (it plays the best)",
-        }[self._numbers]
+        gives = "its move" if self._picks and self._kind == "weights" else GIVES[self._kind][0]
         asked = np.fromiter(self._answers, dtype=np.intp)
-        notes = (
-            [f"results are an estimate, from {self.samples:,} samples of each"]
-            if self.samples
-            else []
-        )
-        notes += [COULD_BE_Q] * self._could_be_q
+        notes = [sampling_note(self.samples)] if self.samples else []
+        if self._could_be_q:
+            notes.append("they do not add up to 1, so check that they are not Q-values")
         self.reading = how_read(f"a function that gives {gives}", seat_of(asked), len(asked), notes)
+
+
+def _finite(values: Floats, rows: Indices) -> Floats:
+    """(n, 9) values with 0 on taken cells, or a ValueError if a legal move's is not finite."""
+    values = np.where(all_views().legal[rows], values, 0.0)
+    if (faulty := ~(abs(values) < MAX_VALUE)).any():
+        index, cell = np.argwhere(faulty)[0]
+        raise ValueError(
+            f"The policy gives {CELL_NAMES[cell]} the value {values[index, cell]:g} on "
+            f"{described(rows[index])}. Give every legal move a value within ±{MAX_VALUE:g}."
+        )
+    return values
 
 
 def checked_samples(samples: object) -> int | None:
@@ -159,3 +233,24 @@ def checked_samples(samples: object) -> int | None:
     if not isinstance(samples, int | np.integer) or not 1 <= samples <= MAX_SAMPLES:
         raise ValueError(f"samples is {quoted(samples)}. Use 1 to {MAX_SAMPLES:,}, such as 50.")
     return int(samples)
+
+
+def show_progress(work: Iterator[float], title: str) -> None:
+    """Runs work that yields its share done. After a second, a bar appears on standard error."""
+    drawn, due = "", time.monotonic() + 1.0
+    try:
+        for share in work:
+            if time.monotonic() > due:
+                bar = f"\r{title} [{'#' * int(25 * share):<25}] {int(100 * share)}%"
+                if bar != drawn:
+                    drawn = bar
+                    print(bar, end="", file=sys.stderr, flush=True)
+    finally:
+        if drawn:
+            print(file=sys.stderr)
+
+
+def name_of(function: object) -> str:
+    """A function or an object as module:name."""
+    name = getattr(function, "__name__", type(function).__name__)
+    return f"{getattr(function, '__module__', '')}:{name}"

@@ -45,7 +45,7 @@ def unpack(text: str, name: str) -> Policy:
         raise ValueError(
             "The agent in the link is cut short or damaged. Ask for the whole link again."
         ) from None
-    listed = played.any(axis=1)
+    listed = np.any(played, axis=1)
     played[~listed] = True
     return Policy(name, played.__getitem__, listed, seat=seat_of(np.flatnonzero(listed)))
 

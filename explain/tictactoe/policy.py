@@ -14,6 +14,19 @@ from explain.tictactoe.settings import SEATS
 from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, seat_rows
 
 MAX_VALUE = 1e100
+ROUNDING = 0.05  # How far from 1 the sum of nine probabilities with two decimals can be.
+
+
+class OptionError(ValueError):
+    """A fault that an option of `as_policy` may mend. Each interface names it in its own way."""
+
+    def __init__(self, cause: str, option: str, value: object) -> None:
+        super().__init__(cause, option, value)
+        self.option, self.value = option, value
+        self.add_note(f"For example, give as_policy {option}={value!r}.")
+
+    def __str__(self) -> str:
+        return self.args[0]
 
 
 class Policy:
@@ -36,7 +49,7 @@ class Policy:
         self.seat = seat
         """The side that it knows: "x", "o" or "either"."""
         self.reading = reading
-        """How a user's agent was read, in one line. It is empty for a built-in policy."""
+        """How a user's agent was read, in one line. It is empty for our own agents and format."""
         self.estimates = estimates
         """(4520,): what the agent itself expects in each position, if it has values of its own."""
         self.samples: int | None = None
@@ -110,17 +123,15 @@ class Policy:
 def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
     """(n, 9) probabilities: weights on taken cells are dropped, and the rest sum to one."""
     weights = np.where(all_views().legal[rows], weights, 0.0)
-    for faulty, remedy in (
-        (~np.isfinite(weights), "Give every legal move a finite weight"),
-        (weights < 0, "Give weights of 0 or more"),
-    ):
-        if faulty.any():
-            index, cell = np.argwhere(faulty)[0]
-            raise ValueError(
-                f"The policy gives {CELL_NAMES[cell]} the weight {weights[index, cell]:g} on "
-                f"{described(rows[index])}. {remedy}, or if these are Q-values, say so with "
-                "--numbers q (in Python, as_policy's numbers=)."
-            )
+    if (faulty := ~np.isfinite(weights) | (weights < 0)).any():
+        index, cell = np.argwhere(faulty)[0]
+        raise OptionError(
+            f"The policy gives {CELL_NAMES[cell]} the weight {weights[index, cell]:g} on "
+            f"{described(rows[index])}. Give every legal move a finite weight of 0 or more, or "
+            "say that these are Q-values or logits.",
+            "numbers",
+            "q",
+        )
     largest = weights.max(axis=1, keepdims=True)
     if not largest.all():
         raise ValueError(
@@ -131,30 +142,41 @@ def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def greedy(values: Floats, rows: Indices) -> tuple[Flags, Floats]:
-    """The legal moves with the highest of these (n, 9) values, and that value, (n,)."""
-    legal = all_views().legal[rows]
-    if (faulty := legal & ~(abs(values) < MAX_VALUE)).any():
-        index, cell = np.argwhere(faulty)[0]
-        raise ValueError(
-            f"The policy gives {CELL_NAMES[cell]} the value {values[index, cell]:g} on "
-            f"{described(rows[index])}. Give every legal move a value within ±{MAX_VALUE:g}."
-        )
-    values = np.where(legal, values, -np.inf)
-    highest = values.max(axis=1)
-    return values == highest[:, None], highest
+def softmax(logits: Floats, legal: Flags) -> Floats:
+    """(n, 9) weights in proportion to exp(logit) on the legal moves, and 0 on the others."""
+    logits = np.where(legal, logits, -np.inf)
+    return np.exp(logits - logits.max(axis=1, keepdims=True, initial=-MAX_VALUE))
+
+
+def look_like_chances(legal: Floats, every: Floats) -> Flags:
+    """For each row, whether its numbers add up to 1 or 100, or are all equal apart from zeros.
+
+    `every` is (n, 9), and `legal` is the same with NaN or 0 on taken cells.
+    """
+    legal, every = (np.fmax(numbers, 0.0).clip(max=MAX_VALUE) for numbers in (legal, every))
+    totals = np.array([legal.sum(axis=1), every.sum(axis=1)])  # Taken cells may have a share.
+    adds_up = (abs(totals - 1) < ROUNDING) | (abs(totals / 100 - 1) < ROUNDING)
+    are_equal = (legal == legal.max(axis=1, keepdims=True)) | (legal == 0)
+    return adds_up.any(axis=0) | are_equal.all(axis=1)
+
+
+def sampling_note(samples: int) -> str:
+    """What to tell of an agent whose chances were estimated from its answers."""
+    return f"results are an estimate, from {samples:,} samples of each position"
 
 
 def seat_of(rows: Indices) -> str:
     """The seat that these views belong to, or "either"."""
-    turns = set((all_views().empties[rows] % 2).tolist())
-    return "either" if len(turns) != 1 else "x" if turns.pop() else "o"
+    is_x = all_views().empties[rows] % 2 == 1
+    if is_x.any() == is_x.all() and len(rows):
+        return "x" if is_x[0] else "o"
+    return "either"
 
 
 def how_read(what: str, seat: str, boards: int, notes: Sequence[str]) -> str:
-    """A policy's `reading`."""
+    """One line for `Policy.reading`: what the agent's numbers are, its seat, and any notes."""
     side = "both seats" if seat == "either" else f"{seat.upper()} only"
-    count = f"{boards:,} board{'s' * (boards != 1)}"
+    count = "1 board" if boards == 1 else f"{boards:,} boards"
     return "; ".join([f"Read as {what}, for {side}, on {count}", *notes]) + "."
 
 
@@ -164,6 +186,6 @@ def described(row: int) -> str:
     if row < POSITIONS:
         return f"board {board!r}"
     return (
-        f"board {board!r} (playing X; no game reaches it, but hidden='uniform' averages over "
-        "impossible boards too, which hidden='on-policy' does not)"
+        f"board {board!r} (playing X; no game reaches it, but uniform hidden cells are averaged "
+        "over impossible boards too, and on-policy ones are not)"
     )

@@ -1,50 +1,204 @@
 """The way in for a policy file or a dict. Nothing that it reads can run code."""
 
-from collections.abc import Callable, Generator, Mapping
-from importlib import import_module
-from typing import Any
+import os
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.tictactoe import minimax, passes
-from explain.tictactoe.meaning import Misfit, meaning_of
-from explain.tictactoe.policy import Policy
-from explain.tictactoe.settings import Settings
-from explain.tictactoe.views import seat_rows
+from explain.tictactoe.habits import QUESTIONS, Habits, MisfitError, describe, parse_habits
+from explain.tictactoe.policy import OptionError, Policy, how_read, sampling_note, seat_of
 
 MAX_BYTES = 20_000_000
+KINDS = {
+    "q": "Q-values (it plays the best)",
+    "afterstates": "values of the board after the move (it plays the best)",
+    "weights": "move weights",
+    "logits": "logits (it plays their softmax)",
+}
 
 
-class Ambiguous(ValueError):
-    """A file's numbers can be read in several ways, which play differently."""
+class Question(NamedTuple):
+    """Something about an agent that its file does not say."""
 
-    def __init__(self, question: str, readings: dict[str, Policy]) -> None:
-        super().__init__(question, readings)
-        self.question = question
-        """With how the agent would play under each."""
-        self.readings = readings
-        """The agent under each value of `numbers` that fits."""
-
-    def __str__(self) -> str:
-        return f"{self.asked()} (in Python, as_policy's numbers=)."
-
-    def asked(self, option: Callable[[str], str] = str) -> str:
-        """The question, and the option that gives each answer."""
-        options = " or ".join(f"--numbers {option(words)}" for words in self.readings)
-        return f"{self.question} Say which with {options}"
+    text: str
+    """In the file's own symbols."""
+    answers: dict[str, str]
+    """Each word for `numbers`, and what it means. The commonest is first."""
 
 
-def load_policy(source: bytes | Mapping[Any, Any], name: str, numbers: str | None) -> Policy:
-    """`read_in_steps`, at once."""
-    steps = read_in_steps(source, name, numbers)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as done:
-        return done.value
+class AmbiguousPolicy(OptionError):
+    """A file could hold several agents that play differently. Answer its `questions`."""
+
+    def __init__(self, subject: str, questions: list[Question]) -> None:
+        lines = [f"{subject} does not say how it is played. The agent's own code does."]
+        for question in questions:
+            lines.append(question.text)
+            lines += [f"  {word:16} {meaning}" for word, meaning in question.answers.items()]
+        commonest = ",".join(next(iter(question.answers)) for question in questions)
+        super().__init__("\n".join(lines), "numbers", commonest)
+        self.subject, self.questions = subject, questions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AmbiguousPolicy, (self.subject, self.questions)
+
+
+class Form(NamedTuple):
+    """A file's questions with an answer chosen for each, as an import dialog shows them."""
+
+    questions: tuple[Question, ...]
+    """Those that change the play, given the other answers."""
+    chosen: tuple[str, ...]
+    """A word for each question."""
+    numbers: str
+    """The words with which `AgentFile.policy` gives this agent, and asks nothing."""
+    policy: Policy
+
+
+class AgentFile:
+    """A file's contents or a dict, parsed once. A ValueError says what is wrong with it."""
+
+    def __init__(self, data: bytes | Mapping[Any, Any], name: str) -> None:
+        self.name, self._subject = name, f"Policy {quoted(name)}"
+        if isinstance(data, bytes):
+            self._subject = f"Policy file {quoted(os.path.basename(name))}"  # noqa: PTH119
+            self.name = name if "." in name else f"./{name}"  # Or it could pass for a built-in.
+        try:
+            self._read(data)
+        except ValueError as error:
+            raise ValueError(f"{self._subject}: {error}") from None
+
+    def _read(self, data: bytes | Mapping[Any, Any]) -> None:
+        # Most runs read no file, so the reader loads only now.
+        from explain.tictactoe.reading import contents, documents, questions, versions
+
+        if isinstance(data, bytes) and len(data) > MAX_BYTES:
+            raise ValueError(
+                f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once."
+            )
+        document: Any = (
+            documents.parse(data, self.name.lower()) if isinstance(data, bytes) else data
+        )
+        table = documents.table_in(document)
+        is_q = bool(re.fullmatch(r"q|q[\W_]?(val(ue)?s?|table)", table.title.lower()))
+        reader = self._reader = questions.Reader(contents.contents_of(table), table.is_array, is_q)
+        habits = reader.complete(Habits())
+        if not habits.marks:
+            raise ValueError(
+                "It has no number for a legal move: its boards are all finished, or its numbers "
+                "are all on taken cells. List positions with a move to make."
+            )
+        if np.isinf(reader.layout(habits).numbers).any():
+            raise ValueError("A legal move has an infinite number. Give it a finite one.")
+        self._is_own = table.title == "probabilities" and "format" in document
+        self._extras = versions.extras_of_version_2(document) if self._is_own else None
+        self._presumed = Habits()
+        """What the file's format says."""
+        if self._is_own or (not table.title and versions.is_version_1(reader)):
+            self._presumed = versions.OWN
+            self._build(self._checked(versions.OWN))
+        elif table.is_array:
+            self._presumed = Habits(marks=habits.marks, symmetry="not-symmetric")
+
+    def policy(self, numbers: str | None = None) -> Policy:
+        """The agent. It raises `AmbiguousPolicy` if `numbers` leaves open how it plays."""
+        said = self._said(numbers)
+        habits = self._checked(said)
+        if found := self._reader.open_habits(said):
+            questions = [self._question(habit, under) for habit, under in found.items()]
+            raise AmbiguousPolicy(self._subject, questions)
+        return self._build(habits)
+
+    def form(self, numbers: str | None = None) -> Form:
+        """The questions, answered by `numbers` where it fits, and else as most agents would."""
+        habits = self._reader.complete(self._said(numbers))
+        asked = [h for h in Habits._fields if not self._is_own and self._reader.matters(h, habits)]
+        return Form(
+            tuple(self._question(habit, habits) for habit in asked),
+            tuple(getattr(habits, habit) for habit in asked),
+            self._words(habits),
+            self._build(habits),
+        )
+
+    def released_numbers(self, numbers: str | None = None) -> str:
+        """For a file that release 2.0.0 opened with `numbers`: the words that open it so today."""
+        from explain.tictactoe.reading.versions import habits_in_2_0
+
+        return self._words(habits_in_2_0(self._reader, self._said(numbers)))
+
+    def _said(self, numbers: str | None) -> Habits:
+        """The user's words, and then the format's. A file of Q-values is not version 1."""
+        said = Habits() if self._is_own else parse_habits(numbers)
+        if self._presumed.kind and said.kind not in ("", "weights"):
+            return said
+        return Habits(*(word or other for word, other in zip(said, self._presumed, strict=True)))
+
+    def _checked(self, said: Habits) -> Habits:
+        """The complete habits, unless one of the words that were said cannot be true."""
+        habits = self._reader.complete(said)
+        for habit in "empty", "numbering", "kind", "marks", "symmetry":
+            word, offered = getattr(said, habit), self._reader.offered(habit, habits)
+            if word not in ("", getattr(habits, habit)) and offered:
+                raise MisfitError(
+                    f"{self._subject} cannot be read as {word!r}. It allows {', '.join(offered)}."
+                )
+        return habits
+
+    def _choices(self, habits: Habits) -> list[str]:
+        """The words of `habits`, but for those that go without saying."""
+        words = habits._asdict().items()
+        return [
+            w for h, w in words if w and (h == "rows" or [w] != self._reader.offered(h, habits))
+        ]
+
+    def _words(self, habits: Habits) -> str:
+        return "" if self._is_own else ",".join(self._choices(habits))
+
+    def _question(self, habit: str, habits: Habits) -> Question:
+        names = self._reader.boards(habits.empty).names
+        words = [*self._reader.offered(habit, habits), getattr(habits, habit)]
+        answers = {word: describe(word, names) for word in words}
+        if self._reader.contents.by_board is not None and "weights" in answers:
+            answers["weights"] = "The cell that it plays"
+        return Question(getattr(QUESTIONS, habit).format(*names), answers)
+
+    def _build(self, habits: Habits) -> Policy:
+        weights, listed, estimates = self._reader.moves(habits)
+        if not listed.any():
+            raise ValueError("It gives every legal move the weight 0. Train the agent first.")
+        seat = seat_of(np.flatnonzero(listed))
+        policy = Policy(self.name, weights.__getitem__, listed, seat=seat, estimates=estimates)
+        if self._extras:
+            policy.estimates, policy.samples = self._extras
+            policy.reading = f"Its {sampling_note(policy.samples)}." if policy.samples else ""
+        else:
+            policy.reading = self._reading(habits, seat)
+        return policy
+
+    def _reading(self, habits: Habits, seat: str) -> str:
+        """One line on how the file was read, and on what was skipped."""
+        reader, contents = self._reader, self._reader.contents
+        names, rows = reader.boards(habits.empty).names, reader.rows(habits)
+        words = [w for w in self._choices(habits) if w not in (habits.kind, *self._presumed)]
+        notes = [text[0].lower() + text[1:] for text in (describe(word, names) for word in words)]
+        used = np.any([rows.of_role[role] for role in reader.roles(habits)], axis=0)
+        skipped = {"stray entries": contents.strays, "boards it never plays": np.sum(~used)}
+        if habits.kind != "afterstates":
+            on_taken = reader.on_taken_cells(habits.empty, habits.numbering, habits.order)[0]
+            skipped["numbers on taken cells"] = on_taken
+        if any(skipped.values()):
+            notes.append(
+                "skipped " + ", ".join(f"{what}: {n:,}" for what, n in skipped.items() if n)
+            )
+        is_moves = habits.kind == "weights" and contents.by_board is not None
+        what = "a move for each board" if is_moves else KINDS[habits.kind]
+        return how_read(what, seat, int(used.sum()), notes)
 
 
 def read_file(path: str) -> bytes:
-    """No more of it than shows that it is too large."""
+    """A file's bytes, up to one more than `MAX_BYTES`. A ValueError names any fault."""
     from pathlib import Path
 
     try:
@@ -53,51 +207,3 @@ def read_file(path: str) -> bytes:
     except (OSError, RuntimeError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None
-
-
-def read_in_steps(
-    data: bytes | Mapping[Any, Any], name: str, numbers: str | None = None
-) -> Generator[None, None, Policy]:
-    """Returns the policy in a file's contents, or in a dict. Any fault is a ValueError.
-
-    It pauses every few milliseconds, so that a caller can draw a frame.
-    """
-    # Most runs read no file, so the readers load only now. All at once, they would take a frame.
-    for module in "documents", "columns", "positions", "reader":
-        import_module(f"explain.tictactoe.reading.{module}")
-        yield
-    from pathlib import Path
-
-    from explain.tictactoe.reading.reader import readings
-
-    said = meaning_of(numbers)
-    subject = f"Policy {quoted(name)}"
-    if not isinstance(data, Mapping):
-        subject = f"Policy file {quoted(Path(name).name)}"
-        name = name if "." in name else f"./{name}"  # Or it could be taken for a built-in's.
-    try:
-        if not isinstance(data, Mapping) and len(data) > MAX_BYTES:
-            raise ValueError(
-                f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once."
-            )
-        found = yield from readings(data, name, said)
-    except ValueError as error:
-        advice = str(error).replace("(FILE", f"({name!r}")  # So that its code runs as it stands.
-        refusal = Misfit if isinstance(error, Misfit) else ValueError
-        raise refusal(f"{subject}: {advice}") from None
-    rows = seat_rows("either")
-    plays: dict[bytes, str] = {}  # Readings that play alike are one.
-    for words, policy in found.items() if len(found) > 1 else ():
-        yield
-        plays.setdefault(policy.table(rows)[rows].tobytes(), words)
-    if len(plays) < 2:
-        return next(iter(found.values()))
-
-    found = {words: found[words] for words in plays.values()}
-    question = f"{subject} can be read in more than one way."
-    perfect = Policy("minimax", minimax.best_moves).table(rows)
-    for words, policy in found.items():
-        yield
-        loss = passes.play(policy.table(rows), perfect, Settings(seat=policy.seat)).outcomes.loss
-        question += f" {meaning_of(words).in_words()}, and loses {loss:.1%} against Minimax."
-    raise Ambiguous(question, found)

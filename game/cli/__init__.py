@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
     try:
         # In here, so that an early Ctrl-C is caught too.
-        from explain.report.printing import printable
+        from explain.report.names import printable
 
         from . import commands, options
 
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if text := getattr(commands, chosen.command)(chosen):
             print(printable(text), flush=True)
     except ValueError as error:
-        print(f"{COMMAND}: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        print(f"{COMMAND}: {_message(error)}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -35,3 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
     return 0
+
+
+def _message(error: ValueError) -> str:
+    """The error on one line, or its list of questions. It ends in the option that may mend it."""
+    from explain.tictactoe.policy import OptionError
+
+    from ..shell import command_line
+
+    if not isinstance(error, OptionError):
+        return " ".join(str(error).splitlines())
+    gap = "\n" if "\n" in str(error) else " "
+    return f"{error}{gap}For example, add {command_line([f'--{error.option}', str(error.value)])}"

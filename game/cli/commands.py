@@ -8,7 +8,7 @@ from typing import Any
 
 from explain import compare as compare_agents
 from explain.report import words
-from explain.tictactoe.agents import write_whole
+from explain.tictactoe.saving import write_whole
 
 from . import reports
 from .request import Request

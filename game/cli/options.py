@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from explain import Settings
 from explain.sverl.methods import BY_NAME, DEFAULT_METHOD
 from explain.sverl.refusals import one_of
-from explain.tictactoe.agents import BUILT_IN, KINDS
+from explain.tictactoe.agents import BUILT_IN
 
 from .. import COMMAND, __version__
 
@@ -19,6 +19,7 @@ SUMMARIES = {
     "mistakes": "show the policy's record, how to beat it, and its costliest mistakes",
     "compare": "show two agents' records, and where they differ most",
     "convert": "save the policy as a file that opens anywhere with no options",
+    "link": "print the part after # of a link that holds the policy",
 }
 EXAMPLES = {
     "play": ["", "--board ....O.X.X --policy q-learner@1000"],
@@ -32,9 +33,10 @@ EXAMPLES = {
     "mistakes": ["mistakes --policy policy.json --opponent random"],
     "compare": ["compare old.json new.json", "compare q-learner@1000 q-learner X...O...."],
     "convert": [
-        "convert --policy q_table.csv --numbers q --out agent.json",
+        "convert --policy q_table.csv --numbers q,first-tie --out agent.json",
         "convert --policy my_agent:act --samples 50 --out agent.json",
     ],
+    "link": ["link --policy my_agent:act --board ....O.X.X"],
 }
 PLAYER = f"{', '.join(BUILT_IN)}, q-learner@GAMES, a .json, .csv or .npy file, or module:function"
 GAME = {"method": "sverl-global", "opponent": "casual"}
@@ -44,6 +46,7 @@ SETTINGS = {
     "gamma": (float, "the discount for each step, above 0 and at most 1"),
     "loss": (float, "the reward for losing"),
 }
+FLAGS = ("--json", "--force")
 OPTIONS = ("board", "link", "move", "policy", "opponent", "rival", "method")
 
 
@@ -53,13 +56,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """An option that was not given is None, and so is one that the command does not take."""
+    """The command and its options. An option that was not given, or is not taken, is None."""
     # A leading space keeps argparse from taking a board such as ----O-X-X for an option.
     words = [f" {word}" if _is_dashed_value(word) else word for word in arguments]
     command = "play"
     for index, word in enumerate(words):  # The command is the first word that is no option's value.
         before = words[index - 1] if index else ""
-        is_value = before.startswith("--") and "=" not in before and before != "--json"
+        is_value = before.startswith("--") and "=" not in before and before not in FLAGS
         if not word.startswith("-") and not is_value:
             command = one_of("command", words.pop(index), list(SUMMARIES))
             break
@@ -103,21 +106,21 @@ def _arguments() -> Iterator[tuple[str, str, dict[str, Any]]]:
         return {"help": meaning, "metavar": metavar, **more}
 
     explaining = "play explain table mistakes compare"
-    every, one_agent = f"{explaining} convert", "play explain table mistakes"
+    every, one_agent = f"{explaining} convert link", "play explain table mistakes"
     yield "compare", "policy", takes(f"the first agent: {PLAYER}", "A")
     yield "compare", "rival", takes("the second agent", "B")
     board = "nine of X, O and . in reading order"
     yield "explain compare", "board", takes(board, "BOARD", nargs="*")
-    yield "play", "--board", takes("the position to open")
+    yield "play link", "--board", takes("the position to open")
     yield "play explain", "--link", takes("a share link, or the part of it after #")
     yield one_agent, "--policy", takes(f"the agent to explain: {PLAYER} (default: minimax)")
-    yield "convert", "--policy", takes(f"the agent to save: {PLAYER}", required=True)
+    yield "convert link", "--policy", takes(f"the agent: {PLAYER}", required=True)
     yield "play explain", "--rival", takes("an agent to compare it with on screen")
-    kinds = (
-        f"what a file or a function gives, where that is not clear: {', '.join(KINDS)}. "
-        "More words can follow, as in q,o-first. For one of two agents, write AGENT:q"
+    words = (
+        "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
+        "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS"
     )
-    yield every, "--numbers", takes(kinds, "KIND") | {"action": "append"}
+    yield every, "--numbers", takes(words, "WORDS", action="append")
     draws = "estimate a function that answers at random, from N answers in each position"
     yield every, "--samples", takes(draws, "N", type=int)
     move = "for shapley, the move to show, such as b1 (default: the likeliest)"
@@ -125,6 +128,8 @@ def _arguments() -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "explain compare", "--png", takes("also save the picture", "FILE")
     yield "table", "--out", takes("a .csv or .npz file to write", "FILE", required=True)
     yield "convert", "--out", takes("a .json file to write", "FILE", required=True)
+    force = "replace a file that is not in our format"
+    yield "table convert", "--force", {"action": "store_true", "help": force}
     top = "how many to list (default: 10; all with --json)"
     yield "mistakes compare", "--top", takes(top, "N", type=int)
     json = {"action": "store_true", "help": "print one JSON object"}

@@ -10,17 +10,19 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from explain import Policy, as_policy
+from explain import Policy
 from explain.sverl.refusals import quoted
+from explain.tictactoe.agents import PolicyLike
+from explain.tictactoe.functions import FunctionPolicy
 
 
-def find_player(text: str, numbers: str | None, samples: int | None) -> Policy:
-    """A built-in name, a policy file, or a function or dict as module:name."""
+def find_source(text: str) -> PolicyLike:
+    """The function, dict or policy that module:name stands for. Any other text stays as it is."""
     found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
     if text.endswith(".py"):
         raise ValueError(f"Policy {text!r} names no function. Write {text[:-3]}:FUNCTION.")
     if not found or text.lower().endswith((".json", ".npy", ".csv")):
-        return as_policy(text, numbers=numbers, samples=samples)
+        return text
     path, attribute = Path(found[1]), found[2]
     try:
         project = _Project(path.parent.expanduser().resolve())
@@ -32,15 +34,15 @@ def find_player(text: str, numbers: str | None, samples: int | None) -> Policy:
         ) from None
     for name in attribute.split("."):
         source = getattr(source, name, None)
-    if callable(source):
+    if isinstance(source, FunctionPolicy):  # Such as that of from_pettingzoo.
+        source.function = partial(project.run, source.function)
+    elif callable(source):
         source = partial(project.run, source)
-    elif not isinstance(source, Mapping):
+    elif not isinstance(source, Mapping | Policy):
         raise ValueError(
             f"Module {path.name!r} has no function {attribute!r}. Write module:function."
         )
-    policy = as_policy(source, numbers=numbers, samples=samples)
-    policy.name = text
-    return policy
+    return source
 
 
 class _Project:
@@ -54,14 +56,14 @@ class _Project:
         self.modules: dict[str, ModuleType] = {}
 
     def load(self, name: str) -> ModuleType:
-        """Its file wins over a module that is loaded already, such as `random`."""
+        """Imports a module. A file in the folder wins over a loaded module, such as `random`."""
         hidden = [name] if (self.folder / f"{name}.py").exists() else []
-        return self.run(importlib.import_module, name, hidden)
+        return self.run(importlib.import_module, name, hide=hidden)
 
     def run(
-        self, function: Callable[[Any], Any], argument: object, hide: Sequence[str] = ()
+        self, function: Callable[..., Any], *arguments: object, hide: Sequence[str] = ()
     ) -> Any:
-        """Calls the user's code. What it prints is not our result."""
+        """Calls the user's code among its own modules. What it prints goes to stderr."""
         names = {*hide, *self.modules} & sys.modules.keys()
         hidden = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self.modules)
@@ -69,7 +71,7 @@ class _Project:
         count = len(sys.modules)
         try:
             with redirect_stdout(sys.stderr):
-                return function(argument)
+                return function(*arguments)
         finally:
             new = list(sys.modules)[count:] if len(sys.modules) > count else []
             self.modules |= {name: sys.modules[name] for name in new if self._holds(name)}

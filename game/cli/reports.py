@@ -8,36 +8,41 @@ from typing import Any
 import numpy as np
 
 from explain import CELL_NAMES, Comparison, Explainer, Explanation, Mistake, WorstCase
-from explain.report import words
+from explain.report import verdicts, words
 from explain.report.display import TEXT_WIDTH, as_text
 from explain.report.figures import largest_first, percent, signed
+from explain.report.names import distinct_labels, label
 from explain.sverl.methods import method_named
 
 from .. import COMMAND
+from ..shell import command_line
 from .request import Request
 
 YARDSTICKS = ("random", "minimax")
 
 
 def filled(text: str, indent: str = "") -> str:
+    """The text, wrapped to the width of our reports."""
     return textwrap.fill(text, TEXT_WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
 def result_text(explainer: Explainer, game: Explanation, colour: bool = False) -> str:
+    """One explanation as a grid, with its sentence and notes."""
     return as_text(game, _notes(explainer, game), colour)
 
 
 def result_fields(explainer: Explainer, result: Explanation, game: Explanation) -> dict[str, Any]:
-    """`game` is the one that the notes speak of."""
+    """An explanation's JSON fields. For Shapley, `game` is `result` for the move that is shown."""
     fields: dict[str, Any] = {"board": result.board, "method": result.method}
     for name in "values", "baseline", "full":
         fields[name] = np.asarray(getattr(result, name)).tolist()
     if method_named(result.method).needs_estimate:
-        fields["true_value"] = _true_value(explainer, result)
+        fields["true_value"] = explainer.true_value(result.board or "")
     return fields | {"met": result.met, "notes": _notes(explainer, game)}
 
 
 def record_fields(explainer: Explainer, top: int | None) -> dict[str, Any]:
+    """The JSON fields of an agent's record, with its first `top` blunders."""
     return {
         "rates": explainer.outcomes()._asdict(),
         "against": {name: explainer.outcomes(name)._asdict() for name in YARDSTICKS},
@@ -52,18 +57,20 @@ def mistakes_text(explainer: Explainer, request: Request, top: int) -> str:
     lines = [*map(filled, [*_records(explainer), *explainer.caveats]), ""]
     if (worst := explainer.worst_case()).line:
         lines += [filled(_lost_game(worst)), f"   {_replay(worst, request)}", ""]
-    lines.append(filled(words.verdict(explainer.settings, len(ranked), len(blunders))))
+    lines.append(filled(verdicts.verdict(explainer.settings, len(ranked), len(blunders))))
 
     def entry(heading: str, mistake: Mistake | None) -> list[str]:
         assert mistake
         why = explainer.explain(mistake.board, request.method.name).for_move(mistake.played)
         return ["", heading, filled(str(mistake), "   "), filled(why.sentence(), "   ")]
 
-    lines += ["", "The costliest:"] * bool(ranked)
+    if ranked:
+        lines += ["", "The costliest:"]
     for place, (board, cost) in enumerate(list(ranked.items())[:top], 1):
         lines += entry(f"{place}. {board}  cost {cost:.3g}", explainer.mistake(board))
     others = [board for board in blunders if board not in ranked]
-    lines += ["", "The likeliest blunders that cost nothing against this opponent:"] * bool(others)
+    if others:
+        lines += ["", "The likeliest blunders that cost nothing against this opponent:"]
     for place, board in enumerate(others[:top], 1):
         lines += entry(f"{place}. {board}", explainer.blunder(board))
     return "\n".join(lines)
@@ -72,11 +79,15 @@ def mistakes_text(explainer: Explainer, request: Request, top: int) -> str:
 def comparison_text(both: Comparison, games: Sequence[Explanation], top: int) -> str:
     """Both records, the positions where they differ most, and one position explained for each."""
     explainers, differences = (both.first, both.second), both.disagreements()
-    names = words.labels(both.first.policy.name, both.second.policy.name)
+    names = distinct_labels([both.first.policy.name, both.second.policy.name])
     lines = []
     for letter, name, explainer in zip("AB", names, explainers, strict=True):
         counts = len(explainer.mistakes()), len(explainer.blunders())
-        said = *_records(explainer), words.verdict(explainer.settings, *counts), *explainer.caveats
+        said = (
+            *_records(explainer),
+            verdicts.verdict(explainer.settings, *counts),
+            *explainer.caveats,
+        )
         lines += [f"{letter}: {name}", *(filled(line, "   ") for line in said), ""]
     if differences:
         lines.append(f"They differ in {len(differences):,} positions. Where it counts most:")
@@ -95,24 +106,22 @@ def comparison_text(both: Comparison, games: Sequence[Explanation], top: int) ->
 def _notes(explainer: Explainer, game: Explanation) -> list[str]:
     notes = [words.blank(explainer, game), *words.notes(explainer, game)]
     if method_named(game.method).needs_estimate:
-        believed, truth = words.amount(game, game.full), signed(_true_value(explainer, game))
-        opponent = words.label(game.settings.opponent)
+        believed, truth = (
+            words.amount(game, game.full),
+            signed(explainer.true_value(game.board or "")),
+        )
+        opponent = label(game.settings.opponent)
         notes.insert(0, f"It believes {believed}. Its true value against {opponent} is {truth}.")
     return list(filter(None, notes))
-
-
-def _true_value(explainer: Explainer, result: Explanation) -> float:
-    board = result.board or ""
-    return float(explainer.policy.probabilities(board) @ explainer.action_values(board))
 
 
 def _records(explainer: Explainer) -> list[str]:
     settings = explainer.settings
     others = (name for name in YARDSTICKS if name != settings.opponent)
     return [
-        words.record(settings, explainer.outcomes()),
-        *(words.record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
-        words.record(settings, explainer.worst_case()),
+        verdicts.record(settings, explainer.outcomes()),
+        *(verdicts.record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
+        verdicts.record(settings, explainer.worst_case()),
     ]
 
 
@@ -122,12 +131,10 @@ def _lost_game(worst: WorstCase) -> str:
 
 
 def _replay(worst: WorstCase, request: Request) -> str:
-    import shlex
-
     policy = [] if request.options.policy is None else [f"--policy={request.options.policy}"]
     seat = [] if request.options.seat is None else [f"--seat={request.options.seat}"]
     link = f"moves={''.join(worst.line)}_at=0"
-    return shlex.join([COMMAND, "--link", link, *policy, *seat, *request.reading_options])
+    return command_line([COMMAND, "--link", link, *policy, *seat, *request.reading_options])
 
 
 def _moves(explainer: Explainer, board: str) -> str:
@@ -137,6 +144,6 @@ def _moves(explainer: Explainer, board: str) -> str:
         if chances[cell]:
             groups.setdefault(percent(chances[cell]), []).append(CELL_NAMES[cell])
     return ", or ".join(
-        f"{' '.join(cells)} ({share}{' each' * (len(cells) > 1)})"
+        f"{' '.join(cells)} ({share}{' each' if len(cells) > 1 else ''})"
         for share, cells in groups.items()
     )

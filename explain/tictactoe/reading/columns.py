@@ -1,247 +1,194 @@
-"""From a table with a row for each entry, in CSV or as a JSON list, to batches of (key, value)."""
+"""From a table with a row for each entry, in CSV or as a JSON list, to keys and values."""
 
 import csv
+import io
+import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
-from operator import itemgetter
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
 from explain.sverl.refusals import quoted
 from explain.tictactoe.reading import keys
-from explain.tictactoe.reading.advice import PACKED_ROWS
-from explain.tictactoe.reading.documents import Batch
 
 Row = Sequence[Any]
-HEAD = 20  # The first board is within this many rows.
-BATCH = 300
-LINE = re.compile(r"[^\r\n]{1,5000}[\r\n]{0,100}|[\r\n]{1,100}")
-DATA = re.compile(r"-?\d+[.,]\d+|-\d+|[XxOo._ -]*[XxOo][XxOo._ -]+")
-REMARK = re.compile(r"[^\W\d_]{3}")
+HEAD = 30  # So many rows show which column is which.
 INDEX = re.compile(r"|#|id|index|no\.?|unnamed.*")
 MOVER = re.compile(r"player|mover|turn|mark|side|symbol|to.?move")
 CELL = re.compile(r"action.*|a|(best.?)?move|cell|square|pos(ition)?|row|col(umn)?")
 NUMBER = re.compile(r"q.*|v|val.*|score|prob.*|p|weights?|beads")
+REMARK = re.compile(r"(?!nan|inf|None)[^\W\d_]{3}")
 DIGITS = re.compile(r"[012]{1,9}")
 MARK = re.compile(r"-?[012](\.0)?|[XxOo._ -]?")
 FORMS = "Give the columns state, action and value, or a board and its nine numbers."
 
 
-def csv_batches(text: str) -> Iterator[Batch | None]:
-    """The delimiter is the one that gives a row with a board. Titles above it are passed over."""
+class Entries(NamedTuple):
+    """A file's table, as three lists of one length."""
+
+    keys: list[str]
+    """Each holds a board, and perhaps a cell or a mover."""
+    tags: list[str]
+    """A cell or a mover that stands apart from the key, or ""."""
+    values: list[Any]
+    """Each is a number, nine numbers, or a dict from cell to number."""
+    title: str = ""
+    """The name of the table, or of its column of numbers."""
+    is_array: bool = False
+    """Whether the file has no keys, so that these are our positions in our order."""
+
+
+def from_csv(text: str) -> Entries:
+    """The table in a CSV file. Its delimiter is the first that gives a column of boards."""
+
+    def rows(delimiter: str) -> Any:
+        lines = io.StringIO(text, newline="")
+        found = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ")
+        return (row for row in found if any(map(str.strip, row)))
+
     try:
-        for delimiter in "\t;,":
-            rows: Iterator[list[str]] = csv.reader(
-                map(itemgetter(0), LINE.finditer(text)), delimiter=delimiter
-            )
-            head = list(islice(rows, BATCH))
-            rows = chain(head, rows)
-            rows = map(mend, rows) if (mend := _mending(head)) else rows
-            head = list(islice(rows, HEAD))
-            yield None
-            if any(board_column(row) is not None for row in head):
-                break
-        else:
-            if "#NAME?" in text[:1000]:
-                raise ValueError(
-                    "A spreadsheet took its boards for formulas, and left #NAME? in their place. "
-                    "Use the file that the agent wrote."
-                )
-            if re.search(r"(?m)^\d{2,}[\t;,]\d[\t;,][^\t;,]+$", text[:3000]):
-                raise ValueError(f"No row starts with a board of nine cells. {PACKED_ROWS}")
-            raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {FORMS}")
-        first = next(at for at, row in enumerate(head) if board_column(row) is not None)
-        above = [row for row in head[:first] if sum(map(bool, row)) > 1]
-        # A row whose board is misspelt is no title. It goes on to be refused.
-        spoilt = [row for row in above if any(map(DATA.fullmatch, row))]
-        above = [row for row in above if row not in spoilt]
-        body = chain(spoilt, head[first:], rows)
-        columns = Columns(above[-1] if above else [], head[first:])
-        numbers = Numbers()
-        while batch := list(islice(body, BATCH)):
-            filled = [row for row in batch if "".join(row).strip()]
-            yield columns.batch(filled, numbers) if filled else None
-            numbers.check(is_last=False)
-        numbers.check(is_last=True)
+        for delimiter in "\t;, ":
+            if place := _board_columns(list(islice(rows(delimiter), HEAD))):
+                return _entries(list(rows(delimiter)), place, _as_numbers)
     except csv.Error as error:
         raise ValueError(f"It cannot be read as CSV ({error}). {FORMS}") from None
-
-
-def _mending(head: list[list[str]]) -> Callable[[list[str]], list[str]] | None:
-    """What makes each row's board one field of nine cells, if these first rows need that.
-
-    A spreadsheet strips the zeros that a board of digits starts with, and some files give each cell
-    a column.
-    """
-    width = max(map(len, head[-HEAD:]), default=0)
-    rows = [row for row in head if len(row) == width]
-    if width < 2 or len(rows) < 2:
-        return None
-    columns = list(map(set, zip(*rows[1:], strict=True)))  # The first row may be a header.
-    for at, fields in enumerate(columns):
-        if all(map(DIGITS.fullmatch, fields)) and max(map(len, fields)) > 3:
-            return lambda row: [
-                field.zfill(9) if place == at and DIGITS.fullmatch(field) else field
-                for place, field in enumerate(row)
-            ]
-    if board_column(rows[1]) is not None:
-        return None
-    cells = "".join(
-        "c" if all(map(MARK.fullmatch, fields)) and not MOVER.fullmatch(name.lower()) else " "
-        for name, fields in zip(rows[0], columns, strict=True)
-    )
-    if (start := cells.find("c" * 9)) < 0:
-        return None
-
-    def joined(row: list[str]) -> list[str]:
-        board = row[start : start + 9]
-        is_header = row is rows[0] and not all(map(MARK.fullmatch, board))
-        field = "state" if is_header else ",".join(board)
-        return [*row[:start], field, *row[start + 9 :]] if any(row[start + 9 :]) else row
-
-    return joined
-
-
-def record_batch(place: tuple[str, ...], records: list[Any], is_table: bool) -> Batch | None:
-    """For a JSON list of rows, each an object or a list. None if it is a list of something else.
-
-    `is_table` says that an earlier piece of this list had boards.
-    """
-    names = [name for name, _ in records[0]] if type(records[0]) is tuple else []
-    rows = [list(map(dict(row).get, names)) if type(row) is tuple else row for row in records]
-    head = [row for row in rows[:HEAD] if type(row) is list and board_column(row) is not None]
-    if not head and not is_table:
-        return None
-    if not head or set(map(type, rows)) != {list}:
-        odd = next((row for row in rows if type(row) is not list), rows[0])
+    if "#NAME?" in text[:1000]:
         raise ValueError(
-            f"Item {quoted(odd)} is not a row with a board, as others in its list are."
+            "A spreadsheet took its boards for formulas, and left #NAME? in their place. "
+            "Use the file that the agent wrote."
         )
-    batch = Columns(names, head).batch(rows, lambda column: column)
-    return batch._replace(place=place + batch.place)
+    if re.search(r"(?m)^\d{2,}[\t;,]\d[\t;,][^\t;,]+$", text[:3000]):
+        raise keys.needs_its_code(keys.PACKED)
+    raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {FORMS}")
 
 
-def board_column(row: Row) -> int | None:
-    """The first field that holds a board, in a row of several."""
-    for column, field in enumerate(row[:HEAD] if len(row) > 1 else ()):
-        try:
-            symbols = keys.spelling_of([str(field)])(str(field))[:9]
-        except ValueError:
-            continue
-        if len(set(symbols) - set("0123456789")) <= 3 and not re.fullmatch(r"-?\d\.\d+", symbols):
-            return column
-    return None
+def from_records(records: Sequence[Any]) -> Entries | None:
+    """The table in a JSON list of objects or of lists. None for a list of anything else."""
+    names = list(records[0]) if records and isinstance(records[0], dict) else []
+    rows = [list(map(row.get, names)) if isinstance(row, dict) else row for row in records]
+    rows = [row for row in [names, *rows] if isinstance(row, list | tuple) and row]
+    if len(records) == 3**9 and not any(map(keys.is_board, map(str, records[-1:] and rows[-1]))):
+        raise keys.needs_its_code(keys.PACKED)
+    place = _board_columns(rows[:HEAD], may_be_spread=False)
+    return _entries(rows, place, list) if place else None
 
 
-class Columns:
-    """Which field is which. A header counts only where the fields alone leave a choice."""
-
-    def __init__(self, header: Row, rows: Sequence[Row]) -> None:
-        width = max(len(header), *map(len, rows))
-        names = [name.strip().lower() for name in header] + [""] * (width - len(header))
-        self.width, self.board = width, board_column(rows[0]) or 0
-        fields = [[row[at] for row in rows if at < len(row)] for at in range(width)]
-        used = [at for at in range(width) if names[at] or any(f != "" for f in fields[at])]
-        if not header and width - self.board == 10:  # Its first rows may leave out a cell.
-            used = list(range(width))
-        rest = [at for at in used if at != self.board]
-        rest = [at for at in rest if at > self.board or not INDEX.fullmatch(names[at])]
-        rest = [at for at in rest if not _is_remarks(names[at], fields[at])]
-        self.tags = [
-            at
-            for at in rest
-            if MOVER.fullmatch(names[at])
-            or (len(rest) != 9 and set(map(str, fields[at])) <= set("XxOo"))
-        ]
-        self.numbers = rest = [at for at in rest if at not in self.tags]
-        self.cells: list[str] = []
-        if len(rest) == 9:
-            self.cells = _cells_named([names[at] for at in rest])
-        elif len(rest) > 1:
-            cell = [at for at in rest if CELL.fullmatch(names[at])]
-            cell.sort(key=lambda at: names[at].startswith("col"))
-            if not cell and len(rest) == 2:
-                cell = [at for at in rest if not NUMBER.fullmatch(names[at])][:1]
-            self.tags += cell
-            self.numbers = [at for at in rest if at not in cell]
-            if len(self.numbers) > 1:
-                self.numbers = [at for at in self.numbers if NUMBER.fullmatch(names[at])]
-        if len(self.numbers) != 1 and not self.cells:
-            shown = quoted(", ".join(filter(None, names)), 80) if header else f"{width}, unnamed"
-            raise ValueError(f"Its columns ({shown}) do not say which holds the numbers. {FORMS}")
-        self.name = "" if self.cells else names[self.numbers[0]]
-
-    def batch(self, rows: list[Any], as_numbers: Any) -> Batch:
-        """Each row as a board, filed with its tags and numbers as in {board: {tag: number}}."""
-        if set(map(len, rows)) != {self.width}:
-            rows = [self._squared(row) for row in rows]
-        fields = list(zip(*rows, strict=True))
-        tags = list(map(" ".join, zip(*(map(str, fields[at]) for at in self.tags), strict=True)))
-        numbers = [as_numbers(fields[at]) for at in self.numbers]
-        values: list[Any] = list(numbers[0])
-        if self.cells:
-            values = [
-                tuple(zip(self.cells, row, strict=True)) for row in zip(*numbers, strict=True)
-            ]
-            if tags:
-                values = [
-                    tuple((f"{tag} {cell}", number) for cell, number in row)
-                    for tag, row in zip(tags, values, strict=True)
-                ]
-        elif tags:
-            values = list(zip(zip(tags, values, strict=True)))
-        return Batch((self.name,), list(map(str, fields[self.board])), values)
-
-    def _squared(self, row: list[Any]) -> list[Any]:
-        if any(row[self.width :]) or (len(row) <= self.numbers[-1] and not self.cells):
-            shown = quoted(",".join(map(str, row)))
-            raise ValueError(f"Row {shown} has {len(row)} fields, where others have {self.width}.")
-        return (row + [""] * self.width)[: self.width]
+def _board_columns(head: list[Any], may_be_spread: bool = True) -> range | None:
+    """The one column that holds the board, or the nine that hold a cell each."""
+    width = max(map(len, head[-3:]), default=0)
+    fields = [[str(row[at]) for row in head if len(row) > at] for at in range(min(width, HEAD))]
+    cells = ""
+    for at, column in enumerate(fields if width > 1 else ()):
+        if _mostly(keys.is_board, column) or (may_be_spread and _has_lost_zeros(column)):
+            return range(at, at + 1)
+        is_mover = any(MOVER.fullmatch(field.lower()) for field in column)
+        cells += "c" if _mostly(MARK.fullmatch, column) and not is_mover else " "
+    start = cells[:-1].find("c" * 9)
+    return range(start, start + 9) if may_be_spread and start >= 0 else None
 
 
-def _is_remarks(name: str, fields: list[Any]) -> bool:
-    is_ours = any(pattern.fullmatch(name) for pattern in (MOVER, CELL, NUMBER))
-    texts = [str(field) for field in fields if field not in ("", None, "nan", "inf", "None")]
-    return not is_ours and bool(texts) and all(map(REMARK.match, texts))
+def _mostly(test: Callable[[str], object], column: list[str]) -> bool:
+    """Whether half of the last fields pass. The others may be a header, titles or strays."""
+    return 2 * sum(bool(test(field)) for field in column[-4:]) >= len(column[-4:])
+
+
+def _has_lost_zeros(column: list[str]) -> bool:
+    """Whether these are boards of digits, whose first zeros a spreadsheet has removed."""
+    return _mostly(DIGITS.fullmatch, column) and any(DIGITS.fullmatch(f) and f[3:] for f in column)
+
+
+def _entries(rows: list[Any], place: range, as_numbers: Callable[[Row], list[Any]]) -> Entries:
+    """For rows whose board is in the columns `place`. Titles above the header are passed over."""
+    width = max(map(len, rows))
+    if width > 10 * HEAD:
+        raise ValueError(f"A row has {width:,} fields. {FORMS}")
+    padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
+    fields = list(zip(*padded, strict=True))
+    boards = list(map(str, fields[place[0]]))
+    if len(place) == 9:
+        boards = [",".join(row[place.start : place.stop]) for row in padded]
+    elif _has_lost_zeros(boards[:HEAD]):
+        boards = [board.zfill(9) if DIGITS.fullmatch(board) else board for board in boards]
+    start = next((at for at, board in enumerate(boards[:HEAD]) if keys.is_board(board)), 0)
+    above = [row for row in padded[:start] if sum(field != "" for field in row) > 1]
+    names = [str(name).strip().lower() for name in (above[-1] if above else [""] * width)]
+    if any(re.fullmatch(r"-?\d+[.,]\d+|-\d+", name) for name in names):
+        raise ValueError(f"Row {quoted(','.join(names))} has no board of nine cells. {FORMS}")
+    fields, boards = [column[start:] for column in fields], boards[start:]
+
+    tags, numbers = _roles(names, fields, place)
+    texts = zip([""] * len(boards), *(map(str, fields[at]) for at in tags), strict=True)
+    values = as_numbers([field for at in numbers for field in fields[at]])
+    if len(numbers) == 1:
+        return Entries(boards, list(map(" ".join, texts)), values, names[numbers[0]])
+    cells = _cells_named([names[at] for at in numbers])
+    by_cell = [
+        dict(zip(cells, values[at :: len(boards)], strict=True)) for at in range(len(boards))
+    ]
+    return Entries(boards, list(map(" ".join, texts)), by_cell)
+
+
+def _roles(names: list[str], fields: list[Any], board: range) -> tuple[list[int], list[int]]:
+    """The columns of the mover and the cell, and the one or nine columns of numbers.
+
+    The header's names count only where the fields alone leave a choice.
+    """
+    rest = []
+    for at, (name, column) in enumerate(zip(names, fields, strict=True)):
+        filled = [str(field) for field in column[:HEAD] if field != ""]
+        is_index = at < board.start and INDEX.fullmatch(name)
+        is_remark = filled and all(map(REMARK.match, filled)) and not NUMBER.fullmatch(name)
+        is_blank = not (name or filled or any(column)) and len(names) != board.stop + 9
+        if not (at in board or is_index or is_remark or is_blank):
+            rest.append(at)
+    if any(names) and len(rest) > 1 and not names[rest[-1]] and names[rest[0]]:
+        raise ValueError(f"Some rows have more fields than its header. {FORMS}")
+    movers = [at for at in rest if MOVER.fullmatch(names[at])]
+    if not movers and len(rest) != 9:
+        movers = [at for at in rest if set(map(str, fields[at][:HEAD])) <= set("XxOo")]
+    rest = [at for at in rest if at not in movers]
+    if len(rest) in (1, 9):
+        return movers, rest
+    cell = [at for at in rest if CELL.fullmatch(names[at])]
+    cell.sort(key=lambda at: names[at].startswith("col"))
+    if not cell and len(rest) == 2:
+        cell = [at for at in rest if not NUMBER.fullmatch(names[at])][:1]
+    numbers = [at for at in rest if at not in cell]
+    if len(numbers) > 1:
+        numbers = [at for at in numbers if NUMBER.fullmatch(names[at])]
+    if len(numbers) != 1:
+        shown = quoted(", ".join(filter(None, names)), 80) if any(names) else "unnamed"
+        raise ValueError(f"Its columns ({shown}) do not say which holds the numbers. {FORMS}")
+    return movers + cell, numbers
 
 
 def _cells_named(names: list[str]) -> list[str]:
     """The cells of nine columns: as the header has them, in any order, or else in reading order."""
     for spelt in names, [re.sub(r"^\D+", "", name) for name in names]:
-        try:
-            tags = list(map(keys.tag_of, spelt))
-        except ValueError:
-            continue
-        if len(set(tags) - {""}) == 9:
-            return tags
+        if all(map(keys.is_tag, spelt)) and len(set(spelt)) == 9:
+            return spelt
     return list("012345678")
 
 
-class Numbers:
-    """Reads fields as numbers, with a decimal point or a decimal comma, but not with both."""
+def _as_numbers(fields: Row) -> list[Any]:
+    """CSV fields as numbers, or as lists of them. A field that is neither stays a text."""
+    try:
+        return list(map(float, fields))
+    except ValueError:
+        commas = [field for field in fields if "," in field and "[" not in field]
+    may_be_thousands = all(re.fullmatch(r" *-?[1-9]\d{0,2},\d{3} *", field) for field in commas)
+    if commas and (may_be_thousands or "." in "".join(fields)):
+        raise ValueError(
+            f"The comma in {quoted(commas[0])} could mark decimals or thousands. "
+            "Save the numbers with a decimal point and no other separator."
+        )
+    return list(map(_as_number, fields))
 
-    def __init__(self) -> None:
-        self._comma, self._point, self._is_decimal = "", False, False
 
-    def __call__(self, fields: Sequence[str]) -> list[Any]:
-        self._point = self._point or "." in "".join(fields)
-        try:
-            return list(map(float, fields))
-        except ValueError:
-            return list(map(self._one, fields))
-
-    def _one(self, field: str) -> float | str:
-        if "," in field:
-            self._comma = field
-            self._is_decimal |= not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", field.strip())
-        try:
-            return float(field.replace(",", ".").replace("−", "-")) if field else ""
-        except ValueError:
-            return field
-
-    def check(self, is_last: bool) -> None:
-        if self._comma and (self._point or (is_last and not self._is_decimal)):
-            raise ValueError(
-                f"The comma in {quoted(self._comma)} could mark decimals or thousands. "
-                "Save the numbers with a decimal point and no other separator."
-            )
+def _as_number(field: str) -> Any:
+    try:
+        if 0 < field.count("[") < 5:
+            return json.loads(field)
+        return float(field.replace(",", ".").replace("−", "-")) if field else None
+    except ValueError:
+        return field

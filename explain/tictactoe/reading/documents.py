@@ -1,150 +1,117 @@
-"""From JSON, or from a dict, to batches of (key, value). Each batch is a short piece of work."""
+"""From a file's bytes, or from a dict, to the keys and values of its table."""
 
+import io
 import json
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from explain.tictactoe.reading.advice import EXAMPLE
+from explain.sverl.refusals import quoted
+from explain.tictactoe.reading import columns, keys
+from explain.tictactoe.reading.columns import Entries
+from explain.tictactoe.saving import FORMAT
+from explain.tictactoe.settings import SEATS
+from explain.tictactoe.views import positions
 
-PIECE = 24_000  # Characters of JSON that are parsed at a time.
-BATCH = 400  # Items of a dict that are taken at a time.
-MAX_DEPTH = 20  # In a browser, much more would overflow the parser's stack.
-WORD = re.compile(
-    r"[A-Za-z]\w?|"
-    r"(?=.*[acdfghi-mp-wyzACDFGHI-MP-WYZ])"  # Boards have X, O, None, and E or B for empty.
-    r"(?!(?=.{9}$)[XOxo_ -]*.[XOxo_ -]*$)"  # A board with one slip is to be refused, not skipped.
-    r"[A-Za-z_][\w -]*"
-)
-Pairs = tuple[tuple[Any, Any], ...]
-"""An object. Unlike a dict, it keeps a key that is repeated."""
-
-
-class Batch(NamedTuple):
-    """Some of a document's boards."""
-
-    place: tuple[str, ...]
-    """The words that they are filed under, such as ("agent", "q_table")."""
-    keys: list[str]
-    values: list[Any]
+MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's stack.
+MAX_BRACKETS = 2_000_000
+NAME = re.compile(r"(?=.*[^XxOo_ -])[A-Za-z_][\w -]*")
+NOT_BRACKETS = bytes(set(range(256)) - set(b'"[]{}'))
+PICKLES = (b"\x80", b"(dp0\n", b"ccollections\n")
 
 
-def json_pieces(text: str) -> Iterator[Any]:
-    """Parses a document a piece at a time. Each has the shape of the whole, and some of its items.
+def parse(data: bytes, name: str) -> Any:
+    """The file as Python values: JSON's own, an array, or `Entries` for CSV."""
+    if data.startswith(b"\x93NUMPY"):
+        return _array(data)
+    if name.endswith((".pt", ".pth", ".ckpt", ".h5", ".keras", ".onnx", ".safetensors")):
+        raise keys.needs_its_code("It is a saved network")
+    if data.startswith(PICKLES) or name.endswith((".pkl", ".pickle")):
+        raise keys.needs_its_code("It is a pickle, which could run any code")
+    if name.endswith((".xlsx", ".xls", ".ods")):
+        raise ValueError("It is a workbook. Save the sheet as CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        raise keys.needs_its_code("It is a zip archive, such as a .npz or a saved network")
+    try:
+        text = data.decode(json.detect_encoding(data), "replace")
+    except LookupError:  # A browser's Python has few codecs.
+        text = "\0"
+    if "\0" in text[:1000] or text[:1000].count("\ufffd") > 50:
+        raise keys.needs_its_code("It is not text in UTF-8")
+    if not text.strip():
+        raise ValueError(f"It is empty. Write it like {keys.EXAMPLE}")
+    looks_like_json = re.match(r"\s*[\[{]", text) and not name.endswith((".csv", ".tsv"))
+    return _json(text) if name.endswith(".json") or looks_like_json else columns.from_csv(text)
 
-    A piece ends at an outermost comma. The brackets that are open there are closed, and are opened
-    again for the next piece. So neither time nor memory depends on the size of the document.
+
+def _json(text: str) -> Any:
+    plain = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, NOT_BRACKETS)
+    brackets = np.frombuffer(b"".join(plain.replace(b'""', b"").split(b'"')[::2]), np.uint8)
+    opens = np.isin(brackets, list(b"[{"))
+    if len(opens) > MAX_BRACKETS or np.where(opens, 1, -1).cumsum().max(initial=0) > MAX_DEPTH:
+        raise ValueError("It is nested too deeply, or has too many lists. List each board once.")
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        cause = str(error).partition(";")[0]
+        raise ValueError(f"It is not valid JSON ({cause}). Write it like {keys.EXAMPLE}") from None
+
+
+def _array(data: bytes) -> Entries:
+    try:
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # A damaged header raises half a dozen kinds.
+        if "allow_pickle" in str(error):
+            raise keys.needs_its_code("It holds a pickle, which could run any code") from None
+        raise ValueError(f"It is damaged: {quoted(error, 120)}. Save the array again.") from None
+    for boards in map(positions, SEATS):
+        if array.shape == (len(boards), 9) and array.dtype.kind in "biuf":
+            return Entries(list(boards), [""] * len(boards), array.tolist(), is_array=True)
+    raise keys.needs_its_code(f"It is an array of shape {array.shape}, which names no boards")
+
+
+def table_in(document: Any) -> Entries:
+    """The one table of boards in a parsed file or a dict, whatever settings lie beside it."""
+    if isinstance(document, Entries):
+        return document
+    version = document.get("format") if isinstance(document, Mapping) else None
+    if isinstance(version, int | float) and version > FORMAT:
+        raise ValueError(f"It is in format {quoted(version)}, of a later release. Upgrade.")
+    tables: dict[str, Entries] = {}
+    for part in _parts(document, "", "", MAX_DEPTH):
+        table = tables.setdefault(part.title, Entries([], [], [], part.title))
+        table.keys.extend(part.keys)
+        table.tags.extend(part.tags)
+        table.values.extend(part.values)
+    tables.pop("own_estimates", None)
+    found = [table for table in tables.values() if any(map(keys.is_board, table.keys[:20]))]
+    if len(found) > 1:
+        one, other = (quoted(table.title) for table in found[:2])
+        raise ValueError(f"It holds two tables, {one} and {other}. Save the agent's own alone.")
+    if not tables:
+        raise ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
+    return found[0] if found else max(tables.values(), key=lambda table: len(table.keys))
+
+
+def _parts(item: Any, title: str, tag: str, depth: int) -> Iterator[Entries]:
+    """Whatever may be boards in `item`, which is filed under the name `title` and under `tag`.
+
+    A tag above the boards is a mover, or a cell as pandas writes it.
     """
-    text, start, opening = text.rstrip(), 0, ""
-    while start < len(text):
-        piece = opening + text[start : start + PIECE]
-        end, closing = _cut(piece, is_last=start + PIECE >= len(text))
-        try:
-            document = json.loads(piece[:end] + closing, object_pairs_hook=tuple, parse_int=float)
-        except json.JSONDecodeError as error:
-            line = text.count("\n", 0, start) + error.lineno
-            raise _not_json(f"{error.msg}: line {line}") from None
-        yield document
-        start += end + 1 - len(opening)
-        opening = _reopened(document, len(closing))
-
-
-def _cut(piece: str, is_last: bool) -> tuple[int, str]:
-    """Where the piece should end, and the brackets that then close it."""
-    plain = piece.replace("\\\\", "  ").replace('\\"', "  ")
-    signs = np.frombuffer(plain.encode("ascii", "replace"), dtype=np.uint8)
-    places = np.flatnonzero(IS_SIGN[signs])
-    places = places[np.cumsum(signs[places] == ord('"'), dtype=np.int32) & 1 == 0]
-    signs = signs[places]
-    depths = np.cumsum(DEPTH_STEP[signs], dtype=np.int32)
-    if depths.max(initial=0) > MAX_DEPTH:
-        raise _not_json("nested too deeply")
-    if is_last:
-        return len(piece), ""
-    commas = np.flatnonzero((signs == ord(",")) & (places > len(piece) // 2) & (depths > 0))
-    if not len(commas):
-        raise _not_json(f"an item is over {PIECE // 2:,} characters long, or it is malformed")
-    cut = commas[depths[commas] == depths[commas].min()][-1]
-    opens = np.flatnonzero(DEPTH_STEP[signs[:cut]] > 0)
-    unclosed = [signs[opens[depths[opens] == depth][-1]] for depth in range(depths[cut], 0, -1)]
-    return int(places[cut]), "".join("}" if sign == ord("{") else "]" for sign in unclosed)
-
-
-def _reopened(document: Any, depth: int) -> str:
-    """The text that leads back to where this piece was cut, `depth` brackets deep."""
-    opening = ""
-    for inner in reversed(range(depth)):
-        opening += "{" if isinstance(document, tuple) else "["
-        if inner and isinstance(document, tuple):
-            key, document = document[-1]
-            opening += f"{json.dumps(key)}:"
-        elif inner:
-            document = document[-1]
-    return opening
-
-
-def _not_json(problem: str) -> ValueError:
-    return ValueError(f"It cannot be read as JSON ({problem}). Write it like {EXAMPLE}")
-
-
-IS_SIGN = np.isin(np.arange(256), list(b'"[]{},'))
-DEPTH_STEP = np.isin(np.arange(256), list(b"[{")) * 1 - np.isin(np.arange(256), list(b"]}"))
-
-
-def dict_pieces(table: Mapping[Any, Any]) -> Iterator[Pairs]:
-    """A dict as the pieces that its JSON would give, with each key as Python prints it."""
-    items = iter(table.items())
-    while batch := list(islice(items, BATCH)):
-        yield _pairs(batch, MAX_DEPTH)
-
-
-def _pairs(items: Any, depth: int) -> Pairs:
-    return tuple((_key_text(key), _plain(value, depth)) for key, value in items)
-
-
-def _plain(value: Any, depth: int) -> Any:
-    if type(value) is float:
-        return value
-    if not depth:
-        raise ValueError("It is nested too deeply.")
-    if isinstance(value, Mapping):
-        return _pairs(value.items(), depth - 1)
-    if isinstance(value, list | tuple):
-        return [_plain(item, depth - 1) for item in value]
-    return value.tolist() if hasattr(value, "tolist") else value  # Arrays, scalars and tensors.
-
-
-def _key_text(key: Any) -> str:
-    if isinstance(key, str):
-        return key
-    if isinstance(key, bytes):
-        return _from_bytes(key)
-    if isinstance(key, tuple) and bytes in map(type, key):
-        return repr(tuple(_from_bytes(part) if type(part) is bytes else part for part in key))
-    return str(key)
-
-
-def _from_bytes(key: bytes) -> str:
-    """What `board.tobytes()` was made from. Only the right type gives nine small whole numbers."""
-    if len(key) in (9, 18, 36, 72):
-        size = len(key) // 9
-        for kind in "if"[:size]:
-            cells = np.frombuffer(key, dtype=f"<{kind}{size}").tolist()
-            if set(cells) <= {-1, 0, 1, 2}:
-                return str(cells)
-    return key.replace(b"\0", b"").decode(errors="replace")  # An array of letters.
-
-
-def unwrapped(document: Any, place: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """(place, part) for each object of boards, and for whatever else is filed under a word."""
-    words = type(document) is tuple and [pair for pair in document if WORD.fullmatch(pair[0])]
-    if not words:
-        yield place, document
+    if isinstance(item, list | tuple) and (rows := columns.from_records(item)):
+        yield rows._replace(title=rows.title or title)
+    if not isinstance(item, Mapping) or not depth:
         return
-    for word, inner in words:
-        yield from unwrapped(inner, (*place, word))
-    if len(words) < len(document):
-        yield place, tuple(pair for pair in document if not WORD.fullmatch(pair[0]))
+    boards, values = [], []
+    for key, value in zip(map(keys.as_text, item), item.values(), strict=True):
+        if len(key) < 7 and isinstance(value, Mapping) and keys.is_tag(key):
+            yield from _parts(value, title, f"{tag} {key}", depth - 1)
+        elif NAME.fullmatch(key) and not keys.is_board(key):
+            yield from _parts(value, key, tag, depth - 1)
+        else:
+            boards.append(key)
+            values.append(value)
+    if boards:
+        yield Entries(boards, [tag] * len(boards), values, title)

@@ -1,27 +1,31 @@
-"""From a key to its board, as nine symbols, and its tag: whatever else it holds.
+"""From a key to its board, as nine signs, and its tag: whatever else it holds.
 
     "X   O    "                        X...O....
     "[1. 0. 0. 0. -1. 0. 0. 0. 0.]"    1000N0000       N stands for −1
     "('X        ', (1, 2))"            X........  12
     "X        |O-4"                    X........  O4
 
-What the symbols and tags mean is settled later, when all of them are known.
+What the signs and tags mean is settled later, when all of them are known.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
+
+import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.tictactoe.reading.advice import PACKED
 from explain.tictactoe.rules import BLANKS, MAX_BOARD_TEXT, symbols_of
 
-Spelling = Callable[[str], str]
-"""From a key to its nine symbols, followed by its tag. It raises ValueError if it cannot."""
-
+EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
+PACKED = "Its boards are packed into integers"
 TAG = re.compile(r"[XON]?(?:\d{0,3}|[A-C][1-3])[XON]?")
 CALLS = re.compile(r"np\.\w+\(|array\(|tensor\(|,\s*dtype=[^)]*")
-PLANES = {"100": ".", "010": "O", "001": "X"}
+OPEN_SPIEL = {"100": ".", "010": "O", "001": "X"}  # Nine bits for each sign, one after another.
+PETTINGZOO = {"00": ".", "10": "<", "01": ">"}  # Two bits for each cell.
+# By the length of `array.tobytes()`. Eighteen single bytes are PettingZoo's observation.
+ARRAY_TYPES = {9: ["i1"], 18: ["i1"], 36: ["<i4", "<f4"], 72: ["<i8", "<f8"]}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
 TAG_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 TAG_LAST = re.compile(r"""(?s)(.*['")\]]),( ?\(?\d(?:, ?\d\))?[)\]])""")
@@ -31,18 +35,49 @@ GLUED = re.compile(
 )
 
 
-def spelling_of(keys: Sequence[str]) -> Spelling:
-    """The way to read a file's keys: the one that gets the furthest through these."""
+def needs_its_code(cause: str) -> ValueError:
+    """The refusal of a file that only its author's code can read."""
+    return ValueError(
+        f"{cause}. Only the agent's own code can read it. In the manual, docs/your-agent.md has "
+        "short recipes that explain such an agent, and that save it as a file which opens here."
+    )
 
-    def reach(spelling: Spelling) -> int:
-        for count, key in enumerate(keys):
-            try:
-                spelling(key)
-            except ValueError:
-                return count
-        return len(keys)
 
-    return plain if reach(plain) == len(keys) else max(plain, glued, key=reach)
+def as_text(key: Any) -> str:
+    """A dict's key as Python prints it. The bytes of an array become its list of cells."""
+    if isinstance(key, tuple) and bytes in map(type, key):
+        return repr(tuple(as_text(part) if isinstance(part, bytes) else part for part in key))
+    if not isinstance(key, bytes):
+        return str(key)
+    for kind in ARRAY_TYPES.get(len(key), ()):
+        cells = np.frombuffer(key, dtype=kind).tolist()
+        if set(cells) <= {-1, 0, 1, 2}:  # Only the right type gives small whole numbers.
+            return str(cells)
+    return key.replace(b"\0", b"").decode(errors="replace")  # An array of letters.
+
+
+def spelling_of(keys: Sequence[str]) -> Callable[[str], str]:
+    """`plain` or `glued`: whichever of the two can read more of these keys."""
+    return max(plain, glued, key=lambda spelling: sum(bool(_tried(spelling, key)) for key in keys))
+
+
+def is_board(text: str) -> bool:
+    """Whether a text spells a board, perhaps with one wrong sign, and not a word or a number."""
+    signs = (_tried(plain, text) or _tried(glued, text))[:9]
+    is_number = re.fullmatch(r"-?\d+[.,]\d+(e-?\d+)?", text)
+    return bool(signs) and len(set(signs) - set("0123456789")) <= 4 and not is_number
+
+
+def is_tag(text: str) -> bool:
+    """Whether a text names a cell, a mover or both."""
+    return bool(_tried(tag_of, text))
+
+
+def _tried(read: Callable[[str], str], text: str) -> str:
+    try:
+        return read(text)
+    except ValueError:
+        return ""
 
 
 def plain(key: str) -> str:
@@ -55,14 +90,14 @@ def plain(key: str) -> str:
         symbols = _printed(last[1]) + _printed(last[2])
     else:
         symbols = _printed(key)
-    if len(symbols) >= 27:
-        symbols = _from_planes(symbols[:27]) + symbols[27:]
+    if len(symbols) >= 18:
+        symbols = _from_bits(symbols)
     tag = symbols[9:].lstrip(".")
     if len(symbols) == 9:
         return symbols
     if not tag or not TAG.fullmatch(tag):
         if re.match(r"\W*\d{3}", key):
-            raise ValueError(f"A key is {quoted(key)}. {PACKED}")
+            raise needs_its_code(f"{PACKED}, such as {quoted(key)}")
         raise ValueError(f"Board {quoted(key)} has {len(symbols)} cells. Give it nine.")
     return symbols[:9] + tag
 
@@ -90,10 +125,13 @@ def tag_of(text: str) -> str:
     return tag
 
 
-def _from_planes(bits: str) -> str:
-    """As OpenSpiel has it: nine bits for the empty cells, then for O, and then for X."""
-    cells = [PLANES.get(bits[cell::9], "") for cell in range(9)]
-    return "".join(cells) if all(cells) else bits
+def _from_bits(bits: str) -> str:
+    """An observation of OpenSpiel or PettingZoo as nine signs, followed by the rest of the text."""
+    if len(bits) >= 27:
+        cells = [OPEN_SPIEL.get(bits[cell:27:9], "") for cell in range(9)] + [bits[27:]]
+    else:
+        cells = [PETTINGZOO.get(bits[at : at + 2], "") for at in range(0, 18, 2)] + [bits[18:]]
+    return "".join(cells) if all(cells[:9]) else bits
 
 
 def _typed(key: str) -> str:
@@ -104,8 +142,8 @@ def _typed(key: str) -> str:
     try:
         return symbols_of(key)
     except ValueError:
-        if re.fullmatch(r"\s*-?\d+(\.0)?\s*", key):
-            raise ValueError(f"A key is {quoted(key)}. {PACKED}") from None
+        if re.fullmatch(r"\s*-?\d+(\.0|, ?\d+(, ?\w)?)?\s*", key):  # One number, or two masks.
+            raise needs_its_code(f"{PACKED}, such as {quoted(key)}") from None
         raise
 
 

@@ -1,0 +1,125 @@
+"""How an agent turns a file's numbers into moves, and the words of `numbers` that say so."""
+
+import re
+from typing import NamedTuple
+
+from explain.sverl.refusals import one_of, quoted
+
+
+class Habits(NamedTuple):
+    """One word for each of the `QUESTIONS`, or "" where there is none. The weightiest is first."""
+
+    rows: str = ""
+    empty: str = ""
+    numbering: str = ""
+    order: str = ""
+    kind: str = ""
+    marks: str = ""
+    symmetry: str = ""
+    direction: str = ""
+    missing: str = ""
+    wins: str = ""
+    ties: str = ""
+
+    def before(self, habit: str) -> "Habits":
+        """These habits without the one that is named, and without those that follow it."""
+        return Habits(*self[: self._fields.index(habit)])
+
+
+QUESTIONS = Habits(
+    rows="It has numbers on taken cells. Are its rows in our order? If not, save each one with "
+    "its board.",
+    empty="Which sign is an empty cell?",
+    kind="What are its numbers?",
+    numbering="Does it count the cells from 0 or from 1?",
+    order="It has numbers on taken cells. In what order does it number the cells?",
+    marks="Does the agent play {} or {}, and who begins?",
+    symmetry="Does each board stand for its rotations and reflections too?",
+    direction="Does the agent play its highest number or its lowest?",
+    missing="What is a move worth if the file has no number for it?",
+    wins="The file has no won board. Does the agent take a win in one?",
+    ties="Which of equal moves does it play? Python's max and argmax take the first.",
+)
+ANSWERS = {
+    "rows": {"our-rows": "By number of marks, then alphabetically"},
+    "kind": {
+        "q": "Q-values: it plays the best",
+        "weights": "Weights: it plays in proportion",
+        "afterstates": "Values of the board after the move",
+        "logits": "Logits: it plays their softmax",
+    },
+    "numbering": {"from-0": "Cells from 0", "from-1": "Cells from 1"},
+    "order": {
+        "by-rows": "Row by row, from the top",
+        "by-columns": "Column by column",
+        "keypad": "Row by row, from the bottom",
+        "letter-rows": "The letter is the row",
+    },
+    "marks": {"x-first": "{} moves on level boards", "o-first": "{1} moves on level boards"},
+    "symmetry": {
+        "symmetric": "One board for all its symmetries",
+        "not-symmetric": "Each board for itself",
+    },
+    "direction": {
+        "highest": "It plays the highest",
+        "o-lowest": "It plays the lowest as second player",
+        "x-lowest": "It plays the lowest as first player",
+        "lowest": "It always plays the lowest",
+    },
+    "missing": {"listed-moves": "Only listed moves are played"},
+    "wins": {"takes-wins": "It takes any win", "values-only": "A win is a move left out"},
+    "ties": {
+        "first-tie": "A tie goes to the first move",
+        "split-ties": "Ties are split at random",
+        "first-or-random": "The first, but unlisted boards at random",
+        "first-as-stored": "The first on the board as it is stored",
+        "last-tie": "A tie goes to the last move",
+    },
+}
+"""For each habit, its words and what they mean. {} stands for the file's own marks."""
+ANSWERS_WITH_A_VALUE = {
+    "empty": ("empty", "{} is an empty cell"),
+    "begins": ("marks", "Both marks, and {} begins"),
+    "always": ("marks", "Always {}, and either begins"),
+    "only-first": ("marks", "Only {}, which begins"),
+    "only-second": ("marks", "Only {}, which moves second"),
+    "missing": ("missing", "A move left out is worth {}"),
+}
+"""For words such as always=o and missing=0.5: the habit, and what the word means."""
+HABIT_OF = {word: habit for habit, words in ANSWERS.items() for word in words}
+NUMBER = r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d\d?)?"
+
+
+class MisfitError(ValueError):
+    """A word of `numbers` cannot be true of this file."""
+
+
+def parse_habits(numbers: str | None) -> Habits:
+    """The habits that words such as "q,first-tie" give, or a ValueError for an unknown word."""
+    said: dict[str, str] = {}
+    text = "" if numbers is None else str(numbers).lower().replace(" ", "")
+    for typed in filter(None, text.replace("as-listed", "not-symmetric,values-only").split(",")):
+        name, _, value = typed.partition("=")
+        if name == "missing" and re.fullmatch(NUMBER, value):
+            habit, word = name, missing_word(float(value))
+        elif name != "missing" and name in ANSWERS_WITH_A_VALUE and value:
+            habit, word = ANSWERS_WITH_A_VALUE[name][0], typed
+        else:
+            word = one_of("numbers", typed, list(HABIT_OF), ", missing=NUMBER or always=MARK")
+            habit = HABIT_OF[word]
+        if said.setdefault(habit, word) != word:
+            raise ValueError(f"numbers is {quoted(numbers)}. Drop {word!r} or {said[habit]!r}.")
+    return Habits(**said)
+
+
+def missing_word(value: float) -> str:
+    """The word that gives this value to the moves that a file leaves out."""
+    return f"missing={value + 0.0}".removesuffix(".0")
+
+
+def describe(word: str, marks: tuple[str, str]) -> str:
+    """What a word means, short enough for a button. `marks` are the file's own two."""
+    name, _, value = word.partition("=")
+    if value:
+        return ANSWERS_WITH_A_VALUE[name][1].format(value.upper() if len(value) == 1 else value)
+    return ANSWERS[HABIT_OF[word]][word].format(*marks)

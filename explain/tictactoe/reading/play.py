@@ -1,0 +1,291 @@
+"""How a file is played: its contents and one set of habits give the agent's moves.
+
+A file's two marks are +1 and −1 here. A *role* is a seat and the mark that the agent has in it:
+("o", 1) is the agent as second player, with the file's first mark.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import permutations, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.tictactoe.habits import Habits
+from explain.tictactoe.policy import MAX_VALUE, softmax
+from explain.tictactoe.reading.contents import Contents
+from explain.tictactoe.rules import LINES
+from explain.tictactoe.views import POSITIONS, WON, all_views, seat_rows
+
+Role = tuple[str, int]
+ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
+"""Of two roles in one seat, the later is the one in a game that +1 began."""
+PLACES = 3 ** np.arange(9, dtype=np.intp)
+GRID = np.arange(9).reshape(3, 3)
+SYMMETRIES = np.array(
+    [np.rot90(g, turns).ravel() for turns in (3, 2, 1, 0) for g in (GRID.T, GRID)]
+)
+TRANSPOSED, UNTURNED = 6, 7  # Their places among the symmetries.
+ORDERS = {
+    "by-rows": GRID.ravel(),
+    "by-columns": GRID.T.ravel(),
+    "keypad": GRID[::-1].ravel(),
+    "letter-rows": np.rot90(GRID, -1).ravel(),
+}
+"""The file's number for each cell in reading order."""
+SIGN_NAMES = {"N": "-1", "<": "plane0", ">": "plane1"}
+
+
+class Boards(NamedTuple):
+    """A file's m boards, once it is known which sign is the empty cell."""
+
+    names: tuple[str, str]
+    """The marks +1 and −1, as the file writes them."""
+    marks: NDArray[np.int8]
+    """(m, 9)"""
+    lead: Indices
+    """(m,): how many more marks +1 has than −1."""
+    movers: Indices
+    """(m,): the mark that the key names, or 0."""
+    is_open: Flags
+    """(m,): whether the game goes on."""
+
+
+class Rows(NamedTuple):
+    """A file's rows, once it is known what its numbers belong to: moves or afterstates."""
+
+    numbers: Floats
+    """(m, 9) in reading order, with NaN on taken cells, or (m, 1) for afterstates."""
+    of_role: dict[Role, Flags]
+    """(m,) for each role that the file has numbers for: the rows that the agent could look up."""
+    learnt_roles: list[Role]
+    """Those of them whose numbers are not all the same, or all of them if none is so."""
+    is_learnt: Flags
+    """(m,): whether the row holds anything but the file's commonest number."""
+
+
+class Layout(NamedTuple):
+    """A file's numbers, set out by our positions. For speed the arrays lie column by column."""
+
+    numbers: Floats
+    """(4520, 9), with NaN on taken cells and for moves that are left out."""
+    stored_cells: NDArray[np.int8]
+    """(4520, 9): the number that each cell has on the board that the file stores."""
+    in_seat: Flags
+    """(4520,): the positions of the agent's seats."""
+
+
+class Player:
+    """Plays a file's contents under any habits. It remembers the steps that several share."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.boards = cache(self._read)
+        self._rows, self._layout = cache(self._sort), cache(self._lay_out)
+        self.turn = TRANSPOSED if "<" in contents.signs or ">" in contents.signs else UNTURNED
+        """PettingZoo numbers its squares down the columns."""
+
+    def rows(self, habits: Habits) -> Rows:
+        """The file's rows, under the habits up to `kind`."""
+        return self._rows(
+            habits.empty, habits.numbering, habits.order, habits.kind == "afterstates"
+        )
+
+    def layout(self, habits: Habits) -> Layout:
+        """The file's numbers by position, under the habits up to `symmetry`."""
+        kind = "afterstates" if habits.kind == "afterstates" else ""
+        return self._layout(habits.before("direction")._replace(kind=kind))
+
+    def _read(self, empty: str) -> Boards:
+        signs = [sign for sign in self.contents.signs if empty != f"empty={name_of(sign).lower()}"]
+        signs += [sign for sign in "XO" if sign not in signs]
+        first, second = sorted(signs[:2], key=lambda sign: (sign != "X", sign == "O", sign))
+        mark_of = np.zeros(256, dtype=np.int8)
+        mark_of[list(b"XO")] = 1, -1  # A mover may be a letter, even if the boards have digits.
+        mark_of[[ord(first), ord(second)]] = 1, -1
+        marks, movers = mark_of[self.contents.boards], mark_of[self.contents.movers].astype(np.intp)
+        lead = marks.astype(np.intp) @ np.ones(9, dtype=np.intp)
+        names = name_of(first), name_of(second)
+        return Boards(names, marks, lead, movers, _is_open()[codes_of(marks)])
+
+    def _sort(self, empty: str, numbering: str, order: str, is_after: bool) -> Rows:
+        _, marks, lead, movers, is_open = self.boards(empty)
+        if is_after:
+            assert self.contents.by_board is not None
+            numbers = filled = self.contents.by_board
+            # A key may name the player who has moved, or the next. The one ahead has moved.
+            movers = movers * -np.sign(movers @ lead)
+        else:
+            numbers = self.contents.by_move[numbering][:, ORDERS[order]]
+            numbers = np.where((marks == 0) & is_open[:, None], numbers, np.nan)
+            filled = np.where(np.isnan(numbers) & (marks == 0), 0.0, numbers)
+        has_numbers = ~np.isnan(numbers).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
+        to_move, moves_first = np.where(lead == 0, movers, -lead), (lead == 0) != is_after
+        of_role, learnt, nonzero = {}, [], []
+        for seat, mark in ROLES:
+            is_theirs = to_move == (mark if is_after else -mark)
+            rows = has_numbers & (moves_first == (seat == "x")) & ~is_theirs
+            # One side's afterstates include those on which the other side has ended the game.
+            if len(seen := _given(filled[rows & is_open])):
+                of_role[seat, mark] = rows
+                nonzero += [(seat, mark)] if seen.any() else []
+                learnt += [(seat, mark)] if seen.min() < seen.max() or len(seen) == 1 else []
+        of_role = {role: of_role[role] for role in nonzero} or of_role
+        is_learnt = ((filled != commonest(filled[has_numbers])) & ~np.isnan(filled)).any(axis=1)
+        learnt = [role for role in learnt if role in of_role]
+        return Rows(numbers, of_role, learnt or list(of_role), is_learnt)
+
+    def roles(self, habits: Habits) -> list[Role]:
+        """The roles that `habits.marks` gives the agent. A later one overrules an earlier one."""
+        boards = self.boards(habits.empty)
+        if habits.marks not in ("x-first", "o-first"):
+            return role_words(boards.names).get(habits.marks, [])
+        other = -1 if habits.marks == "x-first" else 1  # It does not move on a level board.
+        barred = ("o", -other) if habits.kind == "afterstates" else ("x", other)
+        return [role for role in self.rows(habits).of_role if role != barred or boards.movers.any()]
+
+    def _lay_out(self, habits: Habits) -> Layout:
+        views, rows, marks = all_views(), self.rows(habits), self.boards(habits.empty).marks
+        turns = np.arange(8) if habits.symmetry == "symmetric" else np.array([self.turn])
+        table = np.vstack([rows.numbers, np.full_like(rows.numbers[0], np.nan)])  # Row −1 is blank.
+        layout = Layout(
+            np.full((POSITIONS, 9), np.nan, order="F"),
+            np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
+            np.zeros(POSITIONS, dtype=bool),
+        )
+        for seat, mark in self.roles(habits):
+            ours = np.flatnonzero(rows.of_role[seat, mark])
+            ours = ours[np.argsort(rows.is_learnt[ours], kind="stable")]  # The last one counts.
+            positions = seat_rows(seat)
+            boards, legal = views.cells[positions] * mark, views.legal[positions]
+            row_of, turn_of = np.full(3**9, -1), np.full(3**9, self.turn)
+            codes, images = codes_of(boards), codes_of(marks[ours][:, SYMMETRIES[turns]])
+            if habits.kind == "afterstates":
+                row_of[images] = ours[:, None]
+                found = table[row_of[codes[:, None] + mark * legal * PLACES], 0]
+            else:
+                if len(turns) > 1:
+                    turn_of[codes] = _turns_to_stored(boards, marks[ours[-100:]])
+                row_of[images], turn_of[images] = ours[:, None], turns
+                cells = SYMMETRIES[turn_of[codes]]
+                layout.stored_cells[positions] = ORDERS[habits.order][cells]
+                found = table.take(9 * row_of[codes, None] + cells)
+            is_found = legal & ~np.isnan(found)
+            layout.numbers[positions] = np.where(is_found, found, layout.numbers[positions])
+            layout.in_seat[positions] = True
+        return layout
+
+    def moves(self, habits: Habits) -> tuple[Floats | Flags, Flags, Floats | None]:
+        """The agent's (4520, 9) weights, the positions that it knows, and its own estimates."""
+        layout, (legal, wins) = self.layout(habits), legal_and_wins()
+        numbers, is_given = layout.numbers.clip(-MAX_VALUE, MAX_VALUE), ~np.isnan(layout.numbers)
+        listed = np.any(is_given, axis=1)
+        if habits.kind in ("weights", "logits"):
+            weights = (
+                np.fmax(numbers, 0.0) if habits.kind == "weights" else softmax(numbers, is_given)
+            )
+            listed = np.any(weights, axis=1)
+            return np.where(listed[:, None], weights, legal), listed, None
+
+        missing = float(habits.missing.partition("=")[2] or 0)
+        values = np.where(is_given, numbers, missing)
+        for seat in {"lowest": "xo", "x-lowest": "x", "o-lowest": "o"}.get(habits.direction, ""):
+            # They are the other side's values, on a scale round 0 or on one from 0 up.
+            top = 0.0 if np.nanmin(numbers) < 0 else np.nanmax(numbers)
+            np.subtract(top, values, out=values, where=is_turn_of(seat)[:, None])
+        if habits.wins == "takes-wins":
+            values[wins] = np.nextafter(max(1.0, values.max()), np.inf)
+            is_given, listed = is_given | wins, listed | np.any(wins, axis=1)
+        allowed = (
+            is_given | (legal & ~listed[:, None]) if habits.missing == "listed-moves" else legal
+        )
+        values = np.where(allowed, values, -np.inf)
+        estimates = values.max(axis=1)
+        best = values == estimates[:, None]
+        if habits.ties not in ("", "split-ties"):
+            ranks = ORDERS[habits.order or "by-rows"][SYMMETRIES[self.turn]].astype(np.int8)
+            ranks = {"first-as-stored": layout.stored_cells, "last-tie": 8 - ranks}.get(
+                habits.ties, ranks
+            )
+            ranks = ranks + np.int8(9) * ~best  # The first of the best moves now has the lowest.
+            first = ranks == ranks.min(axis=1, keepdims=True)
+            is_decided = listed if habits.ties == "first-or-random" else layout.in_seat
+            best, listed = np.where(is_decided[:, None], first, best), listed | is_decided
+        listed = layout.in_seat & (listed | (estimates != 0))
+        return best & listed[:, None] | legal & ~listed[:, None], listed, estimates * listed + 0.0
+
+
+def role_words(names: Sequence[str]) -> dict[str, list[Role]]:
+    """The roles under each answer about the marks. The commonest answer is first."""
+    x, o = (name.lower() for name in names)
+    return {
+        f"begins={x}": [("x", 1), ("o", -1)],
+        f"always={x}": [("x", 1), ("o", 1)],
+        f"always={o}": [("x", -1), ("o", -1)],
+        f"begins={o}": [("x", -1), ("o", 1)],
+        f"only-first={x}": [("x", 1)],
+        f"only-second={o}": [("o", -1)],
+        f"only-first={o}": [("x", -1)],
+        f"only-second={x}": [("o", 1)],
+    }
+
+
+def name_of(sign: str) -> str:
+    """A sign of `keys`, as the file's author would write it."""
+    return SIGN_NAMES.get(sign, sign)
+
+
+def codes_of(marks: NDArray[np.integer]) -> Indices:
+    """Each board of nine marks as a number in base 3."""
+    return (marks + 1) @ PLACES
+
+
+def commonest(numbers: Floats) -> float:
+    """The number that comes most often, NaN apart. It is 0 if there is none."""
+    ordered = np.sort(_given(numbers))
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    return ordered[starts[np.diff(starts, append=len(ordered)).argmax()]] if len(ordered) else 0.0
+
+
+@cache
+def legal_and_wins() -> tuple[Flags, Flags]:
+    """(4520, 9) each, column by column: the legal moves, and those that win at once."""
+    legal = np.asfortranarray(all_views().legal[:POSITIONS])
+    return legal, np.asfortranarray(legal & (all_views().after[:POSITIONS] == WON))
+
+
+def _given(numbers: Floats) -> Floats:
+    return numbers[~np.isnan(numbers)]
+
+
+def is_turn_of(seat: str) -> Flags:
+    """(4520,): the positions in which "x" or "o" is to move."""
+    return (all_views().empties[:POSITIONS] & 1 == 1) == (seat == "x")
+
+
+@cache
+def line_moves() -> Flags:
+    """(4520, 9): the moves that complete a line, or that block one of the other player's."""
+    sums = all_views().cells[:POSITIONS, LINES].sum(axis=2)
+    in_line = np.eye(9)[np.array(LINES)].sum(axis=1)
+    return np.asfortranarray(((abs(sums) == 2) @ in_line > 0) & all_views().legal[:POSITIONS])
+
+
+@cache
+def _is_open() -> Flags:
+    """(3⁹,): by code, whether a board has an empty cell and no line."""
+    return np.bincount(codes_of(all_views().cells), minlength=3**9) > 0
+
+
+def _turns_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) -> Indices:
+    """For each board, the symmetry that the agent's code would store it under.
+
+    Such code keeps the least of the eight images. `stored` shows how it compares them.
+    """
+    for digits, places in product(permutations(range(3)), (PLACES[::-1], PLACES)):
+        sizes = np.take(digits, stored[:, SYMMETRIES]) @ places
+        if (sizes[:, UNTURNED] == sizes.min(axis=1)).all():
+            break
+    return (np.take(digits, boards[:, SYMMETRIES.argsort()]) @ places).argmin(axis=1)

@@ -1,0 +1,266 @@
+"""Which habits a file leaves possible, and which of them change how its agent plays.
+
+Logic may rule an answer out. Nothing here picks among those that are left, except two conventions:
+cells are in reading order, and a seat plays its highest number. The file can speak against both.
+"""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+
+from explain.sverl.arrays import Flags
+from explain.tictactoe.habits import ANSWERS, Habits, missing_word
+from explain.tictactoe.policy import MAX_VALUE, look_like_chances
+from explain.tictactoe.reading.contents import FEW, Contents
+from explain.tictactoe.reading.play import (
+    ORDERS,
+    SYMMETRIES,
+    Player,
+    codes_of,
+    commonest,
+    is_turn_of,
+    legal_and_wins,
+    line_moves,
+    name_of,
+    role_words,
+)
+from explain.tictactoe.views import POSITIONS, START, all_views, replies_to
+
+EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
+OVERRULED = ("order", "direction", "missing")  # The user may give these against the conventions.
+
+
+class Reader(Player):
+    """A `Player` that also knows the possible answers. `is_q` if the file calls its numbers Q."""
+
+    def __init__(self, contents: Contents, is_array: bool, is_q: bool) -> None:
+        super().__init__(contents)
+        self._is_array, self._is_q = is_array, is_q
+        self._offered, self._outline = cache(self._offer), cache(self._outline_of)
+        self.on_taken_cells = cache(self._count_on_taken_cells)
+        self.moves = lru_cache(maxsize=4)(self.moves)  # type: ignore[method-assign]
+
+    def offered(self, habit: str, habits: Habits) -> list[str]:
+        """The answers that the earlier habits leave possible, the commonest first."""
+        return self._offered(habit, habits.before(habit))
+
+    def complete(self, said: Habits) -> Habits:
+        """`said`, with the commonest answer wherever it has none, or one that cannot be true."""
+        habits = Habits()
+        for habit, word in said._asdict().items():
+            offered = self.offered(habit, habits)
+            if not (word and self._can_be(habit, word, habits)):
+                word = offered[0] if offered else ""
+            habits = habits._replace(**{habit: word})
+        return habits
+
+    def alternatives(self, habit: str, habits: Habits) -> list[Habits]:
+        """The complete habits that differ from these in their answer to one question."""
+        others = [word for word in self.offered(habit, habits) if word != getattr(habits, habit)]
+        return [self.complete(habits._replace(**{habit: word})) for word in others]
+
+    def matters(self, habit: str, habits: Habits) -> bool:
+        """Whether another answer to this question changes a move that the agent can be led to."""
+        if habit == "rows":  # There is no other order that we could try.
+            return bool(habits.rows)
+        others = [word for word in self.offered(habit, habits) if word != getattr(habits, habit)]
+        changed = (self.complete(habits._replace(**{habit: word})) for word in others)
+        return any(self._outline(other) != self._outline(habits) for other in changed)
+
+    def open_habits(self, said: Habits) -> dict[str, Habits]:
+        """The habits that are not said and that matter, each with the answers under which it does.
+
+        Each is tried with the commonest answers, and with any one of those changed. If that finds
+        nothing, every combination is tried, so an empty result means that all of them play alike.
+        """
+        unsaid = [habit for habit, word in said._asdict().items() if not word]
+        found: dict[str, Habits] = {}
+        queue = [self.complete(said)]
+        for habits in queue:
+            found |= {h: habits for h in unsaid if h not in found and self.matters(h, habits)}
+            if habits is queue[0] or not found:
+                nearby = (other for habit in unsaid for other in self.alternatives(habit, habits))
+                queue += [other for other in nearby if other not in queue]
+        return {habit: found[habit] for habit in unsaid if habit in found}
+
+    def _outline_of(self, habits: Habits) -> int:
+        """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
+        weights = self.moves(habits)[0]
+        rows = np.flatnonzero(reached(weights > 0, self.layout(habits).in_seat))
+        weights = np.ascontiguousarray(weights[rows], dtype=np.float64)
+        return hash((rows.tobytes(), (weights / (weights @ np.ones((9, 1)))).tobytes()))
+
+    def _can_be(self, habit: str, word: str, habits: Habits) -> bool:
+        offered = self.offered(habit, habits)
+        if word in offered or (offered and habit in OVERRULED):
+            return True
+        if habit == "kind":
+            return word in self._possible_kinds(habits)
+        if habit == "marks":
+            roles = self.roles(habits._replace(marks=word))
+            return bool(roles) and all(role in self.rows(habits).of_role for role in roles)
+        return False
+
+    def _offer(self, habit: str, habits: Habits) -> list[str]:
+        contents, has_values = self.contents, habits.kind in ("q", "afterstates")
+        match habit:
+            case "rows" if (
+                self._is_array and self.on_taken_cells("empty=.", "from-0", "by-rows")[0]
+            ):
+                return ["our-rows"]
+            case "empty":
+                return self._empty_signs()
+            case "numbering":
+                return sorted(contents.by_move, key=lambda word: self._fewest(habits.empty, word))
+            case "order" if habits.numbering:
+                return self._orders(habits)
+            case "kind":
+                kinds = [kind for kind in self._possible_kinds(habits) if kind != "logits"]
+                return ["q"] if self._is_q and "q" in kinds else kinds
+            case "marks":
+                learnt = set(self.rows(habits).learnt_roles)
+                words = role_words(self.boards(habits.empty).names)
+                return [word for word, roles in words.items() if learnt.issuperset(roles)]
+            case "symmetry":
+                return ["not-symmetric"] if self._has_two_images(habits) else [*ANSWERS[habit]]
+            case "direction" if has_values:
+                return self._directions(habits)
+            case "missing" if has_values:
+                return self._missing_values(habits)
+            case "wins" if self._lists_no_win(habits):
+                return [*ANSWERS[habit]]
+            case "ties" if has_values:
+                unfit = ["first-or-random"] if habits.kind == "afterstates" else []
+                if habits.kind == "afterstates" or habits.symmetry != "symmetric":
+                    unfit.append("first-as-stored")
+                return [word for word in ANSWERS[habit] if word not in unfit]
+        return []
+
+    def _empty_signs(self) -> list[str]:
+        """The empty cell is a sign that leaves the other two taking turns."""
+        signs = sorted(set(self.contents.signs) - set("XO"))
+        words = [f"empty={name_of(sign).lower()}" for sign in signs if "." not in signs]
+        numbers = self.contents.by_board
+        numbers = next(iter(self.contents.by_move.values())) if numbers is None else numbers
+        possible, faults = [], []
+        for word in words or ["empty=."]:
+            boards = self.boards(word)
+            odd = np.flatnonzero((abs(boards.lead) > 1) & np.nan_to_num(numbers).any(axis=1))
+            if len(odd) * FEW <= len(numbers) or len(numbers) >= EVERY_BOARD:
+                possible.append(word)
+            else:
+                faults.append(self.contents.boards[odd[0]].tobytes().decode())
+        if not possible:
+            raise ValueError(
+                f"Board {faults[0]!r} is impossible, since one player is more than one mark ahead. "
+                "List boards on which the players have taken turns."
+            )
+        return possible
+
+    def _count_on_taken_cells(self, empty: str, numbering: str, order: str) -> tuple[int, int]:
+        """How many taken cells hold something other than their usual filler, such as 0 or −99.
+
+        Also how many of those hold a positive number, which no penalty for such a move explains.
+        """
+        boards = self.boards(empty)
+        numbers = self.contents.by_move[numbering][:, ORDERS[order]]
+        taken = np.fmax(numbers[(boards.marks != 0) & boards.is_open[:, None]], -np.inf)
+        filler = commonest(taken[:: 1 + len(taken) // 5000])
+        if self.contents.by_board is not None:  # A move that is played is never a filler.
+            filler = -np.inf
+        return int(np.sum(taken != filler)), int(np.sum(taken > max(filler, 0)))
+
+    def _fewest(self, empty: str, numbering: str) -> tuple[int, int]:
+        return self.on_taken_cells(empty, numbering, "by-rows")
+
+    def _orders(self, habits: Habits) -> list[str]:
+        """Reading order, and any order that leaves fewer numbers on taken cells."""
+
+        def counts(order: str) -> tuple[int, int]:
+            return self.on_taken_cells(habits.empty, habits.numbering, order)
+
+        if self._is_array or not counts("by-rows")[0]:
+            return ["by-rows"]
+        orders = [
+            order for order in ORDERS if order != "letter-rows" or self.contents.has_named_cells
+        ]
+        better = [order for order in orders if np.less(counts(order), counts("by-rows")).any()]
+        return sorted(["by-rows", *better], key=lambda order: counts(order)[0] > 0)
+
+    def _possible_kinds(self, habits: Habits) -> list[str]:
+        """Weights are never negative, and they leave the agent a legal move on every board."""
+        by_board = self.contents.by_board
+        if by_board is not None:  # Cells such as 0, 1 and 2 alone are more often a game's results.
+            is_move = habits.numbering and self.rows(habits._replace(kind="weights")).of_role
+            kinds = ["weights", "afterstates"] if is_move else ["afterstates"]
+            return kinds if np.nanmax(by_board) > 2 else kinds[::-1]
+        legal, every = self.rows(habits).numbers, self.contents.by_move[habits.numbering]
+        is_open = self.boards(habits.empty).is_open
+        if (legal < 0).any() or (np.any(every > 0, axis=1) & ~np.any(legal > 0, axis=1))[
+            is_open
+        ].any():
+            return ["q", "logits"]
+        is_usual = look_like_chances(legal[is_open], every[is_open]).all()
+        return ["weights", "q", "logits"] if is_usual else ["q", "weights", "logits"]
+
+    def _has_two_images(self, habits: Habits) -> bool:
+        """Whether the agent has learnt about two boards that are symmetric to one another."""
+        rows, marks = self.rows(habits), self.boards(habits.empty).marks
+        for role in self.roles(habits):
+            learnt = marks[rows.of_role[role] & rows.is_learnt][:1000]  # No role has 1,000 classes.
+            if len(set(codes_of(learnt[:, SYMMETRIES]).min(axis=1).tolist())) < len(learnt):
+                return True
+        return False
+
+    def _lists_no_win(self, habits: Habits) -> bool:
+        """Whether these are afterstates, and none of them is a won game with a cell left empty."""
+        boards = self.boards(habits.empty)
+        return habits.kind == "afterstates" and bool(boards.marks[~boards.is_open].all())
+
+    def _directions(self, habits: Habits) -> list[str]:
+        """An agent that plays its highest has its highest numbers where it wins or blocks.
+
+        Blocks count as wins do, so that a wrong answer about the marks raises no doubt here.
+        """
+        numbers, doubted = self.layout(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE), ""
+        for seat in "xo":
+            given = ~np.isnan(numbers) & is_turn_of(seat)
+            good, others = numbers[given & line_moves().T], numbers[given & ~line_moves().T]
+            if len(good) and len(others):
+                is_against = good.max() < others.max() or good.mean() < others.mean()
+            else:
+                is_against = False
+            # With no won board, a table that two marks share cannot show whose side it takes.
+            if is_against or (self._lists_no_win(habits) and habits.marks.startswith("begins")):
+                doubted += seat
+        return {"": ["highest"], "xo": [*ANSWERS["direction"]]}.get(
+            doubted, ["highest", f"{doubted}-lowest"]
+        )
+
+    def _missing_values(self, habits: Habits) -> list[str]:
+        """The usual starting values, and the file's own commonest number."""
+        numbers, _, in_seat = self.layout(habits)
+        is_given = ~np.isnan(numbers)
+        rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
+        if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():
+            return []
+        given = numbers.T[is_given.T].clip(-1e9, 1e9)
+        usual = [0.5, 0.0] if habits.kind == "afterstates" and (given >= 0).all() else [0.0, 0.5]
+        own = [start] if (start := commonest(given)) == round(start, 2) else []
+        values = [*usual, *own, float(math.ceil(given.max(initial=1)))]
+        words = list(dict.fromkeys(map(missing_word, values)))
+        has_one_move = habits.kind == "q" and is_given.sum(axis=1).max() == 1
+        return ["listed-moves", *words] if has_one_move else [*words, "listed-moves"]
+
+
+def reached(played: Flags, in_seat: Flags) -> Flags:
+    """(4520,): the positions to which some opponent can lead an agent that plays these moves."""
+    found, after = np.zeros(POSITIONS, dtype=bool), all_views().after
+    rows = np.arange(START, 10)  # The empty board, and the nine with one mark.
+    rows = rows[in_seat[rows]]
+    while len(rows):
+        found[rows] = True
+        theirs = np.flatnonzero(np.bincount(after[rows][played[rows]] + 2)[2:])  # Not WON or DRAWN.
+        rows = replies_to(theirs)
+    return found
