@@ -18,11 +18,13 @@ class Direct:
         met = sorted(self.reached(steps, np.flatnonzero(start)))
         self.met = [s in met for s in self.states]
         self.ends = not any(self.is_trapped(self.policy, s) for s in met)
-        self.weights = np.ones(len(self.features))
-        if hidden == "on-policy" and self.ends:
-            system = np.eye(len(met)) - steps[np.ix_(met, met)].T
-            self.weights[:] = 0
-            self.weights[met] = np.linalg.solve(system, np.array(start)[met])
+        self.visits = None  # They cannot be counted if play may never end and is not discounted.
+        if self.ends or gamma < 1:
+            system = np.eye(len(met)) - (1 if self.ends else gamma) * steps[np.ix_(met, met)].T
+            self.visits = np.zeros(len(self.features))
+            self.visits[met] = np.linalg.solve(system, np.array(start)[met])
+        self.weights = self.visits if hidden == "on-policy" else np.ones(len(self.features))
+        self.estimates = np.cos(self.states)  # Any numbers will do.
 
     def steps(self, policy):
         return np.einsum("sa,sat->st", policy, self.T)
@@ -65,11 +67,12 @@ class Direct:
     def worth(self, method, s, seen):
         if method == "shapley":
             return self.partial_policy(s, seen)
-        if method == "value":
+        if method in ("value", "belief"):
             alike = self.agreeing(s, seen)
             weights = {t: self.weights[t] for t in alike if self.weights[t]}
             weights = weights or dict.fromkeys(alike, 1)
             values = [self.return_from(self.policy, t) for t in weights]
+            values = list(self.estimates[list(weights)]) if method == "belief" else values
             return None if None in values else np.average(values, weights=list(weights.values()))
         played = self.policy.copy()
         for t in {"sverl-local": [s], "sverl-global": self.states}[method]:

@@ -1,11 +1,14 @@
-"""Any small MDP: Taxi, and one with ten times its states. The unit is the library's."""
+"""Any small MDP: Taxi, one with ten times its states, and two sizes of FrozenLake."""
 
+import time
 import tracemalloc
+from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
 from benchmarks import Rows, in_units, median_seconds
 from benchmarks.library import unit_seconds
@@ -33,6 +36,37 @@ def ten_taxis() -> MDP:
     return MDP.from_gymnasium(env, lambda state: np.unravel_index(state, (10, 10, 10, 4)), 0.99)
 
 
+def lake(size: int) -> MDP:
+    """Slippery, with a hole on one square in ten."""
+    env = gymnasium.make("FrozenLake-v1", desc=generate_random_map(size, p=0.9, seed=0))
+    return MDP.from_gymnasium(env, lambda square: divmod(square, size), gamma=0.99)
+
+
+def growth() -> Rows:
+    """How much longer a lake takes with ten times the states."""
+    lakes = lake(20), lake(64)
+    works: dict[str, list[Callable[[], object]]] = {
+        "`optimal_policy`": [mdp.optimal_policy for mdp in lakes]
+    }
+    policies = [mdp.optimal_policy() for mdp in lakes]
+    for method in METHODS:
+        calls = (partial(explain_all, *pair, method) for pair in zip(lakes, policies, strict=True))
+        works[f"new explainer and `explain_all`, {method}"] = list(calls)
+    for work, (on_small, on_large) in works.items():
+        small, large = median_seconds(on_small, 9), median_seconds(on_large, 3)
+        times = f"{1000 * large:.0f} ms against {1000 * small:.1f} ms, peak {peak(on_large):.0f} MB"
+        yield f"Lake of 64 × 64 against 20 × 20: {work}", f"{large / small:.0f} × ({times})", "40"
+
+
+def peak(work: Callable[[], object]) -> float:
+    """The most megabytes that the work holds at once."""
+    tracemalloc.start()
+    work()
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    return megabytes
+
+
 def explain_all(mdp: MDP, policy: Floats, method: str) -> object:
     return mdp.explainer(policy).explain_all(method)
 
@@ -52,8 +86,8 @@ def rows() -> Rows:
     mdp = ten_taxis()
     policy = mdp.optimal_policy()
     for method in METHODS:
-        tracemalloc.start()
-        seconds = median_seconds(partial(explain_all, mdp, policy, method), 1)
-        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
+        started = time.perf_counter()
+        megabytes = peak(partial(explain_all, mdp, policy, method))
+        seconds = time.perf_counter() - started
         yield f"4,000 states: the same, {method}", f"{seconds:.2g} s, peak {megabytes:.0f} MB", ""
+    yield from growth()

@@ -70,8 +70,8 @@ def _board_as_html(result: Solution) -> list[str]:
     style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
     marks, strengths = result.state or "." * 9, result.values / scale_of(result.values)
     cells = [
-        f'<td style="{style};background:rgb{colour_of(strength)}"><small>{name}</small><br>'
-        f'<b style="font-size:1.8em">{mark.replace(".", "&#160;")}</b><br>{text}</td>'
+        f'<td style="{style};background:rgb{colour_of(strength)}"><small>{name}</small><br/>'
+        f'<b style="font-size:1.8em">{mark.replace(".", "&#160;")}</b><br/>{text}</td>'
         for name, mark, text, strength in zip(
             result.feature_names, marks, words.figures(result), strengths, strict=True
         )

@@ -12,7 +12,6 @@ import numpy as np
 from explain.report import display, words
 from explain.report.colours import NEGATIVE, POSITIVE, scale_of
 from explain.sverl.arrays import Floats
-from explain.sverl.methods import BY_NAME
 from explain.sverl.refusals import quoted
 from explain.sverl.solution import Result, Solution
 
@@ -187,14 +186,14 @@ def key(ax: Axes, colours: Colormap, labels: list[str], size: float, **style: An
 
 def colour_bar(ax: Axes, result: Result, scale: float, size: float, side: float) -> None:
     """Draws the scale beside axes that are `side` points high. It is pointed if values pass it."""
-    method, end = BY_NAME[result.method], f"{float(f'{scale:.2g}'):g}"
+    (lowers, raises), end = words.legend(result), f"{float(f'{scale:.2g}'):g}"
     below, above = result.values.min() < -scale, result.values.max() > scale
     extend = "both" if below and above else "min" if below else "max" if above else "neither"
     norm = Normalize(-scale, scale)
     inset = key(ax, COLOURS, [f"−{end}", "0", f"+{end}"], size, norm=norm, extend=extend)
-    if max(len(method.lowers), len(method.raises)) * LETTER_WIDTH * size < 0.48 * side:
+    if max(len(lowers), len(raises)) * LETTER_WIDTH * size < 0.48 * side:
         place: dict[str, Any] = {"transform": inset.transAxes, "ha": "left", "va": "center"}
-        for height, text in (0.26, method.lowers), (0.74, method.raises):
+        for height, text in (0.26, lowers), (0.74, raises):
             inset.text(1.5, height, text, rotation=90, color=GREY, size=0.9 * size, **place)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 SIZE = 10
 """The size of the title, in points."""
-PALE = 0.25
+FAINT = 0.25
 """The opacity of an arrow or a dot in a state that the agent never meets."""
 MAX_TICKS = 12
 
@@ -35,7 +35,7 @@ def maps(table: Solutions, limit: float | None) -> "list[Axes]":
     )
     square = min(0.6, 3.4 / len(x_ticks), 3.4 / len(y_ticks))  # In inches.
     width, height = max(5.5, 2 * square * len(x_ticks) + 2), square * len(y_ticks)
-    legend = "Arrows: the policy. Pale: never met. Blank: a wall, or the episode has ended."
+    legend = "Arrows: the policy, faint in states that it never meets. Gaps: walls and ends."
     axes = _figure(table, 2, width, height + 0.6, legend)
     state, action = np.nonzero(table.arrows.any(axis=2))
     # An arrow's length shows its chance. A shared one starts in the middle of its square.
@@ -48,7 +48,7 @@ def maps(table: Solutions, limit: float | None) -> "list[Axes]":
         grid[y, x] = shares
         edges = (np.arange(count + 1) - 0.5 for count in grid.shape[::-1])
         ax.pcolormesh(*edges, grid, cmap=plots.COLOURS, vmin=-1, vmax=1, ec="white", lw=2 * square)
-        inks = [(plots.ink_on(shares[s]), 1 if table.met[s] else PALE) for s in state]
+        inks = [(plots.ink_on(shares[s]), 1 if table.met[s] else FAINT) for s in state]
         style: dict[str, Any] = {"units": "xy", "width": 0.05, "headwidth": 4, "minlength": 0}
         ax.quiver(*tails.T, *arrows.T, color=inks, angles="xy", scale=1, **style)
         for axis, ticks, feature in (ax.xaxis, x_ticks, across), (ax.yaxis, y_ticks, 1 - across):
@@ -70,20 +70,28 @@ def spread(table: Solutions, limit: float | None) -> "list[Axes]":
     The feature with the largest mean size of value is on top, as in the summary plot of `shap`.
     """
     values, limit = words.significant(table), plots.checked_limit(limit)
-    end = limit or 1.05 * float(abs(values).max()) or 1.0
+    margin = 0.04 * abs(values).max() or 1
+    low, high = (-limit, limit) if limit else (values.min(initial=0), values.max(initial=0))
     order = np.argsort(-abs(values).mean(axis=0).round(12), kind="stable")
-    legend = f"A dot for each {words.vocabulary(table.settings)['state']}. Pale: never met."
+    legend = "A dot for each {state}, coloured by what the {feature} is there. Faint: never met."
+    legend = legend.format_map(words.vocabulary(table.settings))
     (ax,) = _figure(table, 1, 6.4, max(1.5, 0.42 * len(order)), legend)
     jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(values))
     drawn = np.argsort(table.met, kind="stable")  # The states that it meets go on top.
     for row, feature in enumerate(order):
-        places = np.clip(values[drawn, feature], -end, end), row + jitter[drawn]
-        shades, opacity = _ranks(table.features[:, feature]), np.where(table.met, 1, PALE)
-        style: dict[str, Any] = {"cmap": plots.SHADES, "vmin": 0, "vmax": 1, "linewidths": 0}
+        places = np.clip(values[drawn, feature], low, high), row + jitter[drawn]
+        shades, opacity = _ranks(table.features[:, feature]), np.where(table.met, 1, FAINT)
+        style: dict[str, Any] = {
+            "cmap": plots.SHADES,
+            "vmin": 0,
+            "vmax": 1,
+            "linewidths": 0,
+            "clip_on": False,
+        }
         size = np.clip(2000 / len(values), 4, 24)
         ax.scatter(*places, size, shades[drawn], alpha=opacity[drawn], **style)
     names = [words.as_word(table.feature_names[feature]) for feature in order]
-    plots.feature_axes(ax, names, (-end, end), SIZE)
+    plots.feature_axes(ax, names, (low, high) if limit else (low - margin, high + margin), SIZE)
     is_board = words.is_tictactoe(table.settings)
     ends = ["theirs", "empty", "its own"] if is_board else ["lowest", "", "highest"]
     plots.key(ax, plots.SHADES, ends, SMALL * SIZE)

@@ -190,6 +190,13 @@ def units(result: Result) -> str:
     return _filled(BY_NAME[result.method].unit.legend, result, rewards=rewards)
 
 
+def legend(result: Result) -> tuple[str, str]:
+    """What a negative value means and what a positive one means, in a few words each."""
+    if _subtracted(result):
+        return "lower for the first", "higher for the first"
+    return BY_NAME[result.method].lowers, BY_NAME[result.method].raises
+
+
 def setup(method: str, settings: Any, agents: str = "") -> str:
     """The method and all the settings on one line. `agents` replaces the policy's name."""
     hidden = f"hidden {vocabulary(settings)['feature']}s {HIDDEN_NAMES[settings.hidden]}"
@@ -282,8 +289,8 @@ def _filled(template: str, result: Result, **more: str) -> str:
 
 def _mark(result: Result) -> str:
     """The player to move, "X" or "O". It is empty unless the result is of one board."""
-    is_board = isinstance(result, Solution) and isinstance(result.state, str)
-    return to_move(vars(result)["state"]) if is_board else ""
+    board = result.state if isinstance(result, Solution) else None
+    return to_move(board) if isinstance(board, str) else ""
 
 
 def _subtracted(result: Result) -> str:

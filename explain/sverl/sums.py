@@ -17,6 +17,8 @@ def over_agreeing(features: Indices, x: Floats, states: Indices) -> Floats:
     [[[111.0, 11.0, 110.0, 10.0]]]
     """
     count = features.shape[1]
+    if len(states) > 2**count:
+        return _by_coalition(features, x, states)
     bits = 1 << np.arange(count)
     sums = np.empty((len(states), x.shape[1], 2**count))
     # Group the states by exactly where they agree with s.
@@ -28,3 +30,14 @@ def over_agreeing(features: Indices, x: Floats, states: Indices) -> Floats:
         without = np.flatnonzero(~members(count)[:, feature])
         sums[..., without] += sums[..., without | bit]
     return sums
+
+
+def _by_coalition(features: Indices, x: Floats, states: Indices) -> Floats:
+    """`over_agreeing` with one pass for each coalition, which is quicker for many states."""
+    # For each coalition, number the states so that two share a number just if they agree on it.
+    numberings = [np.zeros(len(features), dtype=np.intp)]
+    for feature in features.T:
+        pairs = [numbers * (int(np.ptp(feature)) + 1) + feature for numbers in numberings]
+        numberings += [np.unique(pair, return_inverse=True)[1] for pair in pairs]
+    sums = [[np.bincount(each, column)[each[states]] for column in x.T] for each in numberings]
+    return np.array(sums, dtype=np.float64).T.copy()

@@ -1,5 +1,6 @@
 """Imagined boards, blunders, the worst case, belief and comparison, against tests/direct.py."""
 
+from collections import Counter
 from functools import cache
 
 import direct
@@ -8,8 +9,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, consult, positions
-from explain.report import words
+from explain.report import verdicts
 from explain.tictactoe import rules
+from explain.tictactoe.blind_spots import blind_to
 
 
 def patchy(seed):
@@ -108,7 +110,9 @@ def test_a_blunder_behind_tiny_chances_still_counts():
 
 
 def verdict(explainer):
-    return words.verdict(explainer.settings, len(explainer.mistakes()), len(explainer.blunders()))
+    return verdicts.verdict(
+        explainer.settings, len(explainer.mistakes()), len(explainer.blunders())
+    )
 
 
 def test_an_agent_that_declines_wins_is_not_cleared():
@@ -210,6 +214,12 @@ def test_belief_needs_an_agent_with_values():
         Explainer().explain("....O.X.X", "belief")
 
 
+def lowest_image(cells):
+    """The same for a board and for all its turns and mirror images."""
+    grid = np.reshape(cells, (3, 3))
+    return min(tuple(np.rot90(each, n).flat) for each in (grid, grid[::-1]) for n in range(4))
+
+
 def test_compared_agents_share_one_background():
     agents = direct.minimax, AGENTS["patchy"]
     both = compare(*agents, opponent="casual", gamma=0.9)
@@ -222,12 +232,59 @@ def test_compared_agents_share_one_background():
             assert_allclose(result.game, second.game("XO.XO...X", method), atol=1e-12)
             assert "both agents" in repr(result)
 
-    gaps = shared * abs(seconds[0].chances - seconds[1].chances).sum(axis=1) / 2
-    expected = {view: gap for view, gap in zip(seconds[0].views, gaps, strict=True) if gap > 0}
+    expected = {}
+    excesses = seconds[0].chances - seconds[1].chances
+    for view, weight, excess in zip(seconds[0].views, shared, excesses, strict=True):
+        by_position = Counter()
+        for cell in direct.free(view) if weight else []:
+            by_position[lowest_image((*view[:cell], 2, *view[cell + 1 :]))] += excess[cell]
+        if (gap := sum(map(abs, by_position.values())) / 2) > 1e-12:
+            expected[view] = weight * gap
     found = both.disagreements()
     assert {direct.view_of(board): gap for board, gap in found} == pytest.approx(expected)
     sizes = [gap for _, gap in found]
     assert sizes == pytest.approx(sorted(sizes, reverse=True))
+
+
+def opening_with(cell):
+    return lambda view: direct.minimax(view) if np.any(view) else np.arange(9) == cell
+
+
+def test_mirror_image_moves_are_no_disagreement():
+    assert compare(opening_with(0), opening_with(8)).disagreements() == []
+    assert [b for b, _ in compare(opening_with(0), opening_with(1)).disagreements()] == ["." * 9]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_difference_is_the_first_agents_values_less_the_seconds(method):
+    both = compare("minimax", "random", opponent="casual")
+    (first, second), difference = (
+        both.explain("....O.X.X", method),
+        both.difference("....O.X.X", method),
+    )
+    for field in "values", "game", "baseline", "full":
+        expected = getattr(first, field) - getattr(second, field)
+        assert_allclose(getattr(difference, field), expected, atol=1e-12)
+    assert difference.for_move().move == first.for_move().move
+    text = " ".join(repr(difference).split())
+    assert text.startswith("Minimax minus Random: ") and "the difference between" in text
+    assert "Minimax as O" not in text and "Minimax minus Random against Casual" in text
+
+
+def test_a_difference_of_nothing_still_shows_a_legal_move():
+    assert compare("minimax", "minimax").difference("XX.OO....", "shapley").for_move().move == 2
+
+
+def test_the_overall_difference_is_lowest_on_a_blind_spot():
+    both = compare(blind_to((0, 3, 6), "left"), "minimax", opponent="casual")
+    expected = [-0.023, -0.006, -0.006, -0.016, -0.013, -0.007, -0.023, -0.006, -0.006]
+    assert_allclose(both.difference(None).values, expected, atol=5e-4)
+
+
+def test_the_true_value_is_the_value_with_every_cell_seen():
+    explainer = Explainer("q-learner@1000", "casual", gamma=0.9)
+    for board in positions()[::97]:
+        assert explainer.true_value(board) == pytest.approx(explainer.explain(board, "value").full)
 
 
 def test_an_agent_agrees_with_itself():

@@ -13,7 +13,7 @@ from matplotlib import pyplot
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from explain import METHODS, Explainer
+from explain import MDP, METHODS, Explainer
 
 BOARD = "....O.X.X"
 NAME = r"$\oops{$ <b>"
@@ -61,13 +61,6 @@ def test_a_figure_is_all_vectors_and_nothing_is_cut_off(name, given):
     assert all(ax.figure.bbox_inches.contains(*corner) for corner in drawn.corners())
 
 
-def test_each_value_is_written_on_its_cell():
-    ax = Explainer().explain(BOARD).plot()
-    written = {tuple(map(round, text.get_position())): text.get_text() for text in ax.texts}
-    assert [written[column, 0] for column in range(3)] == ["+0.28", "+0.12", "+0.28"]
-    assert written[1, 2] == "+0.07"
-
-
 def test_a_limit_fixes_the_scale():
     result, (left, right) = Explainer().explain(BOARD), Figure().subplots(1, 2)
     assert result.plot(left) is left
@@ -76,12 +69,6 @@ def test_a_limit_fixes_the_scale():
     assert right.child_axes[0].get_ylim() == (-0.1, 0.1)
     assert in_gridworld((0, 0)).plot(Figure().subplots(), limit=3).get_xlim() == (-3, 3)
     assert not pyplot.get_fignums()
-
-
-def test_bars_go_by_the_features_names():
-    ax = in_gridworld((1, 0)).plot()
-    assert [label.get_text() for label in ax.get_yticklabels()] == ["x = 1", "y = 0"]
-    assert [bar.get_width() for bar in ax.patches] == pytest.approx([1 / 3, -1 / 6])
 
 
 def test_users_names_stay_text():
@@ -97,7 +84,7 @@ def test_users_names_stay_text():
 
 @pytest.mark.parametrize("limit", [0, -1, float("nan"), float("inf"), "1"])
 def test_a_bad_limit_is_refused_before_a_figure_opens(limit):
-    for result in Explainer().explain(BOARD), in_gridworld((0, 0)):
+    for result in Explainer().explain(BOARD), in_gridworld((0, 0)), table_of("B"):
         with pytest.raises(ValueError, match="limit is"):
             result.plot(limit=limit)
     assert not pyplot.get_fignums()
@@ -110,3 +97,39 @@ def test_without_matplotlib_the_error_says_what_to_install():
     )
     run = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
     assert "plot() needs matplotlib" in run.stderr.splitlines()[-1]
+
+
+def without_a_grid(features):
+    mdp = gridworld("B")
+    other = MDP(features, mdp.transitions, mdp.rewards, mdp.start)
+    return other.explainer(mdp.optimal_policy()).explain_all()
+
+
+def table_of(name, method="sverl-local", **options):
+    mdp = gridworld(name, **options)
+    return mdp.explainer(mdp.optimal_policy()).explain_all(method)
+
+
+TABLES = {
+    "grid": (2, lambda: table_of("D")),
+    "all zero": (2, lambda: table_of("A", "shapley", feature_names=[NAME, "a long name " * 5])),
+    "one state": (2, lambda: MDP([[0, 0]], [[[0]]], [[1]], [1]).explainer([0]).explain_all()),
+    "one feature": (1, lambda: without_a_grid([[0], [1], [2], [3], [4]])),
+    "text": (1, lambda: without_a_grid([[0, "a"], [1, "a"], [1, 2], [0, "c"], [1, "c"]])),
+    "shared features": (1, lambda: without_a_grid([[0, 0], [0, 0], [1, 1], [0, 1], [1, 0]])),
+    "scattered": (1, lambda: without_a_grid([[n, n] for n in range(5)])),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_a_table_is_a_map_only_on_a_grid_and_nothing_is_cut_off(name):
+    panels, table = TABLES[name]
+    axes = table().plot()
+    assert len(axes) == panels and not as_svg(axes[0]).findall(".//{*}image")
+    figure = axes[0].figure
+    assert all(figure.bbox_inches.contains(*corner) for corner in figure.get_tightbbox().corners())
+
+
+def test_a_limit_fixes_a_tables_scale():
+    assert table_of("B").plot(limit=3)[-1].child_axes[0].get_ylim() == (-3, 3)
+    assert TABLES["one feature"][1]().plot(limit=3)[0].get_xlim() == (-3, 3)

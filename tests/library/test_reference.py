@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from explain import Explainer, positions
+from explain import Explainer, positions, shapley_values
 
 REFERENCE = tomllib.loads(Path(__file__).with_name("reference.toml").read_text("utf-8"))
 
@@ -48,3 +48,13 @@ def test_never_loses(policy, opponent):
 
 def test_random_gets_credit_by_luck():
     assert Explainer("random").explain("XX.OO....").values[2] == pytest.approx(0.25, abs=0.005)
+
+
+def test_the_later_papers_behaviour_differs_only_by_not_normalising_over_legal_moves():
+    """The figures in docs/methods.md, under "The two papers"."""
+    explainer, board = Explainer(), "....O.X.X"
+    guesses = [explainer.guesses(board, seen, None) for seen in range(512)]
+    game = [sum(guess.share * guess.chances[7] for guess in each) for each in guesses]
+    ours = explainer.explain(board, "shapley").for_move("b1")
+    assert [round(x, 3) for x in (game[0], shapley_values(game)[6])] == [0.111, 0.313]
+    assert [round(x, 3) for x in (ours.baseline, ours.values[6])] == [0.167, 0.281]

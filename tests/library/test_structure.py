@@ -86,7 +86,7 @@ def test_the_public_names_are_the_documented_ones():
     )
     assert set(released.split()) <= set(explain.__all__)
     manual = (ROOT / "docs/library.md").read_text("utf-8")
-    calls = [name for name in vars(Explainer) if not name.startswith("_")]
+    calls = [name for name in dir(Explainer) if not name.startswith("_")]
     for name in *explain.__all__, *calls:
         assert re.search(rf"`{name}\b", manual), f"{name} is not in docs/library.md"
     assert all(getattr(explain, name) for name in explain.__all__)
@@ -150,6 +150,16 @@ def test_preparing_can_be_dropped_and_resumed(method):
     assert not list(explainer.prepare(method))
     expected = Explainer(**settings).explain_all(method).values
     assert_allclose(explainer.explain_all(method).values, expected, atol=1e-14)
+
+
+def test_overall_can_be_prepared_in_short_steps():
+    explainer = Explainer(opponent="casual")
+    list(islice(explainer.prepare_overall(), 20))
+    list(explainer.prepare("sverl-global"))
+    assert len(list(explainer.prepare_overall())) > 20
+    assert not list(explainer.prepare_overall())
+    explainer.overall().game[:] = 7
+    assert_allclose(explainer.overall().game, Explainer(opponent="casual").overall().game)
 
 
 def test_switching_between_compared_agents_solves_nothing_again():

@@ -7,8 +7,8 @@ import direct
 import numpy as np
 import pytest
 
-from explain import CELL_NAMES, METHODS, Explainer, as_policy, positions
-from explain.report import words
+from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, positions
+from explain.report import names, verdicts, words
 from explain.report.display import as_text
 
 NUMBER = r"[+−]?\d+(?:\.\d+)?"
@@ -134,7 +134,7 @@ def test_it_is_the_worth_of_seeing_a_cell_and_only_belief_is_what_the_agent_thin
 def test_small_values_get_more_digits():
     result = Explainer(loss=-0.01).explain("....O.X.X")
     assert "1  X +0.0028   . +0.0012   X +0.0028" in repr(result)
-    assert "<br>+0.0028<" in result._repr_html_()
+    assert "<br/>+0.0028<" in result._repr_html_()
 
 
 def test_text_and_html_say_when_figures_do_not_add_up():
@@ -143,18 +143,51 @@ def test_text_and_html_say_when_figures_do_not_add_up():
         assert ("rounded" in repr(result)) == ("rounded" in result._repr_html_()) == rounded
 
 
-@pytest.mark.parametrize("label", [words.label, words.full_label])
+@pytest.mark.parametrize("label", [names.label, names.full_label])
 @pytest.mark.parametrize("stem", ["tictactoe_policy_epoch", "a_very_long_name_of_a_training_run"])
 def test_long_file_names_are_told_apart(label, stem):
     first, second = (label(f"runs/{stem}_{epoch}.json") for epoch in ("100", "001"))
     assert "100" in first and "001" in second and len(first) <= 32
 
 
+RUN = "tictactoe_dqn_agent_{}_after_a_long_training_run_epoch_100.json"
+
+
+@pytest.mark.parametrize("limit", [16, 32])
 @pytest.mark.parametrize(
-    "names", [("a/q.json", "b/q.json"), ("minimax", "minimax"), ("q-learner@0", "q-learner")]
+    ("given", "shown"),
+    [
+        (["a/q.json", "b/q.json"], ["(a)", "(b)"]),
+        (["minimax", "minimax", "random"], ["Minimax (1)", "Minimax (2)", "Random"]),
+        ([RUN.format("lr0.1"), RUN.format("lr0.5")], ["lr0.1", "lr0.5"]),
+        ([RUN.format(n) for n in ("a_s1", "a_s2", "b_s1")], ["a s1", "a s2", "b s1"]),
+        ([RUN.format("big"), RUN.format("big_wide")], ["after", "wide"]),
+        (["x" * 40 + letter + "x" * 40 for letter in "ab"], ["(1)", "(2)"]),
+    ],
 )
-def test_two_agents_side_by_side_have_two_labels(names):
-    assert len(set(words.labels(*names))) == 2
+def test_agents_side_by_side_are_labelled_by_what_differs(given, shown, limit):
+    labels = names.distinct_labels(given, limit)
+    assert all(part in label for part, label in zip(shown, labels, strict=True))
+    assert max(map(len, labels)) <= limit
+
+
+def test_names_that_differ_in_the_middle_are_told_apart_in_every_sentence():
+    def named(rate):
+        def agent(view):
+            return np.ones(9)
+
+        agent.__name__ = agent.__qualname__ = RUN.format(f"lr{rate}")
+        return agent
+
+    both = compare(named(1), named(2), opponent=named(3))
+    for explainer, own in (both.first, "lr1"), (both.second, "lr2"):
+        result, settings = explainer.explain("....O.X.X"), explainer.settings
+        assert own in result.sentence()
+        for text in words.setup_of(result), verdicts.record(settings, explainer.outcomes()):
+            assert re.findall(r"lr\d", text) == [own, "lr3"]
+        assert "lr3" in verdicts.verdict(settings, 1, 1)
+    stages = Explainer("q-learner@1000", "q-learner").explain("....O.X.X")
+    assert "Q-learner (1,000 games) as O" in stages.sentence()
 
 
 def test_a_result_prints_and_shows_in_a_notebook():

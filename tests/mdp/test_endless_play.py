@@ -1,5 +1,8 @@
 """Loops, and play that barely ends, on cases that can be checked by hand."""
 
+from fractions import Fraction
+from itertools import accumulate
+
 import numpy as np
 import pytest
 
@@ -64,11 +67,29 @@ def test_a_loop_with_rewards_is_refused_only_where_it_counts(waits, method):
 
 
 @pytest.mark.parametrize("stays", [1, 1 - 1e-13, 1 + 1e-13, np.float32(1 - 1e-7)])
-def test_a_policy_that_never_ends_has_no_visits_to_weigh_by(stays):
-    mdp = MDP([[7]], np.array([[[stays]]]), [[1]], [1], gamma=0.5)
-    with pytest.raises(ValueError, match=r"never ends.*\(7,\).*'uniform' with gamma < 1"):
-        mdp.explainer([0])
-    assert mdp.explainer([0], "uniform").explain(0).full == 2
+def test_a_policy_that_never_ends_needs_a_discount_to_count_its_visits(stays):
+    tables = [[7]], np.array([[[stays]]]), [[1]], [1]
+    with pytest.raises(ValueError, match=r"never ends.*\(7,\).*gamma < 1"):
+        MDP(*tables).explainer([0])
+    result = MDP(*tables, gamma=0.5).explainer([0]).explain(0)
+    assert result.full == 2 and "visits are discounted by gamma" in result.caveats[0]
+    assert not MDP(*tables, gamma=0.5).explainer([0], "uniform").explain(0).caveats
+
+
+@pytest.mark.parametrize("method", ["sverl-local", "sverl-global", "value"])
+def test_play_that_barely_ends_keeps_its_digits_through_many_layers(method):
+    """A walk along 600 states steps back 11 times in 20, and ends past the last state."""
+    count, on, back = 600, Fraction(9, 20), Fraction(11, 20)
+    transitions = (0.45 * np.eye(count, k=1) + 0.55 * np.eye(count, k=-1))[:, None]
+    transitions[0, 0, 0] = 0.55
+    mdp = MDP(np.arange(count)[:, None], transitions, -np.ones((count, 1)), np.eye(count)[0])
+    to_next = accumulate(
+        range(1, count), lambda before, _: (1 + back * before) / on, initial=1 / on
+    )
+    steps = float(sum(to_next))
+    assert len(mdp.layers) > 10 and steps > 1e50
+    result = mdp.explainer(np.ones((count, 1))).explain(0, method)
+    assert result.full == pytest.approx(-steps, rel=1e-11)
 
 
 def test_ties_are_shared_at_any_scale_of_rewards():

@@ -58,4 +58,4 @@ def test_rewards_of_any_size_can_be_read(scale, line):
 
 def test_rounding_noise_is_not_shown_as_a_share():
     result = gridworld("C").explainer(np.tile([0.4, 0.1, 0.2, 0.3], (5, 1))).explain(2)
-    assert result.sentence().endswith("Every feature's share is zero.")
+    assert result.sentence().endswith("Every feature's share rounds to zero.")

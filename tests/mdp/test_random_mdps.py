@@ -4,6 +4,7 @@ They are small and sparse, so that loops, unmet states, illegal actions and stat
 features are all common.
 """
 
+from contextlib import nullcontext
 from itertools import product
 from unittest.mock import patch
 
@@ -39,17 +40,45 @@ def random_tables(seed, gamma, most_states=7):
     return tables, chances(states, actions, allowed=legal)
 
 
-@settings(max_examples=250)
-@given(SEEDS, GAMMAS, st.sampled_from(["on-policy", "uniform"]))
-def test_every_game_is_as_defined_or_is_refused_as_endless(seed, gamma, hidden):
-    tables, policy = random_tables(seed, gamma)
+def in_layers(is_layered):
+    """Makes even the smallest MDP be solved in layers, as a large one is."""
+    limits = {"MAX_UNLAYERED": 0, "MIN_LAYER": 1, "MAX_LAYER_SHARE": 2}
+    return (
+        patch.multiple("explain.sverl.tabular.problem", **limits) if is_layered else nullcontext()
+    )
+
+
+@settings(max_examples=200)
+@given(SEEDS, GAMMAS, st.sampled_from(["on-policy", "uniform"]), st.booleans())
+def test_every_game_is_as_defined_or_is_refused_as_endless(seed, gamma, hidden, is_layered):
+    with in_layers(is_layered):
+        check_every_game(*random_tables(seed, gamma), hidden)
+
+
+@settings(max_examples=30)
+@given(SEEDS, GAMMAS)
+def test_a_long_corridor_is_solved_exactly_in_many_layers(seed, gamma):
+    (features, transitions, *rest), policy = random_tables(seed, gamma, most_states=12)
+    rows = np.arange(len(policy))
+    is_near = (abs(rows[:, None] - rows) <= 1)[:, None]
+    steps = (
+        transitions + np.random.default_rng(seed).integers(2, size=transitions.shape)
+    ) * is_near
+    steps *= transitions.sum(axis=2, keepdims=True) / steps.sum(axis=2, keepdims=True).clip(1e-9)
+    with in_layers(True):
+        assert len(MDP(features, steps, *rest).layers) >= len(rows) / 2
+        check_every_game((features[:, :2], steps, *rest), policy, "on-policy")
+
+
+def check_every_game(tables, policy, hidden):
     direct = Direct(*tables, policy, hidden)
-    if hidden == "on-policy" and not direct.ends:
-        with pytest.raises(ValueError, match=r"never ends.*'uniform' with gamma < 1"):
+    if direct.weights is None:
+        with pytest.raises(ValueError, match=r"never ends.*gamma < 1"):
             MDP(*tables).explainer(policy, hidden)
         return
-    explainer = MDP(*tables).explainer(policy, hidden)
-    for method in METHODS:
+    explainer = MDP(*tables).explainer(policy, hidden, estimates=direct.estimates)
+    check_overall(explainer, direct)
+    for method in *METHODS, "belief":
         games = [direct.game(method, row) for row in direct.states]
         for row, game in enumerate(games):
             if game is None:
@@ -70,9 +99,21 @@ def test_every_game_is_as_defined_or_is_refused_as_endless(seed, gamma, hidden):
         assert table.baseline + table.values.sum(axis=1) == pytest.approx(table.full, abs=1e-8)
 
 
+def check_overall(explainer, direct):
+    games = {row: direct.game("sverl-global", row) for row in np.flatnonzero(direct.met)}
+    if direct.visits is None or any(game is None for game in games.values()):
+        with pytest.raises(ValueError, match="gamma < 1"):
+            explainer.overall()
+        return
+    values = [direct.shapley_values(game) for game in games.values()]
+    mean = np.average(values, axis=0, weights=direct.visits[list(games)])
+    assert explainer.overall().values == pytest.approx(mean, rel=1e-8, abs=1e-8)
+    assert ("may never end" in repr(explainer.overall())) == (not direct.ends)
+
+
 @settings(max_examples=250)
 @given(SEEDS, GAMMAS)
-def test_the_optimal_policy_plays_just_the_best_actions_of_any_policy(seed, gamma):
+def test_the_optimal_policy_plays_the_best_actions_that_end_soonest(seed, gamma):
     tables, policy = random_tables(seed, gamma, most_states=4)
     _, transitions, rewards, _, _, legal = tables
     direct = Direct(*tables, policy, "uniform")
@@ -87,6 +128,13 @@ def test_the_optimal_policy_plays_just_the_best_actions_of_any_policy(seed, gamm
         return
     q = np.where(legal, rewards + gamma * transitions @ np.nanmax(returns, axis=0), -np.inf)
     best = q > q.max(axis=1, keepdims=True) - 1e-9
+    # Time is the return when each step costs 1. It does not exist where play may never end.
+    direct.gamma, direct.r = 1, -np.ones(legal.shape)
+    optimal = [p for p in policies if best[p > 0].all()]
+    times = np.array([[direct.return_from(p, s) for s in direct.states] for p in optimal], float)
+    soonest = np.nan_to_num(times, nan=-1e30).max(axis=0)
+    speed = np.where(best, transitions @ soonest, -np.inf)
+    best &= (speed > speed.max(axis=1, keepdims=True) - 1e-9) | (soonest == -1e30)[:, None]
     assert MDP(*tables).optimal_policy() == pytest.approx(best / best.sum(axis=1, keepdims=True))
 
 
@@ -118,5 +166,5 @@ def test_the_small_batches_of_a_large_mdp_change_nothing(seed):
     whole, in_parts = (MDP(*tables).explainer(policy, "uniform") for _ in range(2))
     for method in METHODS:
         expected = whole.explain_all(method).values
-        with patch.multiple("explain.sverl.tabular.play", BATCH=100, EXCURSION_BATCH=500):
+        with patch.multiple("explain.sverl.tabular.environment", BATCH=100, EXCURSION_BATCH=500):
             assert in_parts.explain_all(method).values == pytest.approx(expected, abs=1e-9)

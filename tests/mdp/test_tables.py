@@ -4,10 +4,9 @@ import pickle
 import subprocess
 import sys
 
-import gymnasium
 import numpy as np
 import pytest
-from domains import gridworld, taxi
+from domains import gridworld
 from manual import ROOT, run_examples
 
 from explain import MDP, METHODS
@@ -31,12 +30,8 @@ def empty(states, actions, features):
     return MDP(np.zeros((states, features)), transitions, np.zeros((states, actions)), start)
 
 
-def lake(env=None, **options):
-    env = env or gymnasium.make("FrozenLake-v1", **options)
-    return MDP.from_gymnasium(env, lambda square: divmod(square, 4))
-
-
-def test_the_manuals_examples_print_what_they_say(capsys):
+def test_the_manuals_examples_print_what_they_say(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert run_examples(ROOT / "docs/mdp.md", capsys) >= 3
 
 
@@ -82,6 +77,7 @@ def test_bad_tables_are_refused_with_their_cause(changes, message):
         ([[1, 0], [0.5, 0.4]], r"policy\[1\] sums to 0.9"),
         ([[1, 0], [3.5, -1]], r"policy\[1, 0\] is 3.5"),
         ([[1, 0], [np.nan, 1]], "is nan"),
+        ([0, 0.5], r"policy\[1\] is 0.5. Use an action from 0 to 1"),
         ([0, 2], r"policy\[1\] is 2"),
         ([1, 0], r"policy\[0, 1\] .* not legal"),
         ("optimal", "array of numbers"),
@@ -94,7 +90,7 @@ def test_bad_policies_are_refused_with_their_cause(policy, message):
 
 @pytest.mark.parametrize("state", [2, -1, True, 0.5, (0,), (1, 1), [[0, 0]], None, "00"])
 def test_an_unknown_state_is_refused(state):
-    with pytest.raises(ValueError, match=r"row number from 0 to 1.*\(0, 0\)"):
+    with pytest.raises(ValueError, match=r"features such as \(0, 0\).*row= from 0 to 1"):
         small().explainer([0, 0]).explain(state)
 
 
@@ -102,7 +98,7 @@ def test_unknown_names_are_refused():
     with pytest.raises(ValueError, match="Did you mean 'uniform'"):
         small().explainer([0, 0], hidden="unifrom")
     explainer = small().explainer([0, 0])
-    with pytest.raises(ValueError, match="no values of its own"):
+    with pytest.raises(ValueError, match=r"the agent has none.*estimates="):
         explainer.explain(0, "belief")
     with pytest.raises(ValueError, match="Unknown action 2"):
         explainer.explain(0, "shapley").for_move(2)
@@ -170,37 +166,6 @@ def test_an_explainer_and_its_results_pickle():
         explain, *copies = pickle.loads(pickle.dumps((explainer.explain, result, table)))
         assert repr(explain(1, method)) == repr(copies[0]) == repr(result)
         assert (copies[1].values == table.values).all()
-
-
-def test_a_terminated_outcome_pays_its_reward_and_leads_nowhere():
-    mdp = lake()
-    assert mdp.observations.tolist() == [0, 1, 2, 3, 4, 6, 8, 9, 10, 13, 14]
-    assert mdp.rewards[-1] == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
-    assert mdp.transitions[-1].sum(axis=1) == pytest.approx([1, 2 / 3, 2 / 3, 2 / 3])
-    assert mdp.explainer(mdp.optimal_policy()).explain((0, 0)).full == pytest.approx(14 / 17)
-
-
-def test_a_policy_may_have_a_row_for_every_observation():
-    mdp = taxi(0.99)
-    policy, everywhere = mdp.optimal_policy(), np.zeros((500, 6))
-    everywhere[mdp.observations] = policy
-    one, other = (mdp.explainer(table).explain_all("shapley") for table in (policy, everywhere))
-    assert (one.values == other.values).all()
-
-
-def test_an_environment_whose_model_is_not_in_p_is_refused():
-    with pytest.raises(ValueError, match="BlackjackEnv has no P"):
-        lake(gymnasium.make("Blackjack-v1"))
-    with pytest.raises(ValueError, match="fickle"):
-        lake(gymnasium.make("Taxi-v4", fickle_passenger=True))
-    with pytest.raises(ValueError, match="wrapper TransformReward"):
-        lake(gymnasium.wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), lambda r: r - 1))
-    with pytest.raises(ValueError, match=r"5,184 states.*limit of 5,000"):
-        lake(desc=["S" + "F" * 71, *["F" * 72] * 71], is_slippery=False)
-    env = gymnasium.make("FrozenLake-v1")
-    env.unwrapped.P[4][0].pop()
-    with pytest.raises(ValueError, match=r"P\[4\].*sum to 1"):
-        lake(env)
 
 
 def test_neither_gymnasium_nor_matplotlib_is_imported():

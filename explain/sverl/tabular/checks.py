@@ -62,10 +62,10 @@ def policy(mdp: Problem, table: NDArray[Any], rows: Indices) -> Floats:
     `rows` are the numbers that the user knows the table's rows by, for an error to name.
     """
     states, actions = mdp.legal.shape
-    if table.ndim == 1 and table.dtype.kind in "iu":
-        _numbers("policy", table, S=states)
-        _each("policy", table, (table >= 0) & (table < actions), f"an action below {actions}", rows)
-        table = np.eye(actions)[table]
+    if table.ndim == 1:
+        is_action = np.isin(_numbers("policy", table, S=states), range(actions))
+        _each("policy", table, is_action, f"an action from 0 to {actions - 1}", rows)
+        table = np.eye(actions)[table.astype(int)]
     _numbers("policy", table, S=states, A=actions)
     try:
         chances = _distribution("policy", table, rows)

@@ -62,16 +62,14 @@ class LayeredChain:
         return chains.excursions(chains.bypass(chain, back), places, chains.bypass(actions, back))
 
     def _ways_back(self, number: int) -> tuple[Indices, Floats]:
-        """The states beside a layer and then its own, and where play from the former re-enters."""
-        layer = self.layers[number]
-        beside, back = [], [np.zeros((0, len(layer) + TOTALS))]
-        if number > 0:
-            beside.append(self.layers[number - 1])
-            back.append(self._forward[number - 1])
-        if number + 1 < len(self.layers):
-            beside.append(self.layers[number + 1])
-            back.append(self._backward[len(self.layers) - 2 - number])
-        return np.concatenate([*beside, layer]), np.concatenate(back)
+        """The states of the two layers beside a layer, followed by its own.
+
+        With them comes a row for each state beside it: where play from there enters the layer.
+        """
+        layers, none = self.layers, [np.zeros((0, len(self.layers[number]) + TOTALS))]
+        before, after = [NO_STATES, *layers][number], [*layers, NO_STATES][number + 1]
+        back = (none + self._forward)[number], (self._backward[::-1] + none)[number]
+        return np.concatenate([before, after, layers[number]]), np.concatenate(back)
 
     @cached_property
     def _forward(self) -> list[Floats]:

@@ -15,6 +15,8 @@ MIN_LAYER = 48
 """Layers are merged up to about this many states, since numpy is slow on many tiny arrays."""
 MAX_UNLAYERED = 512
 """An MDP of at most this many states is quickest to solve as one layer."""
+MAX_LAYER_SHARE = 1 / 3
+"""So is one in which a single layer would hold this share of the states."""
 
 
 class Transitions(NamedTuple):
@@ -98,7 +100,7 @@ class Problem:
             depth = np.minimum(depth, placed + distances(links, rows == unplaced.argmax()))
         group = np.searchsorted(np.sort(depth), depth) // MIN_LAYER
         layers = [rows[group == number] for number in np.unique(group)]
-        return layers if max(map(len, layers)) < len(rows) / 3 else [rows]
+        return layers if max(map(len, layers)) < MAX_LAYER_SHARE * len(rows) else [rows]
 
     def chain(self, policy: Floats, rows: Indices, columns: Indices) -> Floats:
         """(..., n, m + 4): the steps of each (..., S, A) policy from n states to m states.

@@ -1,0 +1,192 @@
+"""What a Gymnasium user does first, held against the environment's own play."""
+
+from functools import partial
+
+import gymnasium
+import numpy as np
+import pytest
+from domains import taxi
+from gymnasium import wrappers
+from gymnasium.envs.toy_text import FrozenLakeEnv
+
+from explain import MDP
+
+frozen = partial(gymnasium.make, "FrozenLake-v1")
+
+
+def lake(env, gamma=1.0):
+    return MDP.from_gymnasium(env, lambda square: divmod(square, env.unwrapped.ncol), gamma)
+
+
+def by_observation(mdp, table, count):
+    everywhere = np.zeros((count, *table.shape[1:]), dtype=table.dtype)
+    everywhere[mdp.observations] = table
+    return everywhere
+
+
+def play_to_the_limit(env, policy):
+    """The exact expected score and visits within the time limit, from P and nothing else."""
+    here, score, visits = env.unwrapped.initial_state_distrib, 0, 0
+    for _ in range(env.spec.max_episode_steps):
+        visits, following = visits + here, np.zeros(len(here))
+        for state, action in zip(*np.nonzero(here[:, None] * policy), strict=True):
+            for chance, after, reward, terminated in env.unwrapped.P[state][action]:
+                flow = here[state] * policy[state, action] * chance
+                score += flow * reward
+                following[after] += 0 if terminated else flow
+        here = following
+    return score, visits
+
+
+def test_an_integer_is_an_observation_and_a_row_is_asked_for_by_name():
+    env, mdp = gymnasium.make("Taxi-v4"), taxi(0.99)
+    explainer = mdp.explainer(mdp.optimal_policy())
+    for observation in np.flatnonzero(env.unwrapped.initial_state_distrib):
+        assert explainer.explain(observation).state == tuple(env.unwrapped.decode(observation))
+    assert explainer.explain(np.array(42)).state == tuple(env.unwrapped.decode(42))
+    assert explainer.explain(row=17).state == tuple(mdp.features[17])
+    assert explainer.explain(row=17, method="value").row == 17
+    for finished in 0, 500:
+        with pytest.raises(ValueError, match="not one of the unfinished states"):
+            explainer.explain(finished)
+    for wrong in {"row": 400}, {"row": -1}, {"row": 1.5}, {"row": 3, "state": 42}:
+        with pytest.raises(ValueError, match="row from 0 to 399, and no state"):
+            explainer.explain(**wrong)
+
+
+class StepCost(gymnasium.Wrapper):
+    def step(self, action):
+        observation, reward, *rest = self.env.step(action)
+        return observation, reward - 1, *rest
+
+
+class TimeLimit(StepCost):
+    """It has a harmless wrapper's name."""
+
+
+@pytest.mark.parametrize(
+    ("name", "wrap"),
+    [
+        ("StepCost", StepCost),
+        ("TimeLimit", TimeLimit),
+        ("StepCost", lambda env: wrappers.TimeLimit(StepCost(env), 10)),
+        ("NormalizeReward", wrappers.NormalizeReward),
+        ("StickyAction", lambda env: wrappers.StickyAction(env, 0.5)),
+        ("TransformReward", lambda env: wrappers.TransformReward(env, abs)),
+        ("FlattenObservation", wrappers.FlattenObservation),
+    ],
+)
+def test_a_wrapper_that_may_change_the_problem_is_refused_by_name(name, wrap):
+    with pytest.raises(ValueError, match=f"wrapper {name} may change"):
+        lake(wrap(frozen()))
+
+
+def test_a_subclass_that_replaces_step_is_refused():
+    class Costly(FrozenLakeEnv):
+        def step(self, action):
+            observation, reward, *rest = super().step(action)
+            return observation, reward - 1, *rest
+
+    with pytest.raises(ValueError, match=r"Costly replaces the step\(\) of FrozenLakeEnv"):
+        lake(Costly())
+    assert len(lake(type("Same", (FrozenLakeEnv,), {})()).features) == 11
+
+
+def test_harmless_wrappers_are_accepted_and_the_shortest_time_limit_counts():
+    assert lake(wrappers.RecordEpisodeStatistics(frozen())).time_limit == 100
+    assert lake(wrappers.TimeLimit(frozen(), 500)).time_limit == 100
+    assert lake(frozen().unwrapped).time_limit is None
+
+
+def test_on_firm_ice_the_optimal_policy_walks_straight_to_the_goal():
+    env = frozen(map_name="8x8", is_slippery=False)
+    mdp = lake(env)
+    policy = mdp.optimal_policy()
+    score, visits = play_to_the_limit(env, by_observation(mdp, policy, 64))
+    assert (score, visits.sum()) == pytest.approx((1, 14))
+    assert mdp.explainer(policy).explain(0, "sverl-global").values.min() > 0.3
+
+
+def test_on_slippery_ice_the_result_says_that_it_leaves_out_the_time_limit():
+    mdp = lake(env := frozen())
+    policy = mdp.optimal_policy()
+    assert round(play_to_the_limit(env, by_observation(mdp, policy, 16))[0], 2) == 0.74
+    explainer, note = mdp.explainer(policy), "leave out the environment's time limit of 100 steps"
+    assert explainer.explain(0).full == pytest.approx(14 / 17)
+    for result in explainer.explain(0), explainer.overall(), explainer.explain_all("value"):
+        assert note in repr(result)
+    assert note not in repr(explainer.explain(0, "shapley"))
+    assert note not in repr(lake(env.unwrapped).explainer(policy).explain(0))
+
+
+def test_a_policy_that_loops_from_one_start_has_its_visits_counted_up_to_the_time_limit():
+    env, mdp = gymnasium.make("Taxi-v4"), taxi(0.99)
+    actions = by_observation(mdp, mdp.optimal_policy().argmax(axis=1), 500)
+    actions[env.unwrapped.encode(4, 4, 0, 1)] = 0  # It drives south, into the wall, for ever.
+    visits = play_to_the_limit(env, np.eye(6)[actions])[1]
+    estimates = np.random.default_rng(0).random(500)
+    explainer = mdp.explainer(actions, estimates=estimates)
+    belief = explainer.explain(42, "belief")
+    assert belief.baseline == pytest.approx(np.average(estimates, weights=visits))
+    assert belief.full == pytest.approx(estimates[42])
+    table = explainer.explain_all()
+    assert (table.met == (visits[mdp.observations] > 0)).all()
+    assert "visits are counted up to the time limit of 200 steps" in table.caveats[-1]
+
+
+def test_a_state_beyond_the_time_limit_is_never_met():
+    mdp = lake(frozen(desc=["SFFFFF"], is_slippery=False, max_episode_steps=3))
+    assert mdp.explainer([2] * 6).explain_all().met.tolist() == [True] * 3 + [False] * 3
+    with pytest.raises(ValueError, match="1,000,000,000 steps in its time limit"):
+        lake(frozen(desc=["SF"], max_episode_steps=10**9)).explainer([2, 2])
+
+
+@pytest.mark.parametrize("scale", [0, 0.1, 20, -5])
+def test_a_q_table_gets_the_call_that_explains_it(scale):
+    mdp, q = taxi(0.99), scale * np.random.default_rng(0).random((500, 6))
+    with pytest.raises(ValueError, match=r"policy\[1\b.*q.argmax\(axis=1\), estimates=q.max"):
+        mdp.explainer(q)
+    explainer = mdp.explainer(q.argmax(axis=1), estimates=q.max(axis=1))
+    assert explainer.methods[-1] == "belief"
+    assert explainer.explain(42, "belief").full == pytest.approx(q[42].max())
+
+
+@pytest.mark.parametrize(
+    ("estimates", "message"),
+    [
+        (np.zeros((500, 6)), r"q.max\(axis=1\)"),
+        (np.zeros(499), "each of the 500 observations, or for each of the 400 states"),
+        (np.where(np.arange(500) == 42, np.nan, 0), r"estimates\[42\] is nan"),
+        ("high", "array of numbers"),
+    ],
+)
+def test_bad_estimates_are_refused_with_their_cause(estimates, message):
+    with pytest.raises(ValueError, match=message):
+        taxi(0.99).explainer(np.zeros(500, dtype=int), estimates=estimates)
+
+
+def test_a_policy_may_have_a_row_for_every_observation():
+    mdp = taxi(0.99)
+    tables = mdp.optimal_policy(), by_observation(mdp, mdp.optimal_policy(), 500)
+    one, other = (mdp.explainer(table).explain_all("shapley") for table in tables)
+    assert (one.values == other.values).all()
+
+
+def test_a_terminated_outcome_pays_its_reward_and_leads_nowhere():
+    mdp = lake(frozen())
+    assert mdp.observations.tolist() == [0, 1, 2, 3, 4, 6, 8, 9, 10, 13, 14]
+    assert mdp.rewards[-1] == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
+    assert mdp.transitions[-1].sum(axis=1) == pytest.approx([1, 2 / 3, 2 / 3, 2 / 3])
+
+
+def test_an_environment_whose_model_is_not_in_p_is_refused():
+    with pytest.raises(ValueError, match="BlackjackEnv has no P"):
+        lake(gymnasium.make("Blackjack-v1"))
+    with pytest.raises(ValueError, match="fickle"):
+        lake(gymnasium.make("Taxi-v4", fickle_passenger=True))
+    with pytest.raises(ValueError, match=r"5,184 states.*limit of 5,000"):
+        lake(frozen(desc=["S" + "F" * 71, *["F" * 72] * 71], is_slippery=False))
+    env = frozen()
+    env.unwrapped.P[4][0].pop()
+    with pytest.raises(ValueError, match=r"P\[4\].*sum to 1"):
+        lake(env)
