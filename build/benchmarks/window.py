@@ -1,5 +1,6 @@
-"""The window. Without SDL_VIDEODRIVER set, it is SDL's dummy one."""
+"""Times the desktop window. Unless SDL_VIDEODRIVER is set, it is SDL's invisible dummy window."""
 
+import compileall
 import contextlib
 import multiprocessing
 import random
@@ -32,13 +33,13 @@ KEYS = {
 
 
 def rows() -> Rows:
+    """Measures the window's start, its answer to keys, its idle load and its memory."""
+    for package in "explain", "game":  # As an install does. numpy and pygame are compiled too.
+        compileall.compile_dir(ROOT / package, quiet=1)
     both = ["-c", "import os, numpy, pygame; os._exit(0)"]
-    for opening, options, target in (
-        ("a position", ["--board", "....O.X.X"], "2 ×"),
-        ("a new game", [], ""),
-    ):
+    for opening, options in ("a position", ["--board", "....O.X.X"]), ("a new game", []):
         work = f"Window, to the first colours of {opening}, against importing numpy and pygame"
-        yield work, process_ratio(["-c", TO_FIRST_FRAME, *options], both), target
+        yield work, process_ratio(["-c", TO_FIRST_FRAME, *options], both), "2 ×"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for work, (setup, keys) in KEYS.items():
             yield f"Window: {work}", f"{1000 * _key_seconds(setup, keys):.1f} ms", ""
@@ -57,7 +58,7 @@ def rows() -> Rows:
 
 
 def _app() -> App:
-    """One that finishes all its work within the frame, so that a frame's time is the whole wait."""
+    """A game that does all its work within one frame, so that a frame's time is the whole wait."""
     app = App()
     app.host.work_seconds = float("inf")
     for _ in "draw", "get ahead":

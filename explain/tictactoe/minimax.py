@@ -1,4 +1,4 @@
-"""Perfect play."""
+"""Perfect play: the minimax score of every move on every board."""
 
 from functools import cache
 
@@ -13,29 +13,27 @@ RESULTS = ("loss", "draw", "win")
 
 @cache
 def move_scores() -> Floats:
-    """(11093, 9): above 0 for a forced win, 0 for a draw, below for a loss, −∞ on taken cells.
+    """(11093, 9): each move's score for its player, if both sides then play perfectly.
 
-    A game won with k cells still empty before the last move scores k, so a quicker win and a
-    slower loss are better.
+    A draw scores 0, and a taken cell −∞. A win scores the number of cells that were empty before
+    the winning move, and a loss scores minus that. So quick wins and slow losses are preferred.
     """
-    views = all_views()
     scores = np.full((VIEWS, 9), -np.inf)
-    best = np.zeros(VIEWS + 2)  # For the player to move, with rows for DRAWN and WON at the end.
+    best = np.zeros(VIEWS + 2)  # The score of each view's best move, and then of DRAWN and WON.
     for batch in batches(np.arange(VIEWS, dtype=np.intp)):
-        best[WON] = -batch.moves.shape[1]
-        by_move = -best[batch.pick(views.after)]
+        best[WON] = -batch.moves.shape[1]  # The player who faces a won game has lost it.
+        by_move = -best[batch.pick(all_views().after)]
         scores[batch.rows[:, None], batch.moves] = by_move
         best[batch.rows] = by_move.max(axis=1)
     return scores
 
 
 def best_moves(rows: Indices) -> Floats:
-    """(n, 9): Minimax's weights, 1 on each of the best moves."""
+    """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others."""
     scores = move_scores()[rows]
     return np.where(scores == scores.max(axis=1, keepdims=True), 1.0, 0.0)
 
 
 def evaluation(board: str, cell: int) -> str:
-    """How a legal move ends for its player if both sides then play perfectly."""
-    score = move_scores()[number_of(board), cell]
-    return "win" if score > 0 else "loss" if score < 0 else "draw"
+    """ "win", "draw" or "loss": what a legal move gives its player if both then play perfectly."""
+    return RESULTS[1 + int(np.sign(move_scores()[number_of(board), cell]))]

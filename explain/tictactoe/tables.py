@@ -1,8 +1,8 @@
-"""The sums of `explain.sverl.sums`, made once for every position and coalition.
+"""Lookup tables that give the sums of `explain.sverl.sums` for every position and coalition.
 
-Each cell gets a fourth symbol, *hidden*, and a table holds one sum for each of these partial
-views. A partial view's place in it is a number in base 4 with a digit for each cell: 0 hidden,
-1 theirs, 2 empty, 3 mine. A digit is two bits, so hiding cells is a bitwise AND with a mask.
+A *partial view* is a view in which some cells are hidden. A table holds one sum for each of them.
+Its *place* in the table is a number in base 4, with one digit for each cell: 0 hidden, 1 theirs,
+2 empty and 3 mine. A digit is two bits, so a bitwise AND with a mask hides cells.
 """
 
 from functools import cache, lru_cache
@@ -15,11 +15,14 @@ from explain.tictactoe.views import Batch, all_views
 
 HIDDEN, THEIRS, EMPTY, MINE = range(4)
 DIGITS = 4 ** np.arange(8, -1, -1, dtype=np.intp)
-"""What each cell's digit counts. The first is the highest, so neighbouring rows lie close."""
+"""The place value of each cell's digit. The first is the highest, so near rows have near places."""
 
 
 class StateSums:
-    """Σ x(s′) over the views s′ that agree with s on C, for x of shape (11093,)."""
+    """A table of Σ x(s′) over the views s′ that agree with a view s on the cells of a coalition.
+
+    `x` has shape (11093,).
+    """
 
     def __init__(self, x: Floats) -> None:
         self._sums = np.zeros(4**9)
@@ -27,15 +30,15 @@ class StateSums:
         _fill_hidden(self._sums, cells=9)
 
     def __call__(self, batch: Batch) -> Floats:
-        """(n, 512)"""
-        return _look_up(self._sums, _partial_places(batch))
+        """(n, 512): the sum for each view s of the batch, and each coalition."""
+        return self._sums.take(_partial_places(batch), mode="wrap")  # "wrap" is the fastest mode.
 
 
 class MoveSums:
-    """Σ x(s′, a) likewise, for x of shape (11093, 9).
+    """A table of Σ x(s′, a) over the views s′ that agree with a view s on the cells of a coalition.
 
-    Only views with cell a empty have the move a. So each move has a table of the other eight
-    cells, a quarter of the size, and the nine tables lie end to end.
+    `x` has shape (11093, 9). The move a exists only where cell a is empty, so its table needs
+    digits for the other eight cells only. The nine moves' tables lie end to end in one array.
     """
 
     def __init__(self, x: Floats) -> None:
@@ -45,20 +48,19 @@ class MoveSums:
         _fill_hidden(self._sums, cells=8)
 
     def __call__(self, batch: Batch) -> Floats:
-        """(n, k, 512), for the k legal moves."""
-        return _look_up(self._sums, _partial_move_places(batch)).swapaxes(0, 1)
+        """(n, k, 512): the sum for each view s, each of its k legal moves, and each coalition."""
+        return self._sums.take(_partial_move_places(batch), mode="wrap").swapaxes(0, 1)
 
 
 def _fill_hidden(sums: Floats, cells: int) -> None:
-    """One cell at a time: a hidden cell is theirs, empty or mine, so its sum adds those three."""
+    """Fills in the sums of the partial views, given those of the views that hide nothing.
+
+    A hidden cell is really theirs, empty or mine, so its sum is those three sums added together.
+    """
     for cell in range(cells):
-        later = cells - 1 - cell  # Their turn is still to come, so none of them is hidden yet.
+        later = cells - 1 - cell  # These cells come later in the loop, so skip their hidden rows.
         table = sums.reshape(-1, *[4] * later, 4, 4**cell)[:, *[slice(THEIRS, None)] * later]
         table[..., HIDDEN, :] = table[..., THEIRS, :] + table[..., EMPTY, :] + table[..., MINE, :]
-
-
-def _look_up(sums: Floats, places: Indices) -> Floats:
-    return sums.take(places, mode="wrap")  # No place is out of range: skip the check.
 
 
 @lru_cache(maxsize=1)  # Several tables are asked about one batch in a row.
@@ -69,7 +71,10 @@ def _partial_places(batch: Batch) -> Indices:
 
 @lru_cache(maxsize=1)
 def _partial_move_places(batch: Batch) -> Indices:
-    """(k, n, 512): likewise in each move's table. With the moves first, they add up fastest."""
+    """(k, n, 512): the place of each view in each legal move's table, as each coalition sees it.
+
+    The moves are the first axis because numpy adds along that axis fastest.
+    """
     places = _move_masks().take(batch.moves.T, axis=0)
     places &= batch.pick(_move_places()).T[..., None]
     return places
@@ -77,13 +82,13 @@ def _partial_move_places(batch: Batch) -> Indices:
 
 @cache
 def _places() -> Indices:
-    """(11093,): each view's place."""
+    """(11093,): the place of each view when nothing is hidden."""
     return (all_views().cells + EMPTY) @ DIGITS
 
 
 @cache
 def _masks() -> Indices:
-    """(512,): for each coalition, all bits but those of its hidden cells."""
+    """(512,): for each coalition, a mask that clears the digits of the cells that it hides."""
     return ~(~members(9) @ (0b11 * DIGITS))
 
 
@@ -95,7 +100,7 @@ def _move_places() -> Indices:
 
 @cache
 def _move_masks() -> Indices:
-    """(9, 512): the masks, for each move's table."""
+    """(9, 512): each coalition's mask for each move's table, which lacks that move's digit."""
     return np.ascontiguousarray(~_without_each_digit(~_masks()).T)
 
 

@@ -1,7 +1,8 @@
-"""Every view that a player can be asked to move on, numbered, as arrays.
+"""Every board that a player can be asked to move on, numbered and stored as arrays.
 
-A *view* gives each cell as mine (+1), theirs (−1) or empty (0). Of the 11,093 views with an empty
-cell and no line, the first 4,520 are the *positions*: those that a real game can reach.
+A *view* is a board as the player to move sees it: each cell is mine (+1), theirs (−1) or empty (0).
+There are 11,093 views with an empty cell and no line of three. The first 4,520 are the *positions*,
+which a real game can reach. A view's number is its *row* in every array.
 """
 
 from collections.abc import Iterator
@@ -20,23 +21,28 @@ from explain.tictactoe.settings import SEATS
 POSITIONS = 4520
 VIEWS = 11093
 START = 0  # The empty board.
-# Where a move that ends the game leads. As indices, they are two spare rows at a table's end.
+# A move that ends the game leads to one of these. An array that needs them has two extra last rows.
 WON, DRAWN = -1, -2
+GRID = np.arange(9, dtype=np.intp).reshape(3, 3)
+SYMMETRIES = np.array([np.rot90(grid, n).ravel() for grid in (GRID, GRID.T) for n in range(4)])
+"""(8, 9): the ways to turn or mirror a board, as `cells[symmetry]`. The first changes nothing."""
 
 
 class Views(NamedTuple):
-    """Row i of each array describes view i."""
+    """Facts about every view. Row i of each array describes view i."""
 
     cells: NDArray[np.int8]
     """(11093, 9): +1 mine, −1 theirs, 0 empty."""
     legal: Flags
     """(11093, 9): the empty cells."""
     empties: Indices
-    """(11093,): how many there are."""
+    """(11093,): the number of empty cells."""
     moves: Indices
     """(11093, 9): the cells in reading order, the empty ones first."""
     after: Indices
     """(11093, 9): the other player's view after each legal move, or WON or DRAWN."""
+    images: Indices
+    """(11093, 8): the view that each of the SYMMETRIES turns it into."""
     boards: tuple[str, ...]
     """Each view written with X and O. In a view that no game reaches, X is "mine"."""
     numbers: dict[str, int]
@@ -45,40 +51,63 @@ class Views(NamedTuple):
 
 @cache
 def all_views() -> Views:
-    """Built on first use. Positions are ordered by number of marks, then alphabetically."""
-    place = 3 ** np.arange(8, -1, -1, dtype=np.intp)
+    """The arrays that describe every view. They are built on the first call, and then shared.
+
+    Positions are ordered by their number of marks, and then alphabetically.
+    """
+    # Start from all 3^9 ways to fill the cells. Each one's index, or code, spells it in base 3.
+    place_values = 3 ** np.arange(8, -1, -1, dtype=np.intp)
     cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1).T - np.int8(1)
     has_line = (abs(cells.T[np.array(LINES)].sum(axis=1, dtype=np.int8)) == 3).any(axis=0)
-    empties = (cells == 0).sum(axis=1, dtype=np.intp)
-    lead = cells.sum(axis=1)  # 0 when X is to move, −1 when O is.
-    marks = np.where(lead[:, None] == -1, -cells, cells)
-    spelt = np.frombuffer(b"O.X", dtype=np.uint8)[marks + 1].copy(order="C").view("S9").ravel()
+    empties = (cells == 0).sum(axis=1, dtype=np.int8).astype(np.intp)
+    lead = cells.sum(axis=1, dtype=np.int8)  # 0 when X is to move, and −1 when O is.
+    marks = np.where(lead[:, None] == -1, -cells, cells)  # +1 for X, and −1 for O.
 
+    # Keep those with a move to make. Sort the real ones first, then by marks, then by ".OX".
     codes = np.flatnonzero(~has_line & (empties > 0))
     unreal = (lead != 0) & (lead != -1)
-    codes = codes[np.lexsort((spelt[codes], -empties[codes], unreal[codes]))]
+    codes = codes[
+        np.lexsort([*(-marks[codes].T % 3)[::-1], -empties[codes].astype(np.int8), unreal[codes]])
+    ]
     row_of = np.where(has_line, WON, DRAWN).astype(np.intp)
     row_of[codes] = np.arange(VIEWS)
 
-    # A move adds its cell's place value to the code, and swapping sides mirrors the code.
+    # A move adds its cell's place value to the code. Swapping sides counts the codes from the end.
     legal = cells[codes] == 0
-    after = row_of[3**9 - 1 - (codes[:, None] + legal * place)]
-    boards = tuple(map(bytes.decode, spelt[codes].tolist()))
-    numbers = dict(zip(boards, range(POSITIONS), strict=False))
+    after = row_of[::-1][codes[:, None] + legal * place_values]
     moves = np.argsort(~members(9), axis=1, kind="stable")[legal @ 2 ** np.arange(9)]
-    return Views(cells[codes], legal, empties[codes], moves, after, boards, numbers)
+    # With an axis for each cell, turning the board is a change in the order of the axes.
+    cube = row_of.reshape((3,) * 9)
+    images = np.array([cube.transpose(order).ravel()[codes] for order in SYMMETRIES.argsort()]).T
+    boards = tuple(np.array(["O", ".", "X"]).take(marks[codes] + 1).view("U9").ravel().tolist())
+    numbers = dict(zip(boards, range(POSITIONS), strict=False))
+    return Views(cells[codes], legal, empties[codes], moves, after, images, boards, numbers)
+
+
+def is_symmetric(table: Floats) -> bool:
+    """Whether a table of move weights treats turned and mirrored boards alike.
+
+    The table is (4520, 9) or (11093, 9). Entries may differ by a rounding error, but a zero must
+    match a zero.
+    """
+    for index in 1, 4:  # A quarter turn and a mirror. Repeating these two gives all the others.
+        expected = table.take(SYMMETRIES[index], axis=1)
+        found = table.take(all_views().images[: len(table), index], axis=0)
+        if (abs(found - expected) > 1e-14 * expected).any():
+            return False
+    return True
 
 
 def number_of(board: str) -> int:
-    """The row of a position, however it is spelt."""
+    """The row of a position, in any spelling that `parse_board` accepts."""
     numbers = all_views().numbers
     return numbers[board if isinstance(board, str) and board in numbers else parse_board(board)]
 
 
 def seat_rows(seat: str) -> Indices:
-    """The positions in which "x", "o" or "either" player is to move."""
-    x_to_move = all_views().empties[:POSITIONS] % 2 == 1
-    return np.flatnonzero((x_to_move == (seat == "x")) | (seat == "either"))
+    """The rows of the positions in which "x", "o" or "either" player is to move."""
+    x_moves = all_views().empties[:POSITIONS] % 2 == 1
+    return np.flatnonzero({"x": x_moves, "o": ~x_moves, "either": np.ones(POSITIONS)}[seat])
 
 
 def positions(seat: str = "either") -> tuple[str, ...]:
@@ -87,25 +116,15 @@ def positions(seat: str = "either") -> tuple[str, ...]:
     return tuple(boards[row] for row in seat_rows(one_of("seat", seat, SEATS)).tolist())
 
 
-@cache
-def places_in_layers() -> Indices:
-    """(11093,): each view's place among those with as many empty cells."""
-    empties, places = all_views().empties, np.zeros(VIEWS, dtype=np.intp)
-    for count in range(1, 10):
-        places[empties == count] = np.arange((empties == count).sum())
-    return places
-
-
 def replies_to(rows: Indices) -> Indices:
-    """The views that the other player can face after a move from one of these."""
-    views = all_views()
+    """The rows of the views that the other player can face after one move from any of `rows`."""
     faced = np.zeros(VIEWS + 2, dtype=bool)
-    faced[views.after[rows][views.legal[rows]]] = True
+    faced[all_views().after[rows][all_views().legal[rows]]] = True
     return np.flatnonzero(faced[:VIEWS])
 
 
 def later_turns(row: int) -> Indices:
-    """A position, and all those that its player can still meet in the same game."""
+    """The rows of a position and of all those that the same player can meet later in its game."""
     turns = [np.array([row], dtype=np.intp)]
     while len(turns[-1]):
         turns.append(replies_to(replies_to(turns[-1])))
@@ -113,47 +132,47 @@ def later_turns(row: int) -> Indices:
 
 
 class Batch:
-    """n views that each have k legal moves, so that their moves form a rectangle."""
+    """A group of n views that each have k legal moves, so that arrays of their moves are (n, k)."""
 
     def __init__(self, rows: Indices, moves: Indices) -> None:
         self.rows = rows
-        """(n,)"""
+        """(n,): the number of each view."""
         self.moves = moves
-        """(n, k)"""
+        """(n, k): the empty cells of each view."""
         self._entries = 9 * rows[:, None] + moves
 
     def pick(self, table: NDArray[Any]) -> NDArray[Any]:
-        """(n, k): the entries of a (view, cell) table for these legal moves."""
+        """(n, k): the entries of an (11093, 9) table for the legal moves of these views."""
         return table.take(self._entries)
 
     def spread(self, by_move: Floats) -> Floats:
-        """From (n, k, ...) to (n, 9, ...), with zeros for the taken cells."""
-        count = len(self.rows)
-        by_cell = np.zeros((count, 9, *by_move.shape[2:]))
-        by_cell[np.arange(count)[:, None], self.moves] = by_move
+        """Turns an (n, k, ...) array by legal move into (n, 9, ...) by cell, with 0 if taken."""
+        by_cell = np.zeros((len(by_move), 9, *by_move.shape[2:]))
+        by_cell[np.arange(len(by_move))[:, None], self.moves] = by_move
         return by_cell
 
 
 def batch_of(row: int) -> Batch:
-    """A batch of one view."""
+    """A batch that holds only the view in this row."""
     views = all_views()
     return Batch(np.array([row], dtype=np.intp), views.moves[row : row + 1, : views.empties[row]])
 
 
 def layer(rows: Indices, empties: int, width: int = 1) -> Iterator[Batch]:
-    """Those of `rows` with this many empty cells.
+    """Yields those of `rows` that have `empties` empty cells, in batches.
 
-    They come in batches that stay in the processor's cache at `width` numbers a move.
+    `width` is how many numbers the caller will hold for each move. Batches are small enough for
+    those numbers to stay in the processor's cache.
     """
     views = all_views()
     rows = rows[views.empties[rows] == empties]
-    size = 2**16 // (empties * width)
+    size = 2**16 // max(1, empties * width)
     for start in range(0, len(rows), size):
         part = rows[start : start + size]
         yield Batch(part, views.moves[part, :empties])
 
 
 def batches(rows: Indices, width: int = 1) -> Iterator[Batch]:
-    """All of `rows`, from the end of the game to its start."""
+    """Yields all of `rows` in batches, the fullest boards first. `width` is as for `layer`."""
     for empties in range(1, 10):
         yield from layer(rows, empties, width)
