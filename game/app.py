@@ -7,27 +7,29 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 
 import pygame
 
-from . import acting, errands, link, tour
+from . import link, snapshot, tasks, tour, turns
 from .display import Display
 from .hosts import this_host
-from .hosts.host import Blurred, Cancelled, File, Host, Kept, Link, News, Notice
+from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Notice, Remembered
 from .input import pointer
 from .input.keyboard import key_intent
-from .intents import Ask, Intent, PickFile, Share
+from .intents import Intent, PickFile, Share, SolverAction
 from .picture.canvas import Canvas
-from .solver import Solver
-from .state import playing, viewing
-from .state.model import OPENING, Role, State
+from .solver import Solver, run_to_end
+from .state import undo, upkeep, viewing
+from .state.agents import BLIND_SPOTS, Role
+from .state.model import OPENING, State
 
 REPLY_SECONDS = 0.4  # Long enough to see one's own move land.
 REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.VIDEORESIZE)
 
 
 class App:
+    """Holds the state, and runs the loop that changes it and shows it."""
+
     def __init__(
         self,
         state: State = OPENING,
@@ -50,13 +52,15 @@ class App:
         self._now = self._moved_at = clock()
         self._deadline = 0.0
         self._pointer = pointer.Pointer()
-        self._errands: deque[errands.Errand] = deque()
+        self._tasks: deque[tasks.Task] = deque()
         self._has_address = not self.host.is_page
+        self._before_reload: Kept | None = None
+        self._kept: State | None = None
         self._loading_as: Role = "policy"
-        self._ahead = self.solver.get_ahead(self.state)
-        self._rehearsal = self.display.rehearse() if self.host.is_page else iter(())
+        self._idle_work = self.solver.precompute(self.state)
 
     async def run(self) -> None:
+        """Runs frames until the window is closed."""
         gc.freeze()  # What the imports made stays for good, so no collection need go through it.
         while self.running:
             started = time.perf_counter()
@@ -67,19 +71,26 @@ class App:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()
         self._deadline = time.perf_counter() + self.host.work_seconds
-        self._run_errands()
+        self.display.measure()
+        if self.state.is_small != self.display.is_small:
+            self.change(self.state)
+        for news in self.host.news():
+            self._hear(news)
         if not self._has_address:
             return False
         for event in self.host.events():
-            self.handle(self._meaning_of(event))
+            self.handle(self._intent_of(event))
         self.handle(self._pointer.tick(self.display.canvas, self._now))
-        self._run_errands()
+        self._run_tasks()
         if self.state.reply_is_due and self._now - self._moved_at >= REPLY_SECONDS:
             self._reply()
         self._canvas()
+        if self.host.is_page and self.state is not self._kept:
+            self._kept = self.state
+            self.host.keep(*snapshot.write(self.state))
         drawn = self.display.paint(self._now)
-        if not (drawn or self.display.is_busy or self._errands):
-            self._get_ahead()
+        if not (drawn or self.display.is_working or self._tasks):
+            self._use_idle_time()
         return drawn
 
     def handle(self, intent: Intent | None) -> None:
@@ -88,43 +99,43 @@ class App:
             return
         before = self.state
         try:
-            if isinstance(intent, Ask):
-                after = self._answer(intent)
+            if isinstance(intent, SolverAction):
+                after = self._solve(intent)
             elif isinstance(intent, PickFile | Share):
-                after = viewing.toggle_sheet("", before)
+                after = replace(before, dialog="")
             else:
                 after = intent(before)
             tour.check(after)
         except ValueError as error:
             self._say(str(error))
             return
-        if viewing.is_deed(before, after):
+        if not upkeep.only_moves_pointer(before, after):
             self.notice, self._loading_as = "", "policy"
-        self.change(viewing.tidied(before, after))
+        self.change(upkeep.after_action(before, after))
         if isinstance(intent, PickFile):
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
         elif isinstance(intent, Share):
-            self._errands.append(
-                errands.share(intent, after, self.solver, self.host, self._options)
-            )
+            self._tasks.append(tasks.share(intent, after, self.solver, self.host, self._options))
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
-        old, new = self.state, playing.keeping_dropped_moves(self.state, state)
-        self.state = new if new.touch == self._touch else replace(new, touch=self._touch)
+        old, new = self.state, undo.keep_dropped_game(self.state, state)
+        if (new.touch, new.is_small) != (self._touch, self.display.is_small):
+            new = replace(new, touch=self._touch, is_small=self.display.is_small)
+        self.state = new
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
             self._moved_at = self._now
-        if (new.subject, new.method, new.lens) != (old.subject, old.method, old.lens):
-            self._ahead = self.solver.get_ahead(new)
-        old, new = old.outside_tour, new.outside_tour
-        if self._has_address and (new.own, new.put_away) != (old.own, old.put_away):
-            self.host.keep(*errands.memo(new))
+        if new is not old:
+            self._idle_work = self.solver.precompute(new)
+        if (done := new.outside_tour.done) != old.outside_tour.done:
+            self.host.remember(" ".join(map(str, sorted(done))))
 
-    def _meaning_of(self, event: pygame.event.Event) -> Intent | None:
+    def _intent_of(self, event: pygame.event.Event) -> Intent | None:
         if event.type == pygame.QUIT:
             self.running = False
         elif event.type in REPAINT_EVENTS:
+            self.display.measure()
             self.display.forget()
         elif event.type == pygame.WINDOWLEAVE:
             return self._pointer.leave()
@@ -139,13 +150,16 @@ class App:
 
     def _hear(self, news: News) -> None:
         match news:
-            case File():
-                self._errands.append(errands.open_file(news, self._loading_as))
+            case Files(files):
+                self._tasks.append(tasks.open_files(files, self._loading_as, lambda: self.state))
                 self._loading_as = "policy"
             case Link(fragment):
-                self._errands.append(self._open_link(fragment))
+                self._open_link(fragment)
             case Kept():
-                self._errands.append(errands.recall(news))
+                self._before_reload = news
+            case Remembered(text):
+                done = frozenset(number for number in BLIND_SPOTS if str(number) in text.split())
+                self.change(replace(self.state, done=done))
             case Notice(text):
                 self._say(text)
             case Cancelled():
@@ -153,55 +167,56 @@ class App:
             case Blurred():
                 self.change(viewing.lose_focus(self.state))
 
-    def _open_link(self, fragment: str) -> errands.Errand:
-        state, remark = link.follow(fragment, self.state)
+    def _open_link(self, fragment: str) -> None:
+        """Opens the page's address. After a reload, that brings back all that was kept."""
+        kept, self._before_reload, self._has_address = self._before_reload, None, True
+        try:
+            opened = snapshot.restore(kept, fragment, self.state) if kept else None
+        except ValueError as error:
+            opened = link.follow(fragment, self.state)[0], str(error)
+        state, self.notice = opened or link.follow(fragment, self.state)
         self.change(state)
-        self._has_address = True
-        yield remark
 
-    def _run_errands(self) -> None:
-        for news in self.host.news():
-            self._hear(news)
-        while self._errands:
+    def _run_tasks(self) -> None:
+        """Runs tasks until the frame's time is up, or until one has a notice to be seen."""
+        while self._tasks:
             try:
-                for report in self._errands[0]:
+                for report in self._tasks[0]:
                     if isinstance(report, str):
                         self._say(report)
-                    elif callable(report):
-                        self.change(viewing.tidied(self.state, report(self.state)))
+                        return
+                    if isinstance(report, State):
+                        self.change(upkeep.after_action(self.state, report))
                     elif time.perf_counter() > self._deadline:
                         return
             except ValueError as error:
                 self._say(str(error))
-            self._errands.popleft()
+            self._tasks.popleft()
 
-    def _answer(self, ask: Ask) -> State:
-        steps = ask.action(self.solver, self.state)
-        try:
-            while next(steps) is None or time.perf_counter() < self._deadline:
-                pass
-        except StopIteration as done:
-            return done.value
-        raise ValueError("Your agent is still being asked about each position.")
+    def _solve(self, intent: SolverAction) -> State:
+        work = intent.action(self.solver, self.state)
+        return run_to_end(work, lambda: time.perf_counter() < self._deadline)
 
     def _reply(self) -> None:
         self._moved_at = self._now  # If the user's function fails, it is not asked on every frame.
         try:
-            self.change(self._answer(Ask(acting.computer_moves)))
+            self.change(self._solve(SolverAction(turns.computer_move)))
         except ValueError as error:
             self._say(str(error))
 
-    def _get_ahead(self) -> None:
+    def _use_idle_time(self) -> None:
         with suppress(ValueError):  # The scene has said why.
-            for _ in chain(self._ahead, self._rehearsal):
+            for _ in self._idle_work:
                 if time.perf_counter() > self._deadline:
                     return
 
     def _say(self, notice: str) -> None:
-        """At the top of the panel, so that is brought into sight."""
+        """Shows a notice at the top of the panel, and scrolls there."""
         self.notice = notice
         if notice and self.state.scroll:
             self.change(replace(self.state, scroll=0.0))
 
     def _canvas(self) -> Canvas:
-        return self.display.follow(self.state, self.notice, self._now, self._deadline)
+        """The canvas, brought as far up to date with the state as this frame allows."""
+        self.display.follow(self.state, self.notice, bool(self._tasks), self._now, self._deadline)
+        return self.display.canvas

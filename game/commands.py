@@ -1,31 +1,50 @@
-"""Every command that has a key, with its label and its line of help."""
+"""Every command that has a key or stands on several screens, with its label and its help."""
 
 from functools import partial
 
-from . import acting, tour
-from .intents import Ask, Control, Intent, PickFile, Share
-from .state import choosing, playing, viewing
-from .state.model import Lens, Sheet, WalkKind
+from . import tour, turns, walks
+from .intents import Control, Intent, PickFile, Share, SolverAction
+from .state import challenge, choosing, playing, undo, viewing
+from .state.lens import LENSES, WalkKind
+from .state.model import Dialog
 
 
 def play(cell: int) -> Intent:
-    return Ask(partial(acting.play, cell))
+    """The intent to play a cell."""
+    return SolverAction(partial(turns.user_move, cell))
 
 
 def select(cell: int) -> Intent:
-    return partial(viewing.select, cell)
+    """The intent to select a cell."""
+    return partial(tour.select, cell)
 
 
 def walk(kind: WalkKind, step: int) -> Intent:
-    return Ask(partial(acting.walk, kind, step))
+    """The intent to go to the next (1) or the previous (−1) stop of a walk."""
+    return SolverAction(partial(walks.go, kind, step))
 
 
-def _lens(lens: Lens, label: str, key: str, help: str) -> Control:
-    return Control(lens.value, label, partial(viewing.toggle_lens, lens), key, help)
+def open_lens(name: str, label: str = "") -> Control:
+    """A button that opens a lens. It has the lens's own label unless another is given."""
+    return Control(name, label or LENSES[name].label, partial(viewing.choose_lens, name))
 
 
-def _sheet(sheet: Sheet, keys: str = "", help: str = "") -> Control:
-    return Control(sheet, sheet.capitalize(), partial(viewing.toggle_sheet, sheet), keys, help)
+def with_keys() -> list[Control]:
+    """Every command that has a key. A lens's key opens it, and closes it again."""
+    lenses = [
+        Control(name, lens.label, partial(viewing.toggle_lens, name), lens.key, lens.help)
+        for name, lens in LENSES.items()
+    ]
+    return [command for command in (*COMMANDS.values(), *lenses) if command.keys]
+
+
+def for_key(key: str) -> Control | None:
+    """The command for a key's name in lower case, such as "p" or "ctrl+z"."""
+    return next((each for each in with_keys() if key in each.keys.lower().split()), None)
+
+
+def _dialog(dialog: Dialog, keys: str = "", help: str = "") -> Control:
+    return Control(dialog, dialog.capitalize(), partial(viewing.toggle_dialog, dialog), keys, help)
 
 
 def _setting(setting: str, label: str, key: str, help: str) -> Control:
@@ -33,23 +52,19 @@ def _setting(setting: str, label: str, key: str, help: str) -> Control:
 
 
 # fmt: off
-TABLE = (
-    Control("turn", "Policy Turn", Ask(acting.policy_turn), "Space",
+COMMANDS = {command.name: command for command in (
+    Control("turn", "Policy Turn", SolverAction(turns.policy_turn), "Space",
             "The policy makes the next move"),
     Control("reset", "Board Reset", playing.reset, "R", "Start again"),
-    Control("undo", "Undo", playing.undo, "Ctrl+Z", "Bring back moves that were dropped"),
-    Control("back", "‹", playing.back, "Left", "Step back"),
-    Control("forward", "›", playing.forward, "Right", "Step forward"),
+    Control("undo", "Undo", undo.undo, "Ctrl+Z", "Bring back the game before this one"),
+    Control("back", "‹", partial(playing.step, -1), "Left", "Step back"),
+    Control("forward", "›", partial(playing.step, 1), "Right", "Step forward"),
     Control("mode", "Mode", playing.toggle_mode, "A", "Play or Analyse"),
     Control("policy", "Policy", partial(choosing.next_player, "policy"), "P", "Next policy"),
     Control("method", "Method", choosing.next_family, "M", "Next method"),
     Control("global", "Global", choosing.toggle_global, "G", "Local or global SVERL-P"),
-    _lens(Lens.MOVES, "Every move", "D", "Shapley for one move or every move"),
-    _lens(Lens.BLINDFOLD, "Blindfold", "B", "Hide cells from the agent"),
     Control("hide", "Hide all", viewing.toggle_all_seen, "X", "Hide or show all nine cells"),
-    _lens(Lens.PAIRS, "Pairs", "I", "Cells that work together"),
-    _lens(Lens.OVERALL, "Overall", "V", "The policy overall"),
-    Control("mistake", "Mistakes", walk("mistakes", 1), "W", "Its next mistake"),
+    Control("mistake", "Mistakes", walk("mistakes", 1), "W", "The policy's next mistake"),
     Control("less", "Train less", partial(choosing.train, -1), "[", "Q-learner: less training"),
     Control("train", "Train more", partial(choosing.train, 1), "]", "Q-learner: more training"),
     Control("opponent", "Opponent", partial(choosing.next_player, "opponent"), "O",
@@ -63,15 +78,14 @@ TABLE = (
     Control("save", "Save picture", Share.PICTURE, "S", "Save a picture"),
     Control("copy", "Copy link", Share.LINK, "C", "Copy a link to this screen"),
     Control("tour", "Tour", tour.toggle, "T", "Take the tour"),
-    _sheet("settings", "E", "Settings"),
-    _sheet("help", "H ?", "Help"),
-    Control("close", "Close", viewing.close, "Esc", "Close a sheet, a tab or the tour"),
-    _sheet("share"),
-    _sheet("menu"),
-)
+    Control("challenge", "Challenge", challenge.start_next, note="find a blind spot"),
+    _dialog("settings", "E", "Settings"),
+    _dialog("help", "H ?", "Help"),
+    Control("close", "Close", viewing.close, "Esc", "Close a dialog, a tab or the tour"),
+    _dialog("share"),
+    _dialog("menu"),
+)}
 # fmt: on
-COMMANDS = {command.name: command for command in TABLE}
-BY_KEY = {key.lower(): command for command in TABLE for key in command.keys.split()}
 OTHER_KEYS = (
     ("1 to 9", "Play a cell: the top row of digits in reading order, the keypad by its shape"),
     ("Tab", "Select the next cell, and then each control"),
@@ -80,4 +94,4 @@ OTHER_KEYS = (
     ("Up, Down", "Scroll a line"),
     ("N", "Scroll a page"),
 )
-"""Those that depend on what is on screen. `input.keyboard` gives them their meaning."""
+"""The keys whose meaning depends on what is on screen. `input.keyboard` handles them."""

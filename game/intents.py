@@ -5,33 +5,40 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .solver import Solver, Steps
-from .state.model import Action, Role, State
+from .solver import Pausable, Solver
+from .state.agents import Role
+from .state.model import Action, State
 
 
 @dataclass(frozen=True)
-class Ask:
+class SolverAction:
     """An action that needs the agent's numbers. Its ValueError is shown to the user."""
 
-    action: Callable[[Solver, State], Steps[State]]
+    action: Callable[[Solver, State], Pausable[State]]
 
 
 @dataclass(frozen=True)
 class PickFile:
+    """Asks the user for an agent's file, to give it this role."""
+
     role: Role
 
 
 class Share(Enum):
+    """Something to copy or to save."""
+
     LINK = auto()
     EMBED = auto()
     PICTURE = auto()
+    LINK_AND_FILES = auto()
+    WHOLE_GAME = auto()
 
 
-Intent = Action | Ask | PickFile | Share
+Intent = Action | SolverAction | PickFile | Share
 
 
 class Control(NamedTuple):
-    """A button, a key or both. Screens vary the table's controls with `_replace`."""
+    """A button, a key or both."""
 
     name: str
     label: str
@@ -42,8 +49,10 @@ class Control(NamedTuple):
     note: str = ""
     """Quieter words beside the label."""
     lit: bool = False
+    """Whether it is the choice that is in force."""
     enabled: bool = True
 
     @property
     def key(self) -> str:
+        """The first of its keys, or "" if it has none."""
         return self.keys.partition(" ")[0]

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explain import Explainer
+from explain import Explainer, as_policy
 from explain.tictactoe.rules import is_finished, to_move
-from game.state.model import Lens
 
 KEYS = [*"123456789" * 3, *"pmgouabitxhsvcd[]wylkfjenrz", *["space", "left", "right", "tab"] * 2]
 KEYS += ["return", "return", "down", "up", "escape", "escape", "escape"]
@@ -24,34 +23,49 @@ def explainer_for(policy, opponent, beside, *settings):
     return Explainer(policy, opponent, *settings, beside=beside)
 
 
+def marks_explained(state):
+    seats = {state.settings.seat}
+    if state.lens.compares:
+        seats |= {state.player("policy").seat, state.player("rival").seat}
+    return [mark for mark in "XO" if seats <= {"either", mark.lower()}]
+
+
 def explained_board(state):
     """The agent's last decision in Play, and otherwise the last board that it could move on."""
-    history, settings, found = state.history, state.settings, None
+    history, last, answer = state.history, None, None
     for index, board in enumerate(history.boards[: history.at + 1]):
-        if not is_finished(board) and settings.seat in ("either", to_move(board).lower()):
-            is_answer = state.match.playing and to_move(board) != state.you
-            is_answer = is_answer and index >= state.match.set_up
-            if is_answer or not (found and found[1]):
-                found = board, is_answer
-    return found and found[0]
+        if not is_finished(board) and to_move(board) in marks_explained(state):
+            last = board
+            if state.match.playing and to_move(board) != state.match.side:
+                answer = None if history.movers[index : index + 1] == ("you",) else board
+    return answer or last
 
 
 def acceptable(state):
     """The rows of nine values that would be true of this screen. None, if it must show none."""
-    board, settings = explained_board(state), state.settings
-    if state.guessing and board and state.puzzle not in state.guesses:
-        return np.empty((0, 9))
-    explainer = explainer_for(
-        state.player("policy"),
-        state.player("opponent"),
-        state.player("rival") if state.lens is Lens.COMPARE else None,
-        *(settings.hidden, settings.gamma, settings.loss, settings.seat),
-    )
-    if state.lens is Lens.OVERALL:
-        return explainer.overall().values[None]
-    if not board:
-        return np.empty((0, 9))
-    if state.lens is Lens.MOVES:
-        return explainer.explain(board, "shapley").values
-    values = explainer.explain(board, state.method.name).values
-    return values.T[[mark == "." for mark in board]] if values.ndim == 2 else values[None]
+    board, settings, lens = explained_board(state), state.settings, state.lens.name
+    policy, marks, nothing = state.player("policy"), marks_explained(state), np.empty((0, 9))
+    if lens in ("hint", "answer"):
+        minimax, casual = as_policy("minimax"), as_policy("casual")
+        own, best = explainer_for(policy, casual, minimax), explainer_for(minimax, casual, policy)
+        if lens == "hint":
+            return (own.overall().values - best.overall().values)[None]
+        return np.array([own.explain(each, "sverl-global").values for each in own.blunders()])
+    if lens == "naming" or state.missing or state.awaits_guess or not marks:
+        return nothing
+    rival = state.player("rival") if state.lens.compares else None
+    seat = "either" if len(marks) == 2 else marks[0]
+    rest = settings.hidden, settings.gamma, settings.loss, seat
+
+    def values(agent, beside):
+        explainer = explainer_for(agent, state.player("opponent"), beside, *rest)
+        if lens.startswith("overall"):
+            return explainer.overall().values[None]
+        if not board:
+            return nothing
+        if lens == "moves":
+            return explainer.explain(board, "shapley").values
+        found = explainer.explain(board, state.method.name).values
+        return found.T[[mark == "." for mark in board]] if found.ndim == 2 else found[None]
+
+    return values(policy, rival) - (values(rival, policy) if lens.endswith("difference") else 0)

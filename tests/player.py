@@ -1,27 +1,77 @@
 """Plays the real loop with real pygame events, on a clock that the test controls."""
 
+from pathlib import Path
+
 import pygame
 
-from game import link
 from game.app import App
+from game.hosts.host import File, Files, Kept, Link, Notice, Remembered
+from game.hosts.window import Window
 from game.picture.shapes import Clipped, Text
 from game.state.model import OPENING
 
 SIZES = [(320, 568), (390, 664), (667, 375), (1024, 768), (1280, 720), (1920, 1080)]
 
 
+class Page(Window):
+    """A window that behaves as a page does: it has an address, and keeps what it is told to."""
+
+    is_page = can_embed = True
+
+    def __init__(self):
+        super().__init__()
+        self.files, self.kept, self.remembered, self.copied, self.saved = {}, None, "", "", {}
+
+    def news(self):
+        return [self._numbered(news) for news in super().news()]
+
+    def _numbered(self, news):
+        if not isinstance(news, Files):
+            return news
+        first = 1 + max(self.files, default=0)
+        for number, file in enumerate(news.files, first):
+            name, contents = Path(file.name).name, Path(file.name).read_bytes()
+            self.files[number] = File(name, lambda contents=contents: contents, number)
+        return Files([file for number, file in self.files.items() if number >= first])
+
+    def keep(self, memo, files):
+        self.kept = Kept(memo, [self.files[number] for number in files])
+
+    def remember(self, text):
+        self.remembered = text
+
+    def copy(self, kind, text, done):
+        self.copied = text
+        self._news.append(Notice(done))
+
+    def save(self, name, data):
+        self.saved[name] = data
+
+
 class Player:
     window = None
 
-    def __init__(self, state=OPENING):
+    def __init__(self, state=OPENING, page=None):
+        """With `page`, it is a visit to that address in a browser."""
         if Player.window:  # Left to the collector, its last events would reach some later game.
             Player.window.destroy()
         self.now = 0.0
-        self.app = App(state, clock=lambda: self.now)
+        self.app = App(state, clock=lambda: self.now, host=None if page is None else Page(), seed=1)
         self.app.host.work_seconds = float("inf")  # So that no test depends on the machine's speed.
         Player.window = self.app.host.window
         pygame.event.clear()
-        self.app.frame()
+        if page is None:
+            self.app.frame()
+        else:
+            self.open(page)
+
+    def reload(self, keeps_files=True):
+        """Starts the game afresh in the same page, with only what a browser would keep."""
+        host, address = self.app.host, self.report["link"]
+        self.app = App(clock=lambda: self.now, host=host, seed=self.state.seed)
+        host._news += [Remembered(host.remembered)]
+        host._news += [host.kept if keeps_files else host.kept._replace(files=[])]
+        return self.open(address)
 
     def post(self, kind, **attributes):
         pygame.event.post(pygame.Event(kind, **attributes))
@@ -72,8 +122,12 @@ class Player:
             self.wheel((target.scroll - self.canvas.scrolling.at) / 60)
         return self
 
-    def drop(self, path):
-        self.post(pygame.DROPFILE, file=str(path))
+    def drop(self, *paths):
+        for path in paths:
+            pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(path)))
+        self.app.frame()
+        while self.report["busy"] and self.app.notice.startswith("Reading"):
+            self.app.frame()
         return self
 
     def resize(self, size):
@@ -82,8 +136,7 @@ class Player:
         return self
 
     def open(self, text):
-        state, self.app.notice = link.follow(text, self.state)
-        self.app.change(state)
+        self.app.host._news.append(Link(text))
         self.app.frame()
         return self
 

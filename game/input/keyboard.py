@@ -4,12 +4,11 @@ from functools import partial
 
 import pygame
 
-from .. import tour
-from ..commands import BY_KEY
+from .. import commands, tour
 from ..intents import Intent
-from ..lenses import teller_for
+from ..lenses import cell_intent
 from ..picture.canvas import Canvas, Target
-from ..state import viewing
+from ..state import loading, viewing
 from ..state.model import Spot, State
 
 # The keypad plays by its shape: 7 is the top left.
@@ -23,27 +22,30 @@ LINE = 48
 
 
 def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Intent | None:
-    """None for a key that is not ours, and for the system's shortcuts such as Ctrl+C."""
+    """What a key asks for. It is None for a key that is not ours, or a shortcut such as Ctrl+C."""
     typed, held = event.dict.get("unicode", "").lower(), event.dict.get("mod", 0)
     name, shift = _name(event), held & pygame.KMOD_SHIFT
     needs_alt = typed in ("[", "]") and held & pygame.KMOD_ALT  # As on German keyboards.
     if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_ALT) and not needs_alt:
         is_undo = name == "z" and not shift and not held & pygame.KMOD_ALT
-        return BY_KEY["ctrl+z"].intent if is_undo else None
+        return commands.COMMANDS["undo"].intent if is_undo else None
     if event.key in KEYPAD:
-        return teller_for(state).key(KEYPAD.index(event.key))
+        return cell_intent(state, by_key=True)(KEYPAD.index(event.key))
     if name == "tab":
         return _tab(-1 if shift else 1, state, canvas)
+    focused = next((t for t in canvas.targets if t.spot.name == state.focus), None)
+    if focused and name in ("enter", "space"):
+        return focused.intent
     if name == "enter":
-        return _enter(state, canvas)
+        return _enter(state)
     _, at, most, page = canvas.scrolling
     turn = page * 0.85 if at < most - 1 else -most  # N goes round.
     scrolls = {"up": -LINE, "down": LINE, "page up": -page * 0.85, "page down": page * 0.85}
     for key in (typed, "?" if shift and name == "/" else name):
         if key in DIGITS:
-            return teller_for(state).key(DIGITS.index(key))
-        if key in BY_KEY:
-            return BY_KEY[key].intent
+            return cell_intent(state, by_key=True)(DIGITS.index(key))
+        if command := commands.for_key(key):
+            return command.intent
         if key in (*scrolls, "n"):
             return partial(viewing.scroll_by, scrolls.get(key, turn), most)
     return None
@@ -59,6 +61,7 @@ def next_stop(step: int, state: State, canvas: Canvas) -> Target | None:
 
 
 def _name(event: pygame.event.Event) -> str:
+    """The key's name. A letter of another alphabet has the name of its place on the keyboard."""
     letter = event.dict.get("unicode", "") + (chr(event.key) if 127 < event.key < 0x3000 else "")
     if any(each.isalpha() and ord(each) >= 0x370 for each in letter):  # Greek is the first such.
         return PLACES.get(event.dict.get("scancode", 0), "")
@@ -72,9 +75,10 @@ def _tab(step: int, state: State, canvas: Canvas) -> Intent:
     return partial(viewing.focus_on, stop.spot if stop else Spot(), scroll)
 
 
-def _enter(state: State, canvas: Canvas) -> Intent | None:
-    if focused := next((t for t in canvas.targets if t.spot.name == state.focus), None):
-        return focused.intent
+def _enter(state: State) -> Intent | None:
+    """What Enter does when no control has the focus."""
+    if state.imports:
+        return loading.accept_answers
     if state.tour:
         return partial(tour.start_at, state.tour.step + 1)
-    return None if state.selected is None else teller_for(state).key(state.selected)
+    return None if state.selected is None else cell_intent(state, by_key=True)(state.selected)

@@ -22,6 +22,8 @@ NOTCH = 60
 
 @dataclass
 class Press:
+    """A button or a finger that is down, or that was the last to go up."""
+
     target: Target | None
     position: tuple[int, int]
     time: float
@@ -32,11 +34,14 @@ class Press:
 
 
 class Pointer:
+    """Follows presses over time, to tell taps from drags, long presses and double taps."""
+
     def __init__(self) -> None:
         self._press: Press | None = None
         self._last: Press | None = None
 
     def intent(self, event: pygame.event.Event, canvas: Canvas, now: float) -> Intent | None:
+        """What one of `EVENTS` asks for."""
         if event.type == pygame.MOUSEWHEEL:
             return _scroll(-NOTCH * event.dict.get("precise_y", event.y), canvas)
         target = next((t for t in canvas.targets if t.rect.collidepoint(event.pos)), None)
@@ -100,12 +105,16 @@ class Pointer:
 
 
 def point_at(target: Target | None) -> Intent:
+    """The intent to note that the mouse is over a target, or over none."""
     return partial(viewing.point_at, target.spot if target else Spot())
 
 
 def _purpose(target: Target) -> object:
-    """A cell has a new one when a guess has been made on it, and the next tap would play."""
-    return target.spot, type(target.intent)
+    """What pressing a target would do, in a form that can be compared between two screens."""
+    intent = target.intent
+    if isinstance(intent, partial):
+        return target.spot, intent.func, intent.args
+    return target.spot, type(intent)
 
 
 def _select(target: Target | None) -> Intent | None:

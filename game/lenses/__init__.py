@@ -1,55 +1,77 @@
-"""Each way of looking at a position is a module that turns a state into a `Story`."""
+"""The ways of looking at a position. Each lens has a module, which registers its `Lens`."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from ..commands import play, select
-from ..intents import Intent
-from ..solver import Solver, Steps
-from ..state.model import Lens, State
-from . import agent, blindfold, compare, guess, guide, moves, overall, pairs, walks, why
-from .story import Story
+from explain.report import words
 
+from ..commands import COMMANDS, play, select
+from ..intents import Control, Intent, PickFile
+from ..picture.blocks import Buttons, Note
+from ..solver import Pausable, Solver
+from ..state.lens import CHALLENGE_LENSES
+from ..state.model import OPENING, State
+from . import guess, players, tour_guide, walk_header
+from .content import Content, without_numbers
 
-class Teller(NamedTuple):
-    tell: Callable[[State, Solver], Steps[Story]]
-    tab: Lens
-    """The tab that it is under."""
-    tap: Callable[[int], Intent]
-    """What a click or a tap on a cell does."""
-    key: Callable[[int], Intent]
-    """What its digit does."""
-    needs_decision: bool = True
+# Importing a lens's module registers it, so this is the order of the tabs.
+from . import why, moves, blindfold, pairs, agent, overall, compare, mystery  # noqa: F401 isort: skip
 
 
-TELLERS = {
-    Lens.WHY: Teller(why.tell, Lens.WHY, play, play, needs_decision=False),
-    Lens.MOVES: Teller(moves.tell, Lens.WHY, select, play),
-    Lens.BLINDFOLD: Teller(blindfold.tell, Lens.BLINDFOLD, blindfold.tap, blindfold.tap),
-    Lens.PAIRS: Teller(pairs.tell, Lens.PAIRS, select, play),
-    Lens.AGENT: Teller(agent.tell, Lens.AGENT, play, play, needs_decision=False),
-    Lens.OVERALL: Teller(overall.tell, Lens.AGENT, select, select, needs_decision=False),
-    Lens.COMPARE: Teller(compare.tell, Lens.AGENT, select, play),
-}
-TABS = {Lens.WHY: "Why", Lens.BLINDFOLD: "Blindfold", Lens.PAIRS: "Pairs", Lens.AGENT: "Agent"}
-
-
-def teller_for(state: State) -> Teller:
-    teller = TELLERS[state.lens]
+def cell_intent(state: State, by_key: bool = False) -> Callable[[int], Intent]:
+    """Gives what a tap on a cell does in this state or, with `by_key`, what its digit does."""
+    lens = state.lens
     if state.awaits_guess:
-        asking = teller if state.lens is Lens.AGENT else teller._replace(tell=guess.tell)
-        return asking._replace(tap=guess.tap, key=guess.tap)
-    if state.explained is None and teller.needs_decision:
-        return TELLERS[Lens.WHY]._replace(tab=teller.tab)
-    if state.tour and teller.key is play:
-        return teller._replace(tap=select, key=select)
-    return teller
+        return guess.tap
+    if lens.has_position and state.explained is None:
+        return play
+    intent = lens.digit if by_key and lens.digit else lens.tap
+    return select if state.tour and intent is play else intent
 
 
-def tell(state: State, solver: Solver) -> Steps[Story]:
-    told = yield from teller_for(state).tell(state, solver)
+def content_of(state: State, solver: Solver) -> Pausable[Content]:
+    """What the state's lens shows, with whatever the tour, a walk or a guess adds to it."""
     if state.tour:
-        return (yield from guide.over(told, state.tour.step, state, solver))
-    if state.walk and state.lens in walks.LENSES[state.walk.kind]:
-        return (yield from walks.over(told, state.walk.kind, state, solver))
-    return told
+        return (yield from tour_guide.content(state.tour.step, state, solver))
+    if state.missing:
+        return _waiting_for_file(state)
+    content: Content = yield from state.lens.content(state, solver)
+    if state.guessing and content.result:
+        content = guess.ask_or_judge(content, state)
+    if state.walk and state.walk.kind in state.lens.walks:
+        content = yield from walk_header.added_to(content, state.walk.kind, state, solver)
+    if state.lens_name in CHALLENGE_LENSES:  # These keep to the usual settings.
+        return content
+    note = Note(_changed_settings(state))
+    is_cramped = state.is_small and content.panel_in_sight
+    return content._replace(
+        blocks=[*content.blocks, note] if is_cramped else [note, *content.blocks]
+    )
+
+
+def _waiting_for_file(state: State) -> Content:
+    assert state.missing
+    name = state.name(state.missing)
+    file = players.full_label(name, state) if state.loaded[name].fingerprint else "a file"
+    text = f"This link needs {file} as its {state.missing}. Load that file, or drop it here."
+    content = without_numbers(state, "Waiting for a file", text)
+    load = Buttons([Control("load missing", "Load the file", PickFile(state.missing))])
+    return content._replace(blocks=[*content.blocks, load], headline="Waiting for a file")
+
+
+def _changed_settings(state: State) -> str:
+    """Names each setting that is not as in a new game, since every number depends on them."""
+    now, usual = vars(state.settings), vars(OPENING.settings)
+    names = ["hidden", "gamma", "loss", "seat"]
+    changed = [
+        f"{COMMANDS[n].label}: {setting_label(now[n])}." for n in names if now[n] != usual[n]
+    ]
+    if state.is_small and now["opponent"] != usual["opponent"]:  # A wide screen always names it.
+        changed.insert(0, f"Opponent: {players.label(now['opponent'], state)}.")
+    return " ".join(changed)
+
+
+def setting_label(value: str | float) -> str:
+    """The value of a setting, as its button shows it."""
+    if isinstance(value, str):
+        return words.HIDDEN_NAMES.get(value, value).capitalize()
+    return f"{value:g}".replace("-", "−")

@@ -1,70 +1,88 @@
 """The Agent tab: how good the policy is, how to beat it, and how it was trained."""
 
-from functools import partial
-
-from explain import Outcomes, as_policy
-from explain.report import words
+from explain import Outcomes, Policy, as_policy
+from explain.report import names, verdicts
 from explain.report.figures import percent
 from explain.tictactoe.agents import STAGES, q_learner_after
 
-from .. import acting, commands
-from ..commands import COMMANDS
+from .. import commands, walks
+from ..commands import COMMANDS, open_lens
 from ..intents import Control
 from ..picture import theme
 from ..picture.blocks import Block, Buttons, Note, Passage, Table, Title
 from ..picture.charts import Curve, Series
-from ..solver import Solver, Steps
-from ..state import viewing
-from ..state.model import ALL_CELLS, Lens, State
-from . import guess, players, why
-from .story import Story
+from ..solver import Pausable, Solver
+from ..state import challenge, loading
+from ..state.lens import AGENT, COMPARE, Lens, register
+from ..state.model import ALL_CELLS, State
+from . import content, players, progress, why
+from .content import Content
 
-COMPARE = Control("compare", "Compare", partial(viewing.choose_lens, Lens.COMPARE))
 
-
-def tell(state: State, solver: Solver) -> Steps[Story]:
-    """The board is Why's, so that play can go on."""
-    told = yield from (guess.tell if state.awaits_guess else why.tell)(state, solver)
+def agent(state: State, solver: Solver) -> Pausable[Content]:
+    """The policy's record in the panel. The board is the Why tab's, so that play can go on."""
     explainer = yield from solver.explainer(state)
     rows = []
-    for opponent in dict.fromkeys([*map(as_policy, ("random", "minimax")), explainer.opponent]):
-        rows.append(record_row(words.label(opponent.name), explainer.outcomes(opponent)))
+    for name in dict.fromkeys(["random", "minimax", state.settings.opponent]):
+        rows.append(record_row(players.label(name, state), explainer.outcomes(state.agent(name))))
         yield None
     worst = explainer.worst_case()
+    rows.append(record_row("Worst case", Outcomes(worst.win, worst.draw, worst.loss)))
     yield None
-    faults = yield from acting.stops("mistakes", solver, state)
-    controls = [COMMANDS["overall"], COMPARE]
-    if faults:
-        controls.insert(0, COMMANDS["mistake"])
-    if worst.line:
-        controls.insert(0, Control("lost", "How to beat it", commands.walk("loss", 1)))
+    has_faults = bool((yield from walks.route("mistakes", solver, state)).boards)
     strength = "It can be beaten." if worst.loss else "Nobody can beat it."
     if state.seen != ALL_CELLS:
         strength = f"With its blindfold off, {strength.lower()}"
-    verdict = words.verdict(
-        explainer.settings, len(explainer.mistakes()), len(explainer.blunders())
-    )
-    rows.append(record_row("Worst case", Outcomes(worst.win, worst.draw, worst.loss)))
+    counts = len(explainer.mistakes()), len(explainer.blunders())
     blocks = [
-        Title(words.full_label(explainer.policy.name)),
+        Title(players.full_label(state.settings.policy, state)),
         Note(explainer.policy.reading),
-        Passage(f"{strength} {verdict}"),
+        Passage(f"{strength} {verdicts.verdict(explainer.settings, *counts)}"),
         Table([("Against", "wins", "draws", "loses"), *rows]),
-        Buttons(controls),
+        Buttons(_controls(state, bool(worst.line), has_faults)),
         *(yield from _training(state, solver)),
+        *progress.picker(state),
         *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
         Note("The worst case is an opponent that knows its habits. Rates are rounded."),
-        Buttons([COMMANDS["load"]]),
     ]
-    return told._replace(blocks=blocks, chart=None)
+    if state.explained is None:
+        return content.without_numbers(state, "", "")._replace(blocks=blocks)
+    return (yield from why.why(state, solver))._replace(blocks=blocks)
 
 
 def record_row(name: str, outcomes: Outcomes) -> tuple[str, ...]:
+    """A row of a table: a name, and then the rates of wins, draws and losses."""
     return name, *(percent(share, decimals=1) for share in outcomes)
 
 
-def _training(state: State, solver: Solver) -> Steps[list[Block]]:
-    """For the Q-learner, its record at each stage. A point picks the stage."""
+def record_table(policy: Policy, solver: Solver) -> Pausable[Table]:
+    """The record of a policy that is not being explained, against Random and against Minimax."""
+    rows = []
+    for name in "random", "minimax":
+        outcomes = yield from solver.outcomes(policy, as_policy(name), policy.seat)
+        rows.append(record_row(names.label(name), outcomes))
+    return Table([("Against", "wins", "draws", "loses"), *rows])
+
+
+def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
+    controls = []
+    if not challenge.keeps_secret(state):
+        if can_lose:
+            controls.append(Control("lost", "How to beat it", commands.walk("loss", 1)))
+        if has_faults:
+            controls.append(COMMANDS["mistake"])
+        controls.append(open_lens(COMPARE))
+    controls += [open_lens("overall"), COMMANDS["load"]]
+    own = state.loaded.get(state.settings.policy)
+    if own and own.source and own.source.form(own.numbers).questions:
+        controls.append(Control("reread", "How it plays…", loading.ask_again))
+    elif not can_lose:
+        controls.append(COMMANDS["challenge"])
+    return controls
+
+
+def _training(state: State, solver: Solver) -> Pausable[list[Block]]:
+    """For the Q-learner, its record at each stage of training. Pressing a point picks the stage."""
     if not (stages := players.stages("policy", state)):
         return []
     records, opponent = [], state.player("opponent")
@@ -73,7 +91,8 @@ def _training(state: State, solver: Solver) -> Steps[list[Block]]:
         records.append((yield from solver.outcomes(learner, opponent, state.settings.seat)))
     wins, _, losses = zip(*records, strict=True)
     lines = [Series("wins", theme.bright(1), wins), Series("loses", theme.bright(-1), losses)]
-    return [
-        Note(f"Against {words.label(opponent.name)}, after each stage of training:"),
-        Curve(stages, lines),
-    ]
+    against = players.label(state.settings.opponent, state)
+    return [Note(f"Against {against}, after each stage of training:"), Curve(stages, lines)]
+
+
+register(Lens(AGENT, "Agent", agent, tap=commands.play, selects_move=True))

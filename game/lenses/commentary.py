@@ -1,10 +1,9 @@
-"""A move or a position in the game's own words. All of it follows from the rules alone, so it says
-what a move does and never what the agent meant."""
+"""Describes a move or a position from the rules alone: what a move does, never what was meant."""
 
 from collections.abc import Iterable
 
 from explain import CELL_NAMES
-from explain.report.words import listing
+from explain.report.names import listing
 from explain.tictactoe.minimax import RESULTS, evaluation
 from explain.tictactoe.rules import LINES, legal_moves, play, to_move
 
@@ -32,7 +31,7 @@ def threats(board: str, mark: str) -> dict[int, Line]:
     }
 
 
-def deed(board: str, cell: int) -> str:
+def describe_move(board: str, cell: int) -> str:
     """Such as "O played b1, blocking the bottom row"."""
     mark, after = to_move(board), play(board, cell)
     wins, dangers, made = threats(board, mark), threats(board, OTHER[mark]), threats(after, mark)
@@ -57,10 +56,11 @@ def deed(board: str, cell: int) -> str:
 
 
 def verdict(board: str, cell: int) -> str:
-    """Whether the move was a blunder, or could not have been one. Otherwise nothing."""
-    best, good = _best_moves(board)
+    """A sentence if the move was a blunder, or if every move was as good. Otherwise ""."""
+    best, good = best_moves(board)
     if cell not in good:
-        return f"A blunder: {either(good[:3])} would have kept the {best}."
+        slip = "A blunder" if evaluation(board, cell) == "loss" else "A missed win"
+        return f"{slip}: {either(good[:3])} would have kept the {best}."
     if len(good) == len(legal_moves(board)) > 1 and cell not in threats(board, to_move(board)):
         return f"With perfect play, every move there {VERBS[best]}."
     return ""
@@ -69,7 +69,7 @@ def verdict(board: str, cell: int) -> str:
 def situation(board: str) -> str:
     """What the player to move faces, such as "O must block the bottom row"."""
     mark, moves = to_move(board), legal_moves(board)
-    dangers, (best, good) = threats(board, OTHER[mark]), _best_moves(board)
+    dangers, (best, good) = threats(board, OTHER[mark]), best_moves(board)
     if wins := threats(board, mark):
         return f"{mark} can win on {either(wins)}"
     if len(moves) == 1:
@@ -87,19 +87,20 @@ def situation(board: str) -> str:
 
 
 def habit(board: str, cell: int) -> str:
-    """What playing a cell amounts to, to follow "it": "wins", "blocks" or "plays b2"."""
+    """What playing a cell does, to follow "it": "takes the win at once", "blocks" or "plays b2"."""
     mark = to_move(board)
-    for verb, cells in ("wins", threats(board, mark)), ("blocks", threats(board, OTHER[mark])):
-        if list(cells) == [cell]:
+    for verb, threatening in ("takes the win at once", mark), ("blocks", OTHER[mark]):
+        if list(threats(board, threatening)) == [cell]:
             return verb
     return f"plays {CELL_NAMES[cell]}"
 
 
 def outlook(board: str, cell: int) -> str:
+    """A sentence on how the game ends after this move, if both sides then play perfectly."""
     return f"With perfect play, {CELL_NAMES[cell]} {VERBS[evaluation(board, cell)]}."
 
 
-def _best_moves(board: str) -> tuple[str, list[int]]:
+def best_moves(board: str) -> tuple[str, list[int]]:
     """The result that the mover can force, and the moves that keep it."""
     results = {cell: evaluation(board, cell) for cell in legal_moves(board)}
     best = max(results.values(), key=RESULTS.index)

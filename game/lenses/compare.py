@@ -1,74 +1,222 @@
-"""Compare: two agents on one position, with one background and one colour scale."""
+"""Compare: two agents side by side, or their difference on one board, on one background."""
 
 import numpy as np
 
+from explain import Explanation
 from explain.report import words
 from explain.report.colours import scale_of
-from explain.report.figures import percent, settled
+from explain.report.figures import percent, settled, signed
+from explain.sverl.methods import SVERL_GLOBAL
 
 from .. import commands
+from ..commands import open_lens, play, select
 from ..intents import Control, PickFile
-from ..picture.blocks import Buttons, Choices, Note, Passage, Table, Title
-from ..solver import Solver, Steps
-from ..state.model import Role, State
-from . import agent, commentary, overall, players, story
-from .story import Decision, Story
+from ..picture.blocks import Block, Buttons, Choices, Note, Passage, Table, Title
+from ..picture.board import Board, Legend
+from ..solver import Pausable, Solver
+from ..state.agents import Role
+from ..state.lens import AGENT, COMPARE, Lens, register
+from ..state.model import State
+from . import agent, boards, commentary, content, overall, players
+from .content import Content, Decision
 
 SIDES: tuple[Role, Role] = "policy", "rival"
+DIFFERENCE, OVERALL_DIFFERENCE = "difference", "overall-difference"
 
 
-def tell(state: State, solver: Solver) -> Steps[Story]:
-    both = yield from solver.comparison(state)
-    first = yield from story.decide_by(both.first, state, state.selected)
-    second = yield from story.decide_by(both.second, state, first.result.move)
-    decisions = first, second
-    names = words.labels(both.first.policy.name, both.second.policy.name)
-    scale = scale_of(np.append(first.result.values, second.result.values))
-    digits = min(3, *(words.decimals(each.result) for each in decisions))
-    bare = story.tagged(story.faced_board(first), {first.result.move: "move"})
-    boards = [
-        story.with_chances(story.numbered(bare, each.result.values, digits, scale), each.chances)
-        for each in decisions
-    ]
-    records = [each.explainer.outcomes() for each in decisions]
-    yield None
-    count = len(both.disagreements())
-    differ = not np.allclose(first.chances, second.chances)
-    walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
-    rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
-    is_walking = state.walk is not None and state.walk.kind == "differences"
+def side_by_side(state: State, solver: Solver) -> Pausable[Content]:
+    """Each agent's explanation of the position, on a board of its own."""
+    if state.explained is None:
+        return (yield from _records_alone(state, solver))
+    first, second = yield from both_decisions(state, solver)
     blocks = [
-        Title("Here they play differently" if differ else "Here they play alike"),
-        *(Passage(_habit(name, each)) for name, each in zip(names, decisions, strict=True)),
-        Buttons([walk] if count and not is_walking else []),
-        Table(
-            [
-                (f"Against {words.label(both.first.opponent.name)}", "wins", "draws", "loses"),
-                *map(agent.record_row, ("Left", "Right"), records),
-            ]
-        ),
-        Note(f"They differ in {count:,} of the positions that they meet."),
-        Choices("Compare with", "The agent on the right.", rivals),
-        players.training("rival", state),
+        _views(state),
+        *_habits(state, first, second),
+        *(yield from _about_both(state, solver)),
         Note("The boards share one colour scale. Figures are rounded."),
         Note(f"{words.question(first.result)} {words.units(first.result)}"),
-        *map(Note, dict.fromkeys([*both.first.caveats, *both.second.caveats])),
+    ]
+    hint, result = ["% is how often each plays there."], first.result
+    pair = two_boards(state, first, second)
+    shown = Content(pair, blocks, hint, content.legend(state), result.values, result)
+    return content.before_the_move(shown, state)
+
+
+def difference(state: State, solver: Solver) -> Pausable[Content]:
+    """The policy's values minus the rival's, for the position."""
+    if state.explained is None:
+        return (yield from _records_alone(state, solver))
+    first, second = yield from both_decisions(state, solver)
+    both = yield from solver.comparison(state)
+    result = both.difference(first.board, state.method.name).for_move(first.result.move)
+    blocks = [
+        _views(state),
+        *_habits(state, first, second),
+        Passage(_largest_gap(state, result)),
+        *(yield from _about_both(state, solver)),
+        Note(f"{words.question(first.result)} {words.units(first.result)}"),
+    ]
+    return content.before_the_move(difference_content(state, result, blocks), state)
+
+
+def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
+    """The policy's Overall values minus the rival's."""
+    if not state.marks:
+        return (yield from _records_alone(state, solver))
+    result = yield from solve_overall_difference(state, solver)
+    blocks = [
+        _views(state),
+        Title("What each relies on, overall"),
+        Passage(_largest_gap(state, result)),
+        *(yield from _about_both(state, solver)),
+    ]
+    return difference_content(state, result, blocks)._replace(headline="The difference overall")
+
+
+def both_decisions(state: State, solver: Solver) -> Pausable[tuple[Decision, Decision]]:
+    """The position as the policy and as the rival see it. Shapley takes the same move for both."""
+    both = yield from solver.comparison(state)
+    first = yield from content.decide_by(both.first, state, state.chosen_move)
+    return first, (yield from content.decide_by(both.second, state, first.result.move))
+
+
+def solve_overall_difference(state: State, solver: Solver) -> Pausable[Explanation]:
+    """Works out the policy's Overall values minus the rival's."""
+    both = yield from solver.comparison(state)
+    yield from both.first.prepare_overall()
+    yield from both.second.prepare_overall()
+    return both.difference(None, SVERL_GLOBAL.name)
+
+
+def two_boards(state: State, *decisions: Decision) -> list[Board]:
+    """The policy's board and the rival's, each under its name, on one colour scale."""
+    scale = scale_of(np.concatenate([each.result.values for each in decisions]))
+    digits = min(3, *(words.decimals(each.result) for each in decisions))
+    made = []
+    for role, each in zip(SIDES, decisions, strict=True):
+        board = boards.with_tags(boards.plain(each.board), {each.result.move: "move"})
+        board = boards.with_values(board, each.result.values, digits, scale)
+        made.append(boards.with_chances(board, each.chances)._replace(caption=_name(role, state)))
+    return made
+
+
+def difference_content(state: State, result: Explanation, blocks: list[Block]) -> Content:
+    """A difference on one board, on which the largest has the full colour however small it is."""
+    digits = words.decimals(result)
+    scale = max(abs(result.values).max(), 5 / 10**digits)
+    board = boards.with_values(boards.plain(result.board), result.values, digits, scale)
+    board = boards.with_tags(board, {result.move: "move"})
+    hint = [f"{_name('policy', state)} minus {_name('rival', state)}"]
+    legend = Legend("relies on it less", "relies on it more")
+    return Content([board], blocks, hint, legend, result.values, result)
+
+
+def _name(role: Role, state: State) -> str:
+    """A short label that includes the Q-learner's stage."""
+    control = players.choice(role, state.name(role), state)
+    return f"{control.label}, {control.note.split()[0]}" if control.note else control.label
+
+
+def _habits(state: State, *decisions: Decision) -> list[Block]:
+    """Whether the two agents play alike in the position, and what each plays."""
+    is_alike = np.allclose(decisions[0].chances, decisions[1].chances)
+    blocks: list[Block] = [
+        Title("Here they play alike" if is_alike else "Here they play differently")
+    ]
+    for role, each in zip(SIDES, decisions, strict=True):
+        chances, cells = settled(each.chances), content.top_cells(each.result)
+        moves = np.flatnonzero(chances == chances.max()).tolist()
+        choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
+        often = percent(chances.max()) + (" each" if len(moves) > 1 else "")
+        looks = f", and is swayed most by {content.cells_phrase(None, cells)}" if cells else ""
+        name = players.full_label(state.name(role), state)
+        blocks.append(Passage(f"{name} plays {choice} ({often}){looks}."))
+    return blocks
+
+
+def _largest_gap(state: State, result: Explanation) -> str:
+    first, second = (players.full_label(state.name(role), state) for role in SIDES)
+    meaning = f"Each figure is the value of that cell to {first}, minus its value to {second}."
+    if not (cells := content.top_cells(result)):
+        return f"{meaning} They are the same on every cell."
+    size = signed(abs(result.values[cells[0]]), words.decimals(result)).lstrip("+")
+    return f"{meaning} They differ most on {content.cells_phrase(None, cells)}, by {size}."
+
+
+def _records_alone(state: State, solver: Solver) -> Pausable[Content]:
+    """For when there is no position to compare on."""
+    text = f"They are compared as {state.marks}, which has had no turn in this game."
+    if not state.marks:
+        text = "They play different sides, so they have no position in common."
+    shown = content.without_numbers(state, "Their records", text)
+    return shown._replace(blocks=[*shown.blocks, *(yield from _about_both(state, solver))])
+
+
+def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
+    """The part of the panel that every way of comparing has: the records, and the controls."""
+    rows, notes, count = [], list[str](), 0
+    for role in SIDES:
+        policy = state.player(role)
+        seat = {"": policy.seat, "XO": "either"}.get(state.marks, state.marks.lower())
+        outcomes = yield from solver.outcomes(policy, state.player("opponent"), seat)
+        side = "" if seat == "either" else f" as {seat.upper()}"
+        rows.append(agent.record_row(_name(role, state) + side, outcomes))
+    if state.marks:
+        both = yield from solver.comparison(state)
+        count = len(both.disagreements())
+        notes = [f"They differ in {count:,} of the positions that they meet."]
+        notes += dict.fromkeys([*both.first.caveats, *both.second.caveats])
+    is_walking = state.walk is not None and state.walk.kind == "differences"
+    walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
+    rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
+    against = f"Against {players.label(state.settings.opponent, state)}"
+    return [
+        Table([(against, "wins", "draws", "loses"), *rows]),
+        Buttons([walk] if count and not is_walking else []),
+        Choices("Compare with", "", rivals),
+        players.training("rival", state),
+        *map(Note, notes),
         Buttons([] if is_walking else [overall.DONE]),
     ]
-    for index, role in enumerate(SIDES):
-        chosen = players.chosen(role, state)
-        caption = f"{chosen.label}, {chosen.note.split()[0]}" if chosen.note else names[index]
-        boards[index] = boards[index]._replace(caption=caption)
-    hint = ["% is how often each plays there."]
-    told = Story(boards, blocks, hint, story.legend(state), first.result.values)
-    return told._replace(headline=story.faced_headline(state))
 
 
-def _habit(name: str, decision: Decision) -> str:
-    chances = settled(decision.chances)
-    moves = np.flatnonzero(chances == chances.max()).tolist()
-    choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
-    cells = story.top_cells(decision.result)
-    looks = f", and is swayed most by {story.cells_phrase(None, cells)}" if cells else ""
-    often = percent(decision.chances.max()) + (" each" if len(moves) > 1 else "")
-    return f"{name} plays {choice} ({often}){looks}."
+def _views(state: State) -> Choices:
+    """The switch between the ways of comparing. A phone has no room for two boards."""
+    views = [
+        open_lens(COMPARE, "Side by side"),
+        open_lens(DIFFERENCE),
+        open_lens(OVERALL_DIFFERENCE),
+    ]
+    if state.is_small:
+        views = [open_lens(DIFFERENCE, "This position"), views[-1]]
+    return Choices("", "", [view._replace(lit=view.name == state.lens.name) for view in views])
+
+
+_COMPARE = register(
+    Lens(
+        COMPARE,
+        "Compare",
+        side_by_side,
+        tap=select,
+        digit=play,
+        under=AGENT,
+        walks=("differences",),
+        compares=True,
+        selects_move=True,
+        on_phone=DIFFERENCE,
+    )
+)
+register(_COMPARE._replace(name=DIFFERENCE, label="Difference", content=difference))
+register(
+    Lens(
+        OVERALL_DIFFERENCE,
+        "Overall",
+        overall_difference,
+        tap=select,
+        under=AGENT,
+        method=SVERL_GLOBAL,
+        compares=True,
+        has_position=False,
+        pauses_opponent=True,
+    )
+)

@@ -1,44 +1,52 @@
-"""For a class: no colours until the student has guessed the cell that matters most."""
+"""Guess first, for a class: no colours until the student has picked the cell that matters most."""
 
 from functools import partial
 
 from explain import CELL_NAMES, Explanation
 from explain.report import words
 from explain.report.figures import signed
-from explain.tictactoe.rules import to_move
 
 from ..intents import Intent
 from ..picture.blocks import Alert, Block, Note, Passage, Title
-from ..solver import Solver, Steps
 from ..state import viewing
+from ..state.lens import AGENT
 from ..state.model import State
-from . import commentary, story
-from .story import Story
+from . import boards, commentary, content
+from .content import Content
 
 
 def tap(cell: int) -> Intent:
+    """The intent to guess a cell."""
     return partial(viewing.guess, cell)
 
 
-def tell(state: State, solver: Solver) -> Steps[Story]:
-    result = (yield from story.decide(state, solver, None)).result
-    board, name = result.board or "", story.agent_label(state)
-    deed = "" if state.played is None else f"{commentary.deed(board, state.played)}. "
-    blocks = [
+def ask_or_judge(shown: Content, state: State) -> Content:
+    """A question in place of a lens's content or, after the guess, that content and a verdict."""
+    result = shown.result
+    assert result
+    if not state.awaits_guess:
+        verdict = _verdict(state.guesses[state.guess_key], result)
+        is_same_question = result.move is None or state.chosen_move is None
+        return shown._replace(blocks=[Alert(verdict if is_same_question else ""), *shown.blocks])
+    board, move = boards.plain(None), ""
+    if state.lens.has_position:
+        board = boards.bare(state)
+        if state.played is not None and result.board:
+            move = f"{commentary.describe_move(result.board, state.played)}. "
+    blocks: list[Block] = [
         Title("Which cell matters most?"),
-        Passage(f"{deed}Guess: seeing which cell matters most to {name} as {to_move(board)}?"),
+        Passage(f"{move}Guess the cell with the largest value, whatever its sign."),
         Note(words.question(result)),
     ]
-    hint = [f"{story.press(state)} the cell that matters most."]
-    return Story([story.bare_board(state)], blocks, hint, headline="Your guess")
+    hint = [f"{content.press(state)} a cell to guess."]
+    panel = shown.blocks if state.lens_name == AGENT else blocks  # That tab's panel has no values.
+    return Content([board], panel, hint, headline="Your guess")
 
 
-def verdict(state: State, result: Explanation) -> list[Block]:
-    cell = state.guesses.get(state.puzzle)
-    if cell is None:
-        return []
-    if not (best := story.top_cells(result)):
-        return [Alert("A trick question: no cell matters here.")]
+def _verdict(cell: int, result: Explanation) -> str:
+    if not (best := content.top_cells(result)):
+        return "A trick question: no cell matters here."
     figure = signed(result.values[cell], words.decimals(result))
+    move = "" if result.move is None else f" for the move {CELL_NAMES[result.move]}"
     opening = "Right" if cell in best else "Not quite"
-    return [Alert(f"{opening}: you guessed {CELL_NAMES[cell]}, which has {figure}.")]
+    return f"{opening}: you guessed {CELL_NAMES[cell]}, which has {figure}{move}."

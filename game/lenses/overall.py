@@ -1,36 +1,48 @@
 """Overall: global SVERL-P, averaged over the positions that the policy meets."""
 
-from functools import partial
-
 from explain.report import words
-from explain.tictactoe.rules import EMPTY_BOARD
+from explain.sverl.methods import SVERL_GLOBAL
 
-from ..intents import Control
+from ..commands import open_lens, select
 from ..picture.blocks import Buttons, Passage, Title
-from ..picture.board import Board, Cell
-from ..solver import Solver, Steps
-from ..state import viewing
-from ..state.model import Lens, State
-from . import story
-from .story import Story
+from ..solver import Pausable, Solver
+from ..state.lens import AGENT, Lens, register
+from ..state.model import State
+from . import boards, content
+from .content import Content
 
-DONE = Control("done", "Done", partial(viewing.choose_lens, Lens.AGENT))
+DONE = open_lens(AGENT, "Done")._replace(name="done")
 
 
-def tell(state: State, solver: Solver) -> Steps[Story]:
+def overall(state: State, solver: Solver) -> Pausable[Content]:
+    """What seeing each cell is worth to the policy over all of its games, on an empty board."""
     explainer = yield from solver.explainer(state)
-    yield from explainer.prepare(state.method.name)
-    result = explainer.overall()
-    reason, chart = words.blank(explainer, result), story.waterfall(result)
+    yield from explainer.prepare_overall()
+    result = content.with_label(explainer.overall(), explainer.policy, state)
+    reason = words.blank(explainer, result)
     blocks = [
         Title(words.question(result)),
-        Passage(reason) if reason else story.summary(result),
-        chart,
-        *story.footnotes(explainer, result),
+        Passage(reason) if reason else content.summary(result),
+        content.waterfall(result),
+        *content.footnotes(explainer, result),
         Buttons([DONE]),
     ]
-    board = Board([Cell(mark) for mark in EMPTY_BOARD])
-    board = story.numbered(board, result.values, words.decimals(result))
-    hint = ["Averaged over its own games."]
-    told = Story([board], blocks, hint, story.legend(state), result.values, chart)
-    return told._replace(headline="The policy overall")
+    board, hint = boards.with_result(boards.plain(None), result), ["Averaged over its own games."]
+    legend = content.legend(state)
+    return Content([board], blocks, hint, legend, result.values, result, "The policy overall")
+
+
+register(
+    Lens(
+        "overall",
+        "Overall",
+        overall,
+        tap=select,
+        under=AGENT,
+        key="V",
+        help="The policy overall",
+        method=SVERL_GLOBAL,
+        has_position=False,
+        pauses_opponent=True,
+    )
+)

@@ -1,30 +1,72 @@
-"""The controls that choose who has a role."""
+"""What agents are called on screen, and the controls that choose who has a role."""
 
-from functools import partial
+from functools import lru_cache, partial
 
-from explain.report import words
+from explain.report import names
 from explain.tictactoe.agents import Q_LEARNER, STAGES, games_trained, q_learner_after
 
 from ..intents import Control
 from ..picture.blocks import Choices
 from ..state import choosing
-from ..state.model import OWN, Role, State
+from ..state.agents import OWN, Role
+from ..state.history import UNKNOWN, USER
+from ..state.model import State
+
+AGES = ("oldest", "older", "newer")
+
+
+def label(name: str, state: State) -> str:
+    """A short label for an agent. No two loaded agents have the same."""
+    if name in state.loaded:
+        return _loaded_label(name, state, names.MAX_LABEL)
+    if name == UNKNOWN or name.startswith(OWN):
+        return "Another agent"
+    return names.label(name if games_trained(name) is not None else state.agent(name).name)
+
+
+def full_label(name: str, state: State) -> str:
+    """A longer label, which gives the Q-learner's stage of training too."""
+    if name in state.loaded:
+        return _loaded_label(name, state, names.MAX_FULL_LABEL)
+    return label(name, state) if games_trained(name) is None else names.full_label(name)
+
+
+def policy_label(state: State) -> str:
+    """The short label of the agent that is being explained."""
+    return label(state.settings.policy, state)
+
+
+def side_label(mark: str, state: State) -> str:
+    """Who played this mark in the game on the board: "You", an agent's label, or else the mark."""
+    own, others = (state.history.movers_of(each) for each in (mark, "X" if mark == "O" else "O"))
+    if len(own) != 1 or not others or own & (others | {UNKNOWN}):
+        return mark
+    return "You" if own == {USER} else label(own.pop(), state)
 
 
 def choices(role: Role, state: State) -> list[Control]:
-    return [_choice(role, name, state) for name in choosing.players(role, state)]
+    """A control for each agent on offer for a role."""
+    return [choice(role, name, state) for name in choosing.players(role, state)]
 
 
-def chosen(role: Role, state: State) -> Control:
-    return _choice(role, state.name(role), state)
+def choice(role: Role, name: str, state: State) -> Control:
+    """The control that gives a role to one agent."""
+    games = games_trained(name)
+    return Control(
+        f"{role} {name if games is None else Q_LEARNER}",
+        label(name, state),
+        partial(choosing.choose_player, role, name),
+        note="" if games is None else f"{_brief(games)} games",
+        lit=name == state.name(role),
+    )
 
 
 def stages(role: Role, state: State) -> list[Control]:
-    """Each stage of training, if the Q-learner has the role."""
+    """A control for each stage of training, if the Q-learner has the role."""
     if games_trained(state.name(role)) is None:
         return []
     return [
-        _choice(role, q_learner_after(games), state)._replace(
+        choice(role, q_learner_after(games), state)._replace(
             name=f"{role} stage {games}", label=_brief(games), note=""
         )
         for games in STAGES
@@ -32,20 +74,27 @@ def stages(role: Role, state: State) -> list[Control]:
 
 
 def training(role: Role, state: State) -> Choices:
-    """Those as a setting, which takes no room if there are none."""
+    """The stages of training as a setting. It takes no room unless the Q-learner has the role."""
     controls = stages(role, state)
     return Choices("", "Games trained" if controls else "", controls)
 
 
-def _choice(role: Role, name: str, state: State) -> Control:
-    games = games_trained(name)
-    return Control(
-        f"{role} {name if games is None else Q_LEARNER}",
-        words.label(state.own[role].policy.name if name == OWN else name),
-        partial(choosing.choose_player, role, name),
-        note="" if games is None else f"{_brief(games)} games",
-        lit=name == state.name(role),
-    )
+def _loaded_label(name: str, state: State, limit: int) -> str:
+    paths = tuple(agent.policy.name for agent in state.loaded.values())
+    return _labels(paths, limit)[list(state.loaded).index(name)]
+
+
+@lru_cache(maxsize=8)
+def _labels(paths: tuple[str, ...], limit: int) -> list[str]:
+    """A label for each file, oldest first. Versions of one file are told apart by their age."""
+    unique = list(dict.fromkeys(paths))
+    by_path = dict(zip(unique, names.distinct_labels(unique, limit), strict=True))
+    return [
+        f"{names.label(path, limit - len(' (oldest)'))} ({AGES[-paths[index:].count(path)]})"
+        if paths.count(path) > 1
+        else by_path[path]
+        for index, path in enumerate(paths)
+    ]
 
 
 def _brief(games: int) -> str:

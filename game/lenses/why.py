@@ -2,138 +2,153 @@
 
 from functools import partial
 
-from explain import CELL_NAMES
+from explain import CELL_NAMES, Settings
 from explain.report import words
-from explain.report.figures import settled
-from explain.sverl.methods import BY_NAME, VALUE
+from explain.sverl.methods import BY_NAME
 from explain.tictactoe.rules import is_finished, legal_moves, to_move
 
-from ..commands import COMMANDS
+from ..commands import COMMANDS, open_lens, play
 from ..intents import Control
 from ..picture.blocks import Alert, Block, Buttons, Note, Passage, Title
-from ..solver import Solver, Steps
+from ..solver import Pausable, Solver
 from ..state import choosing, playing, viewing
 from ..state.history import History
+from ..state.lens import WHY, Lens, register
 from ..state.model import ALL_CELLS, OTHER, State
-from . import commentary, guess, story
-from .story import Decision, Story
+from . import boards, commentary, content, players, progress, review
+from .content import Content, Decision
 
 
-def tell(state: State, solver: Solver) -> Steps[Story]:
-    if state.explained is None:
-        seat = state.settings.seat.upper()
-        return story.without_numbers(
-            state, "Nothing to explain yet", f"The agent plays {seat} only."
-        )
-    decision = yield from story.decide(state, solver, state.selected)
-    result = decision.result
-    chart = story.waterfall(result) if story.top_cells(result) else None
-    board = story.numbered(story.bare_board(state), result.values, words.decimals(result))
-    shares = []
+def why(state: State, solver: Solver) -> Pausable[Content]:
+    """The board coloured by the chosen method, beside the same numbers in words and as a chart."""
+    decision = yield from content.decide(state, solver)
+    result, board, shares = decision.result, boards.bare(state), []
     if state.played is None and not state.match.playing:
-        board, shares = story.with_chances(board, decision.chances), [decision.chances]
+        board, shares = boards.with_chances(board, decision.chances), [decision.chances]
+    if slip := review.turning_point(state.history):
+        board = boards.with_tags(board, {state.history.moves[slip.place]: slip.symbol})
     blocks = [
-        Title(_title(state, decision)),
-        *guess.verdict(state, result),
-        *_judgement(state, decision),
-        Buttons(_offers(state)),
+        *progress.header(state),
+        *_what_happened(state, decision),
         *(yield from _numbers(state, decision)),
-        *filter(None, [chart]),
+        *([content.waterfall(result)] if content.top_cells(result) else []),
         Note("Each figure is the effect of seeing that cell, not of playing there."),
-        *story.footnotes(decision.explainer, result, *shares),
+        *content.footnotes(decision.explainer, result, *shares),
     ]
-    board = story.playable(story.tagged(board, {result.move: "move"}), state)
-    return Story([board], blocks, _hint(state, decision), story.legend(state), result.values, chart)
+    board = boards.playable(boards.with_result(board, result), state)
+    hint, legend = _hint(state, decision), content.legend(state)
+    return Content([board], blocks, hint, legend, result.values, result)
 
 
 def _is_opening(state: State) -> bool:
     return state.match.playing and state.history == History() and not state.awaits_answer
 
 
-def _title(state: State, decision: Decision) -> str:
-    if state.played is not None:
-        return commentary.deed(decision.board, state.played)
+def _what_happened(state: State, decision: Decision) -> list[Block]:
+    """The top of the panel: a title, what the rules make of the move, and what to do next."""
+    offers = []
+    if state.seen != ALL_CELLS:
+        take_off = partial(viewing.choose_seen, ALL_CELLS)
+        offers.append(Control("show", "Take the blindfold off", take_off))
+    if state.is_small and state.method.per_move:  # A wide screen has it beside the method.
+        offers.append(open_lens("moves", "See every move"))
     if _is_opening(state):
-        return "Which cells matter to an agent?"
-    return commentary.situation(decision.board)
+        if state.challenge:
+            return [Buttons(offers)]
+        label = f"Let {players.policy_label(state)} move first"
+        first = [COMMANDS["challenge"], COMMANDS["turn"]._replace(name="open", label=label)]
+        return [Title("Which cells matter to an agent?"), Buttons(first), Buttons(offers)]
+    if state.played is None:
+        return [Title(commentary.situation(decision.board)), Buttons(offers)]
+    move = [Title(_title(state, decision)), Alert(_judgement(state, decision)), Buttons(offers)]
+    if is_finished(state.history.board) and not state.walk:
+        return [Title(review.where_it_turned(state.history)), Buttons(_after_game(state)), *move]
+    return move
 
 
-def _judgement(state: State, decision: Decision) -> list[Block]:
-    """What the rules make of the move, and whether it was this policy's."""
-    name, played = story.agent_label(state), state.played
-    if played is None:
-        return []
-    text = commentary.verdict(decision.board, played)
-    if not decision.chances[played]:
-        usual = CELL_NAMES[int(settled(decision.chances).argmax())]
+def _title(state: State, decision: Decision) -> str:
+    """Describes the move that was played or, if Shapley explains another, names that one."""
+    played, explained = state.played, decision.result.move
+    assert played is not None
+    if explained is None or explained == played:
+        return commentary.describe_move(decision.board, played)
+    return f"What would make it play {CELL_NAMES[explained]}, and not {CELL_NAMES[played]}?"
+
+
+def _judgement(state: State, decision: Decision) -> str:
+    """What the rules make of the move, and the policy's own choice if it would never play that."""
+    assert state.played is not None
+    text = commentary.verdict(decision.board, state.played)
+    if not decision.chances[state.played]:
+        usual = CELL_NAMES[content.likeliest_move(decision)]
         sighted = "" if state.seen == ALL_CELLS else "Seeing everything, "
-        text += f" {sighted}{name} would have played {usual}."
-    return [Alert(text.strip())]
+        text += f" {sighted}{players.policy_label(state)} would have played {usual}."
+    return text.strip()
 
 
-def _numbers(state: State, decision: Decision) -> Steps[list[Block]]:
-    explainer, result = decision.explainer, decision.result
+def _after_game(state: State) -> list[Control]:
+    """What a player may want to do when a game is over."""
+    controls = review.go_back(state.history)
+    if not state.match.playing:
+        return controls
+    controls.append(COMMANDS["reset"]._replace(name="again", label="Play again"))
+    if state.player("policy").seat == "either" and not state.challenge:
+        other = OTHER[state.match.side]
+        controls.append(Control("swap", f"Play as {other}", partial(playing.choose_side, other)))
+    if Settings.policy in state.history.movers and not state.challenge:
+        controls.insert(1, COMMANDS["challenge"])
+    return controls
+
+
+def _numbers(state: State, decision: Decision) -> Pausable[list[Block]]:
+    """The numbers in words."""
+    explainer, result, name = decision.explainer, decision.result, players.policy_label(state)
     if reason := words.blank(explainer, result):
         return [Passage(reason), Buttons((yield from _other_method(state, decision)))]
     if _is_opening(state):
-        invitation = f"Make a move. {story.agent_label(state)} answers, and the colours show why."
-        opens = f"Let {story.agent_label(state)} move first"
-        return [
-            Passage(f"{invitation} From the start, {story.lead(result).lower()}"),
-            Buttons([COMMANDS["turn"]._replace(name="open", label=opens)]),
-        ]
-    blocks: list[Block] = [story.summary(result)]
+        invitation = f"Make a move. {name} answers, and the colours show why."
+        return [Passage(f"{invitation} From the start, {content.what_matters(result).lower()}")]
+    blocks: list[Block] = [content.summary(result)]
     if state.method.needs_estimate:
-        yield from explainer.prepare(VALUE.name, decision.board)
-        truth = explainer.explain(decision.board, VALUE.name)
-        blocks.append(Alert(f"In truth, {words.claim(truth, truth.full)}."))
+        truth = words.amount(result, explainer.true_value(decision.board))
+        blocks.append(Alert(f"In truth, its expected score is {truth}."))
     return blocks
 
 
-def _other_method(state: State, decision: Decision) -> Steps[list[Control]]:
-    """The first that has something to show on a blank board."""
+def _other_method(state: State, decision: Decision) -> Pausable[list[Control]]:
+    """For a board with no colour: a button for the first method that has something to show."""
     explainer, board = decision.explainer, decision.board
     for name in explainer.methods if len(legal_moves(board)) > 1 else ():
         other = choosing.choose_method(BY_NAME[name], state)
         if name != state.method.name:
-            result = (yield from story.decide_by(explainer, other, state.selected)).result
-            if story.top_cells(result):
+            result = (yield from content.decide_by(explainer, other, state.selected)).result
+            if content.top_cells(result):
                 label = f"Try {BY_NAME[name].title}: {BY_NAME[name].about}"
                 return [Control("offer", label, partial(choosing.choose_method, BY_NAME[name]))]
     return []
 
 
-def _offers(state: State) -> list[Control]:
-    """What a player may want to do next, besides moving."""
-    controls = []
-    if state.match.playing and is_finished(state.history.board) and not state.walk:
-        other = OTHER[state.you]
-        controls.append(COMMANDS["reset"]._replace(name="again", label="Play again"))
-        if state.player("policy").seat == "either":
-            controls.append(Control("swap", f"Play as {other}", partial(playing.start_as, other)))
-    if state.seen != ALL_CELLS:
-        controls.append(Control("show", "Take the blindfold off", viewing.show_all))
-    return controls
-
-
 def _hint(state: State, decision: Decision) -> list[str]:
-    history, name = state.history, story.agent_label(state)
+    """The sentences over the board, which say what the colours are about."""
+    history, name, move = state.history, players.policy_label(state), decision.result.move
+    you = f"You are {state.match.side}." if state.match.playing else ""
     if state.seen != ALL_CELLS:
-        return [f"{name} is blindfolded.", f"You are {state.you}." if state.match.playing else ""]
-    if state.match.playing:
-        if state.played is not None:
-            its_own = state.last_mover in (None, state.player("policy").name)
-            more = f"The colours explain {name}'s last move."
-            if not (its_own and decision.chances[state.played]):
-                more = f"How {name} sees {to_move(decision.board)}'s last move."
-        elif state.awaits_answer:
-            more = f"The colours explain {name}'s next move."
-        else:
-            more = f"{story.press(state)} a cell to play."
-        return [f"You are {state.you}.", more]
+        return [f"{name} is blindfolded.", you]
     if state.played is not None:
-        return [f"How {name} sees the last move."]
+        if move not in (None, state.played):
+            return [f"The colours explain its chance of playing {CELL_NAMES[move or 0]}."]
+        mover = history.movers[history.moves.index(state.played)]
+        if mover == state.settings.policy and decision.chances[state.played]:
+            return [you, f"The colours explain {name}'s last move."]
+        return [you, f"How {name} sees {to_move(decision.board)}'s last move."]
+    if state.awaits_answer:
+        return [you, f"The colours explain {name}'s next move."]
+    if state.match.playing:
+        return [you, f"{content.press(state)} a cell to play."]
     cell = state.selected if state.hover.cell is None else state.hover.cell
     if cell is not None and history.allows(cell):
         return [commentary.outlook(history.board, cell)]
     return ["You play both sides.", f"The colours explain {name}'s choice."]
+
+
+register(Lens(WHY, "Why", why, tap=play, walks=("mistakes", "loss"), selects_move=True))

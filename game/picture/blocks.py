@@ -113,7 +113,7 @@ class Buttons(Block):
     controls: Sequence[Control]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        rows = _split_into_rows(canvas, self.controls, area.w, size - 1, padding=20)
+        rows = _split_into_rows(canvas, self.controls, area.w, size - 1, padding=10)
         for index, row in enumerate(rows):
             line = FRect(area.x, area.y + index * (TOUCH + 6), area.w, TOUCH)
             for rect, control in zip(columns(line, len(row), 6), row, strict=True):

@@ -116,8 +116,12 @@ def _draw_face(canvas: Canvas, rect: FRect, face: FRect, control: Control, fill:
     else:
         canvas.box(face, fill, RADIUS - 2)
     if control.enabled:
-        label = f"{control.label} {control.note}".strip() + (", chosen" if control.lit else "")
-        canvas.target(Spot(control.name), rect, control.intent, label)
+        spoken = [
+            f"{control.label} {control.note}".strip(),
+            control.help,
+            "chosen" if control.lit else "",
+        ]
+        canvas.target(Spot(control.name), rect, control.intent, ", ".join(filter(None, spoken)))
     return fill
 
 

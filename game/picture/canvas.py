@@ -67,7 +67,6 @@ class Canvas:
     """Whether buttons show their keyboard keys."""
     is_still: bool = False
     """Whether this is for a saved picture, which shows no controls."""
-    reused: None = None
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
@@ -151,10 +150,6 @@ class Canvas:
     def target(self, spot: Spot, rect: FRect, intent: Intent | None, label: str = "") -> None:
         """Makes a rectangle a target: the pointer can hover over it, and a click gives `intent`."""
         self.targets.append(Target(spot, Rect(self.area(rect)), intent, label))
-
-    def reuse(self, key: object, draw: Callable[[], None]) -> None:
-        """Calls `draw`."""
-        draw()
 
     def scroll(self, window: FRect, at: float, draw: Callable[[float], float]) -> None:
         """Adds contents that may be taller than `window`, scrolled down by `at` points.

@@ -116,7 +116,7 @@ class Sketches(Block):
     hidden: Sequence[int]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        side = min((area.w - 3 * 12) / 4, size * 5.4) // 3 * 3
+        side = min((area.w - 3 * 12) / 4, size * (4 if size < 16 else 5.4)) // 3 * 3
         for index, sketch in enumerate(self.sketches):
             board = FRect(area.x + index * (area.w - side) / 3, area.y, side, side)
             for cell, (mark, chance) in enumerate(zip(sketch.board, sketch.chances, strict=True)):

@@ -105,10 +105,6 @@ class Painter:
     def __init__(self) -> None:
         self._painted: set[Shape] | None = None
 
-    def forget(self) -> None:
-        """Makes the next paint cover the whole surface. Call it if the pixels have been lost."""
-        self._painted = None
-
     def paint(self, surface: pygame.Surface, shapes: Sequence[Shape]) -> list[pygame.Rect]:
         """Brings the surface up to date with the shapes. Returns the parts that it repainted."""
         before, self._painted = self._painted, set(shapes)

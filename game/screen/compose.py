@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from explain.report import words
-
 from ..commands import COMMANDS
+from ..lenses import players, review
 from ..picture import buttons, theme
-from ..picture.blocks import Block, Buttons, Notice, draw_blocks
+from ..picture.blocks import Block, Buttons, Choices, Notice, draw_blocks
 from ..picture.buttons import TOUCH
 from ..picture.canvas import Canvas, columns
 from ..picture.shapes import Box
-from ..state.model import OWN, State
-from . import controls, sheets
+from ..state.model import State
+from . import controls, dialogs
 from .layout import GAP, Layout, layout_for
 from .scene import Scene
 from .sidebar import draw_bar, draw_column
@@ -22,20 +21,18 @@ from .stage import draw_stage
 RADIUS = 12
 
 
-def compose(scene: Scene, size: tuple[int, int], ratio: float, last: Canvas) -> Canvas:
-    """For a window of `size` pixels, with `ratio` of them to a CSS pixel."""
-    state, story = scene.state, scene.story
-    width, height = (max(side, 1) / ratio for side in size)
-    layout = layout_for(width, height, story.watched, len(story.boards))
+def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
+    """Lays a scene out for a window of `size` pixels, with `ratio` of them to a CSS pixel."""
+    state, content = scene.state, scene.content
+    layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
     names_keys = layout.kind == "wide" and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, names_keys)
-    canvas.reused = last.reused
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
-    elif scene.sheet:
+    elif scene.dialog:
         whole = layout.whole
         area = whole.inflate(-max(16, whole.w - 560), -2 * GAP)
-        _draw_sheet(canvas, area, layout.text_size + 1, scene)
+        _draw_dialog(canvas, area, layout.text_size + 1, scene)
     elif layout.kind == "landscape":
         draw_stage(canvas, layout, scene)
         _draw_top(canvas, layout.controls, state)
@@ -53,48 +50,46 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float, last: Canvas) -> 
 
 def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     state, panel = scene.state, layout.panel
-    if scene.sheet:  # First, since Tab follows the order of drawing.
-        _draw_sheet(canvas, panel, layout.text_size, scene)
+    if scene.dialog:  # First, since Tab follows the order of drawing.
+        _draw_dialog(canvas, panel, layout.text_size, scene)
     draw_stage(canvas, layout, scene)
     draw_column(canvas, layout.controls, state)
-    if scene.sheet:
+    if scene.dialog:
         return
-    blocks = [Notice(scene.notice), *scene.story.blocks]
+    blocks = [Notice(scene.notice), *scene.content.blocks]
     _draw_panel(canvas, panel, layout.text_size, state, blocks, foot=TOUCH + 18)
     foot = FRect(panel.x + 14, panel.bottom - TOUCH - 14, panel.w - 28, TOUCH)
     if state.tour:
         _draw_top(canvas, foot, state)
     else:
-        name = words.label(state.player("opponent").name)
-        expects = (
-            f"Expects {name}" if state.name("opponent") == OWN else f"Expects a {name} opponent"
-        )
+        name = players.label(state.settings.opponent, state)
+        is_own = state.settings.opponent in state.loaded
+        expects = f"Expects {name}" if is_own else f"Expects a {name} opponent"
         buttons.plain(canvas, foot, COMMANDS["settings"]._replace(note=expects), 15)
 
 
 def _draw_top(canvas: Canvas, area: FRect, state: State) -> None:
+    """Draws a row of main controls: the tour's own during the tour, and otherwise a phone's."""
     if not state.tour:
         draw_bar(canvas, area, state)
         return
     for rect, control in zip(
-        columns(area, 3, GAP), controls.tour_steps(state.tour.step), strict=True
+        columns(area, 3, GAP), controls.tour_buttons(state.tour.step), strict=True
     ):
         buttons.chip(canvas, rect, control, 15, theme.BACKGROUND, theme.RULE)
 
 
 def _small_panel(scene: Scene) -> list[Block]:
-    """A chart that taps on the board change goes first, so that it can be watched."""
-    state, story = scene.state, scene.story
-    blocks = list(story.blocks)
-    if story.watched and story.chart:
-        blocks.remove(story.chart)
-        blocks.insert(1, story.chart)
-    more = [] if state.tour else [COMMANDS["turn"], COMMANDS["settings"]]
-    return [Notice(scene.notice), *blocks, Buttons(more)]
+    """A phone's panel, which ends with what a wide screen has beside the board."""
+    state, blocks = scene.state, [Notice(scene.notice), *scene.content.blocks]
+    if state.history.moves and state.lens.has_position:
+        key = "?? is a blunder, and ? a missed win." if review.slips(state.history) else ""
+        blocks.append(Choices("Moves", key, review.move_strip(state)))
+    return [*blocks, Buttons([] if state.tour else [COMMANDS["turn"], COMMANDS["settings"]])]
 
 
 def _draw_page(canvas: Canvas, layout: Layout, scene: Scene, top: float) -> float:
-    """An upright phone's one column."""
+    """Draws an upright phone's one column from `top`, and returns where it ends."""
     moved = {name: getattr(layout, name).move(0, top) for name in ("status", "board", "legend")}
     draw_stage(canvas, layout._replace(**moved), scene)
     _draw_top(canvas, layout.controls.move(0, top), scene.state)
@@ -107,7 +102,7 @@ def _draw_page(canvas: Canvas, layout: Layout, scene: Scene, top: float) -> floa
 
 
 def _draw_tabs(canvas: Canvas, panel: FRect, size: float, state: State) -> FRect:
-    """Returns the rest of the panel."""
+    """Draws the tabs at the top of the panel, and returns the rest of it."""
     if state.tour:
         return panel.inflate(0, -8)
     row = FRect(panel.x + _margin(size) - 6, panel.y, panel.w - 2 * _margin(size) + 12, TOUCH)
@@ -131,14 +126,14 @@ def _draw_panel(
     _draw_scrolling(canvas, window, size, state, blocks)
 
 
-def _draw_sheet(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None:
+def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None:
     canvas.box(area, theme.PANEL, RADIUS)
     close = FRect(area.right - 72 - 8, area.y + 6, 72, TOUCH)
-    title, points = canvas.fitted(sheets.title(scene.state), area.w - 110, size * 1.25, bold=True)
+    title, points = canvas.fitted(dialogs.title(scene.state), area.w - 110, size * 1.25, bold=True)
     canvas.text(title, (area.x + _margin(size), close.centery), points, bold=True)
     buttons.chip(canvas, close, COMMANDS["close"], 15, theme.BACKGROUND)
     window = FRect(area.x, close.bottom + 2, area.w, area.bottom - close.bottom - 8)
-    _draw_scrolling(canvas, window, size, scene.state, [Notice(scene.notice), *scene.sheet])
+    _draw_scrolling(canvas, window, size, scene.state, [Notice(scene.notice), *scene.dialog])
 
 
 def _draw_scrolling(

@@ -1,19 +1,17 @@
-"""The controls that are not part of a story: modes, methods, tabs, moves and the tour's own."""
+"""The controls that are not part of a lens: modes, methods, tabs, arrows and the tour's own."""
 
 from functools import partial
 
-from explain import CELL_NAMES
-from explain.tictactoe.rules import to_move
-
 from .. import tour
-from ..commands import COMMANDS
+from ..commands import COMMANDS, open_lens
 from ..intents import Control
-from ..lenses import TABS, teller_for
-from ..state import choosing, playing, viewing
-from ..state.model import Lens, State
+from ..state import choosing, playing
+from ..state.lens import LENSES
+from ..state.model import State
 
 
 def modes(state: State) -> list[Control]:
+    """Play and Analyse."""
     return [
         Control(
             label.lower(), label, partial(playing.choose_mode, on), lit=on == state.match.playing
@@ -23,6 +21,7 @@ def modes(state: State) -> list[Control]:
 
 
 def families(state: State) -> list[Control]:
+    """A control for each family of methods."""
     return [
         Control(
             f"method {family.lower()}",
@@ -36,48 +35,40 @@ def families(state: State) -> list[Control]:
 
 
 def variants(state: State) -> list[Control]:
-    """Of the method on screen. One with a game for each move can also be turned round."""
-    turned = state.lens is Lens.MOVES
+    """A control for each method in the family on screen, and for Shapley one for Every move."""
+    every_move = open_lens("moves")._replace(lit=state.lens_name == "moves")
     controls = [
         Control(
             f"variant {method.name}",
             method.variant,
             partial(choosing.choose_method, method),
-            lit=method is state.method and not turned,
+            lit=method is state.method and not every_move.lit,
             enabled=state.supports(method),
         )
         for method in choosing.families()[state.method.family]
     ]
-    every = COMMANDS["moves"]._replace(intent=partial(viewing.choose_lens, Lens.MOVES), lit=turned)
-    return [*controls, every] if state.method.per_move else controls
+    return [*controls, every_move] if state.method.per_move else controls
 
 
 def tabs(state: State) -> list[Control]:
-    current = teller_for(state).tab
+    """A control for each lens that has a tab of its own."""
+    current = state.lens.under or state.lens.name
     return [
-        Control(label.lower(), label, partial(viewing.choose_lens, lens), lit=lens is current)
-        for lens, label in TABS.items()
+        open_lens(name)._replace(name=lens.label.lower(), lit=name == current)
+        for name, lens in LENSES.items()
+        if not lens.under
     ]
 
 
-def steps(state: State) -> tuple[Control, Control]:
-    """Back and forward."""
+def arrows(state: State) -> tuple[Control, Control]:
+    """The controls that step back and forward through the moves."""
     history = state.history
     back = COMMANDS["back"]._replace(enabled=bool(history.at))
     return back, COMMANDS["forward"]._replace(enabled=not history.is_latest)
 
 
-def moves(state: State) -> list[Control]:
-    history = state.history
-    played = zip(history.boards, history.moves, strict=False)
-    labels = ["start", *(f"{to_move(board)} {CELL_NAMES[cell]}" for board, cell in played)]
-    return [
-        Control(f"move {at}", label, partial(playing.go_to, at), lit=at == history.at)
-        for at, label in enumerate(labels)
-    ]
-
-
-def tour_steps(step: int) -> list[Control]:
+def tour_buttons(step: int) -> list[Control]:
+    """Leave, Back and Next, for a step of the tour."""
     onward = "Next" if step + 1 < len(tour.STEPS) else "Finish"
     return [
         Control("leave", "Leave", tour.toggle),

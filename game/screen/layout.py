@@ -9,11 +9,13 @@ from ..picture.buttons import TOUCH
 WIDE = (1280, 720)
 GAP = 6
 LEGEND = 24
-PANEL_IN_SIGHT = {False: 92, True: 214}
-"""On an upright phone: how much of the panel shows, by whether the user must watch it."""
+LEAST_PANEL = 92
+"""On an upright phone, at least this much of the panel is in sight."""
 
 
 class Layout(NamedTuple):
+    """The rectangle of each part of the screen."""
+
     kind: Literal["wide", "landscape", "portrait"]
     zoom: float
     whole: FRect
@@ -25,17 +27,23 @@ class Layout(NamedTuple):
     panel: FRect
     text_size: float
     moves: FRect | None = None
+    """The move strip, where there is room for it under the board."""
 
 
-def layout_for(width: float, height: float, watched: bool = False, boards: int = 1) -> Layout:
-    """For a window of this many CSS pixels. Below a small phone's size, everything shrinks."""
+def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: int = 1) -> Layout:
+    """The layout for a window of `size` pixels, with `ratio` of them to a CSS pixel.
+
+    `panel` is how much of the panel an upright phone must keep in sight. In a window that is
+    smaller than a small phone, everything shrinks.
+    """
+    width, height = (max(side, 1) / ratio for side in size)
 
     def fit(across: float, down: float) -> float:
         return min(width / across, height / down)
 
     if height > width:
         zoom = min(fit(320, 480), max(1.0, fit(430, 800)))
-        return _portrait(zoom, FRect(0, 0, width / zoom, height / zoom), watched, boards)
+        return _portrait(zoom, FRect(0, 0, width / zoom, height / zoom), panel, boards)
     if fit(1000, 640) >= 0.92:
         zoom = max(fit(*WIDE), min(1.0, fit(1000, 640)))
         return _wide(zoom, FRect(0, 0, width / zoom, height / zoom), boards)
@@ -78,12 +86,12 @@ def _landscape(zoom: float, whole: FRect, boards: int) -> Layout:
     return Layout("landscape", zoom, whole, controls, status, board, legend, panel, 14)
 
 
-def _portrait(zoom: float, whole: FRect, watched: bool, boards: int) -> Layout:
+def _portrait(zoom: float, whole: FRect, in_sight: float, boards: int) -> Layout:
     """One column, which scrolls as a whole. The panel is as long as what it holds."""
     across = min(whole.w - 16, 560)
     controls = FRect((whole.w - across) / 2, GAP, across, TOUCH)
     status = controls.move(0, TOUCH)
-    spare = whole.h - status.bottom - LEGEND - PANEL_IN_SIGHT[watched]
+    spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
     width = min(across, max(200, spare)) if boards == 1 else across
     board = FRect(0, 0, width, _board_height(width, boards)).move_to(midtop=status.midbottom)
     legend = FRect(controls.x, board.bottom, across, LEGEND)

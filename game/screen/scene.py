@@ -4,35 +4,46 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from explain import CELL_NAMES
-from explain.report import words
 from explain.report.figures import percent
-from explain.tictactoe.rules import is_finished, to_move, winning_lines
+from explain.report.names import cell_phrase
+from explain.tictactoe.rules import is_finished, to_move
 
 from .. import lenses
-from ..lenses.story import Story, agent_label, without_numbers
+from ..lenses import players
+from ..lenses.content import Content, NothingToShow, without_numbers
 from ..picture.blocks import Block, Title
-from ..solver import Solver, Steps
+from ..solver import Pausable, Solver
+from ..state.history import UNKNOWN, USER
 from ..state.model import State
-from . import sheets
+from . import dialogs
 
 
 class Scene(NamedTuple):
+    """All that is on screen, before it is laid out for a window."""
+
     state: State
-    story: Story
-    sheet: Sequence[Block] = ()
+    content: Content
+    dialog: Sequence[Block] = ()
     notice: str = ""
 
 
-def scene_of(state: State, solver: Solver, notice: str, on_page: bool) -> Steps[Scene]:
-    state = state.as_seen
+def scene_of(
+    state: State, solver: Solver, notice: str = "", host: dialogs.Sharer | None = None
+) -> Pausable[Scene]:
+    """Works out the scene for a state. Without a host it is for a picture, and has no dialog."""
+    state = state.with_preview
     try:
-        story = yield from lenses.tell(state, solver)
+        content = yield from lenses.content_of(state, solver)
+    except NothingToShow as reason:
+        content = without_numbers(state, "Nothing to explain yet", str(reason))
     except ValueError as error:  # A user's function fails under these settings.
-        story = without_numbers(state, "There are no values to show", str(error))
-    return Scene(state, story, (yield from sheets.blocks(state, solver, on_page)), notice)
+        content = without_numbers(state, "There are no values to show", str(error))
+    dialog = (yield from dialogs.blocks(state, solver, host)) if host else []
+    return Scene(state, content, dialog, notice)
 
 
 def busy_scene(state: State, share: float | None, notice: str) -> Scene:
+    """The scene for while the real one is slow to work out. `share` is how much of that is done."""
     text = "Working out the exact values."
     if share is not None:
         text = f"Asking your agent about each position: {percent(share)}."
@@ -40,37 +51,42 @@ def busy_scene(state: State, share: float | None, notice: str) -> Scene:
 
 
 def headline(scene: Scene, for_player: bool = True) -> str:
-    """A picture is for others, so there it does not say "you"."""
-    state = scene.state
-    board, playing = state.history.board, state.match.playing and for_player
-    if scene.story.headline:
-        return scene.story.headline
-    if lines := winning_lines(board):
-        winner = board[lines[0][0]]
-        if playing:
-            return "You win" if winner == state.you else f"{agent_label(state)} wins"
-        return f"{winner} wins"
-    if is_finished(board):
+    """The words over the board. A picture is for others, so it is not `for_player`: no "you"."""
+    state, history = scene.state, scene.state.history
+    if scene.content.headline:
+        return scene.content.headline
+    if history.winner:
+        winner = players.side_label(history.winner, state) if for_player else history.winner
+        return "You win" if winner == "You" else f"{winner} wins"
+    if is_finished(history.board):
         return "Draw"
-    if playing:
-        return f"{agent_label(state)}'s move" if state.awaits_answer else "Your move"
-    return f"{to_move(board)} to move"
+    if not (state.match.playing and for_player):
+        return f"{to_move(history.board)} to move"
+    if not state.awaits_answer:
+        return "Your move"
+    if history.is_latest:
+        return f"{players.policy_label(state)}'s move"
+    mover = history.movers[history.at]
+    is_named = mover not in (USER, UNKNOWN)
+    return (
+        f"{players.label(mover, state)}'s move" if is_named else f"{to_move(history.board)} to move"
+    )
 
 
 def spoken(scene: Scene, focused: str) -> str:
-    """For a screen reader: what has just happened or is in focus, and then the panel."""
+    """The words for a screen reader: what just happened or has the focus, and then the panel."""
     state, history = scene.state, scene.state.history
     parts = [scene.notice, focused and f"{focused}."]
     if state.selected is not None:
-        cells = scene.story.boards[0].cells
-        phrase = words.cell_phrase("".join(cell.mark for cell in cells), state.selected)
+        cells = scene.content.boards[0].cells
+        phrase = cell_phrase("".join(cell.mark for cell in cells), state.selected)
         figure = cells[state.selected].figure
         parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
-    if scene.sheet:
-        parts += [Title(sheets.title(state)).spoken(), *(block.spoken() for block in scene.sheet)]
-        return " ".join(filter(None, parts))
+    if scene.dialog:
+        blocks = [Title(dialogs.title(state)), *scene.dialog]
+        return " ".join(filter(None, [*parts, *(block.spoken() for block in blocks)]))
     if history.at:
         mover = to_move(history.boards[history.at - 1])
         parts.append(f"{mover} on {CELL_NAMES[history.moves[history.at - 1]]}.")
-    parts += [f"{headline(scene)}.", *(block.spoken() for block in scene.story.blocks)]
+    parts += [f"{headline(scene)}.", *(block.spoken() for block in scene.content.blocks)]
     return " ".join(filter(None, parts))

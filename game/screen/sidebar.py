@@ -1,7 +1,5 @@
 """The main controls: a column beside a large board, or a bar over a small one."""
 
-from dataclasses import replace
-
 from pygame import FRect
 
 from .. import TITLE
@@ -10,25 +8,12 @@ from ..lenses import players
 from ..picture import buttons, theme
 from ..picture.canvas import Canvas, columns
 from ..state.history import History
-from ..state.model import Match, Spot, State
+from ..state.model import State
 from . import controls
 
 
 def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
-    """A move changes nothing here, so it is drawn from a state without the moves, and reused."""
-    match = Match(playing=state.match.playing)
-    state = replace(
-        state,
-        match=match,
-        put_away=(match,) if state.put_away else (),
-        hover=state.hover if state.hover.cell is None else Spot(),
-        last_mover=None,
-        seed=0,
-    )
-    canvas.reuse((area, state), lambda: _draw_column(canvas, area, state))
-
-
-def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
+    """Draws a wide screen's controls: the mode, the policy, the method and the main buttons."""
     policies, methods = players.choices("policy", state), controls.families(state)
     unit = min(43.0, (area.h - 190) / (5 + len(policies) + len(methods)))
     y = area.y
@@ -54,7 +39,7 @@ def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
 
     y = area.bottom - 3 * unit - 20
     reset = take(unit, 0)
-    if state.put_away:
+    if state.undo_stack:
         undo = FRect(reset.right - 62, reset.y, 62, reset.h)
         reset.w -= undo.w + 6
         buttons.outlined(canvas, reset, COMMANDS["reset"]._replace(keys=""))
@@ -64,19 +49,19 @@ def _draw_column(canvas: Canvas, area: FRect, state: State) -> None:
     buttons.outlined(canvas, take(unit, 8), COMMANDS["turn"])
     names = "tour", "share", "help"
     for rect, name in zip(columns(take(unit, 12), 3, 6), names, strict=True):
-        lit = state.sheet == name or (name == "tour" and state.tour is not None)
+        lit = state.dialog == name or (name == "tour" and state.tour is not None)
         buttons.chip(canvas, rect, COMMANDS[name]._replace(lit=lit))
 
 
 def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
-    """Policy and method, each a button that goes on to the next, and then the quiet ones."""
+    """Draws a phone's controls: buttons that step through the policies and methods, and more."""
     reset = COMMANDS["reset"]._replace(label="Reset")
     quiet = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
-    if state.put_away:
+    if state.undo_stack:
         quiet.insert(0, COMMANDS["undo"])
     width = max(buttons.TOUCH, min(62, (area.w - 176) / len(quiet) - 4))
     left = FRect(area.topleft, (area.w - (width + 4) * len(quiet), area.h))
-    policy = players.chosen("policy", state)
+    policy = players.choice("policy", state.settings.policy, state)
     variant = next(control for control in controls.variants(state) if control.lit)
     main = (
         COMMANDS["policy"]._replace(label=policy.label, note=policy.note),

@@ -2,83 +2,58 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from explain import Policy, Settings, as_policy
-from explain.sverl.methods import BY_NAME, SHAPLEY, SVERL_GLOBAL, SVERL_LOCAL, Method
+from explain.sverl.methods import BY_NAME, SVERL_GLOBAL, SVERL_LOCAL, Method
 from explain.tictactoe.agents import Q_LEARNER
 from explain.tictactoe.rules import is_finished, to_move
 
-from .history import History
+from .agents import MYSTERIES, ROLES, Import, LoadedAgent, Role, mystery_agent
+from .history import USER, History
+from .lens import CHALLENGE_LENSES, LENSES, WHY, Lens, WalkKind
 
 ALL_CELLS = 0b111_111_111
 OTHER = {"X": "O", "O": "X"}
-OWN = "own"
-"""In place of a built-in policy's name: the user's file or function for that role."""
 
-Role = Literal["policy", "opponent", "rival"]
-"""The agent that is explained, whom it expects to face, and whom it is compared with."""
-ROLES: tuple[Role, ...] = ("policy", "opponent", "rival")
-Sheet = Literal["", "menu", "settings", "share", "help", "question"]
-WalkKind = Literal["mistakes", "differences", "loss"]
-
-
-class Lens(Enum):
-    """A way of looking at the position. Each has a module in `lenses`, and this name in links."""
-
-    WHY = "cells"
-    MOVES = "moves"
-    BLINDFOLD = "blindfold"
-    PAIRS = "pairs"
-    AGENT = "agent"
-    OVERALL = "overall"
-    COMPARE = "compare"
-
-
-ONLY_METHOD = {Lens.MOVES: SHAPLEY, Lens.OVERALL: SVERL_GLOBAL}
-"""Two lenses exist for one method only."""
-
-
-class Own(NamedTuple):
-    """A user's file or function."""
-
-    policy: Policy
-    file: int | None = None
-    """The number by which a page can give the file back after a reload."""
-    numbers: str | None = None
-    """What the user said that the file's numbers are."""
+Dialog = Literal["", "menu", "settings", "share", "help"]
 
 
 class Match(NamedTuple):
-    """The moves, and who makes them."""
+    """A game, and how its next move is made."""
 
     history: History = History()
     playing: bool = True
     """In Play the agent answers the user's moves. In Analyse the user plays both sides."""
     side: str = "X"
     """The user's mark in Play."""
-    set_up: int = 0
-    """How many of the first moves were placed by hand, and so are not the agent's decisions."""
 
 
 class Walk(NamedTuple):
     """A visit to a list of positions, such as the policy's mistakes."""
 
     kind: WalkKind
-    subject: object
-    """The `State.subject` whose list it is."""
-    stop: History
     home: Match
-    """What the user left for it."""
+    """The user's own game, which comes back when the walk ends."""
 
 
-class Question(NamedTuple):
-    """A file whose numbers can be read in more than one way."""
+class Challenge(NamedTuple):
+    """How far the user has got with one mystery agent."""
 
-    role: Role
-    readings: tuple[Own, ...]
+    agent: str
+    suspects: tuple[int, ...] = ()
+    """The cell or the line that the user has picked out as its blind spot."""
+    is_checked: bool = False
+    """Whether the user has asked if those suspects are right."""
+    is_named: bool = False
+    """Whether the user has named the blind spot. Until then nothing may give it away."""
+    is_beaten: bool = False
+
+    @property
+    def number(self) -> int:
+        """From 1 to 17."""
+        return MYSTERIES[self.agent]
 
 
 class Spot(NamedTuple):
@@ -91,6 +66,8 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Tour:
+    """Where the tour has got to."""
+
     step: int
     saved: "State"
     """The user's own screen, given back at the end."""
@@ -98,36 +75,43 @@ class Tour:
 
 @dataclass(frozen=True)
 class State:
+    """The screen is drawn from this alone. An action returns a changed copy."""
+
     settings: Settings = field(default_factory=lambda: Settings(opponent="casual"))
     rival: str = f"{Q_LEARNER}@1000"
-    own: Mapping[Role, Own] = field(default_factory=dict)
-    """Kept while a built-in policy has the role, as `learners` keeps the Q-learner's stage."""
+    loaded: Mapping[str, LoadedAgent] = field(default_factory=dict)
+    """The user's agents by name, oldest first."""
+    imports: tuple[Import, ...] = ()
+    """Files that wait for the user to say how they play. The first is being asked about."""
     learners: Mapping[Role, str] = field(default_factory=dict)
+    """For each role, the stage of training that the Q-learner comes back at."""
     chosen_method: str = SVERL_GLOBAL.name
     variants: Mapping[str, str] = field(default_factory=dict)
-    """The method that each family comes back to."""
+    """For each family of methods, the method that it comes back to."""
 
     match: Match = field(default_factory=Match)
-    put_away: tuple[Match, ...] = ()
-    """What Undo brings back, the latest last."""
+    undo_stack: tuple[Match, ...] = ()
+    """The games that Undo can bring back, in the order that they left the board."""
+    undo_depth: int = 0
+    """How many games at the end of that stack were put there by Undo itself."""
     walk: Walk | None = None
-    last_mover: str | None = None
-    """The name of the policy that last made a move here, if one has."""
+    latest_challenge: Challenge | None = None
+    done: frozenset[int] = frozenset()
+    """The numbers of the challenges that have been finished."""
     seed: int = 0
     """Decides the policy's next move, so that actions need no other source of chance."""
 
-    lens: Lens = Lens.WHY
+    lens_name: str = WHY
     seen: int = ALL_CELLS
     """The cells that the blindfold leaves in sight, a bit for each."""
     selected: int | None = None
     move: int | None = None
     """The move that Shapley explains in lenses that have another use for the selection."""
     guessing: bool = False
-    guesses: Mapping[object, int] = field(default_factory=dict)
-    """The cell that the student took to matter most, for each `puzzle`."""
+    guesses: Mapping[str, int] = field(default_factory=dict)
+    """The cell that the student took to matter most, for each `guess_key`."""
     tour: Tour | None = None
-    sheet: Sheet = ""
-    question: Question | None = None
+    dialog: Dialog = ""
 
     scroll: float = 0.0
     hover: Spot = field(default_factory=Spot)
@@ -135,9 +119,12 @@ class State:
     """The name of the control that Tab has reached."""
     touch: bool = False
     """Whether the latest input was a finger."""
+    is_small: bool = False
+    """Whether the window has one of the layouts for phones."""
 
     @property
     def history(self) -> History:
+        """The moves of the game on the board."""
         return self.match.history
 
     @property
@@ -145,63 +132,93 @@ class State:
         """The user's own screen, whether it is showing or waits behind the tour."""
         return self.tour.saved if self.tour else self
 
+    @property
+    def lens(self) -> Lens:
+        """The lens on screen."""
+        lens = LENSES[self.lens_name]
+        return LENSES[lens.on_phone] if self.is_small and lens.on_phone else lens
+
+    @property
+    def challenge(self) -> Challenge | None:
+        """The challenge in progress, if the policy is a mystery agent."""
+        return self.latest_challenge if self.settings.policy in MYSTERIES else None
+
     def name(self, role: Role) -> str:
-        """A built-in policy's name, or OWN."""
-        settings = self.settings
-        return {"policy": settings.policy, "opponent": settings.opponent, "rival": self.rival}[role]
+        """The name of the agent that has a role."""
+        return self.rival if role == "rival" else getattr(self.settings, role)
+
+    def agent(self, name: str) -> Policy:
+        """The policy of a loaded, mystery or built-in agent."""
+        if name in self.loaded:
+            return self.loaded[name].policy
+        return mystery_agent(name) if name in MYSTERIES else as_policy(name)
 
     def player(self, role: Role) -> Policy:
-        return self.own[role].policy if self.name(role) == OWN else as_policy(self.name(role))
+        """The policy of the agent that has a role."""
+        return self.agent(self.name(role))
 
     @property
-    def subject(self) -> object:
-        """All that a list of mistakes or differences depends on."""
-        return self.settings, self.rival, self.own
+    def loaded_on_screen(self) -> dict[Role, LoadedAgent]:
+        """By role, the user's agents that the numbers on screen depend on."""
+        roles = ROLES if self.lens.compares else ROLES[:2]
+        return {
+            role: self.loaded[name] for role in roles if (name := self.name(role)) in self.loaded
+        }
 
     @property
-    def own_roles(self) -> list[Role]:
-        """Those on screen that the user's own files or functions have."""
-        shown = ROLES if self.lens is Lens.COMPARE else ROLES[:2]
-        return [role for role in shown if self.name(role) == OWN]
+    def missing(self) -> Role | None:
+        """A role on screen whose agent's file the game is waiting for."""
+        return next((role for role, own in self.loaded_on_screen.items() if own.is_missing), None)
+
+    @cached_property
+    def marks(self) -> str:
+        """The marks whose turns can be explained: "XO", one of them, or "" if there is none.
+
+        Two agents are compared only on the turns that both of them know.
+        """
+        seats = [self.settings.seat]
+        if self.lens.compares:
+            seats += [self.player("policy").seat, self.player("rival").seat]
+        return "".join(mark for mark in "XO" if set(seats) <= {"either", mark.lower()})
 
     def supports(self, method: Method) -> bool:
-        roles: tuple[Role, ...] = ("policy", "rival") if self.lens is Lens.COMPARE else ("policy",)
+        """Whether the method can explain each agent on screen."""
+        roles: tuple[Role, ...] = ("policy", "rival") if self.lens.compares else ("policy",)
         return not method.needs_estimate or all(self.player(r).estimates is not None for r in roles)
 
     @cached_property
     def method(self) -> Method:
-        """The one behind the numbers: that which was chosen, or the nearest that can be shown."""
-        wanted = ONLY_METHOD.get(self.lens, BY_NAME[self.chosen_method])
+        """The method behind the numbers: the chosen one, or the nearest that can be shown."""
+        wanted = self.lens.method or BY_NAME[self.chosen_method]
         if self.supports(wanted):
             return wanted
         family = (method for method in BY_NAME.values() if method.family == wanted.family)
         return next(filter(self.supports, family), SVERL_GLOBAL)
 
     def hides(self, cell: int) -> bool:
+        """Whether the blindfold covers a cell."""
         return not self.seen >> cell & 1
-
-    @property
-    def you(self) -> str:
-        """The user's mark in Play. An agent that has one seat leaves them the other."""
-        return OTHER.get(self.settings.seat.upper(), self.match.side)
 
     @cached_property
     def decision(self) -> int | None:
-        """Where in the history the explained position is: the agent's latest turn, if any."""
-        history, match = self.history, self.match
+        """The index in `history.boards` of the position to explain, if there is one.
+
+        In Play that is the agent's latest answer. Otherwise it is the latest turn of its seat.
+        """
+        history = self.history
         turns = [
-            (index, to_move(board))
+            index
             for index, board in enumerate(history.boards[: history.at + 1])
-            if not is_finished(board) and self.settings.plays(to_move(board))
+            if not is_finished(board) and to_move(board) in self.marks
         ]
-        answers = [(index, mark) for index, mark in turns if mark != self.you]
-        if match.playing and answers and answers[-1][0] >= match.set_up:
-            return answers[-1][0]
-        return turns[-1][0] if turns else None
+        answers = [index for index in turns if to_move(history.boards[index]) != self.match.side]
+        if self.match.playing and answers and USER not in history.movers[answers[-1] :][:1]:
+            return answers[-1]
+        return turns[-1] if turns else None
 
     @property
     def explained(self) -> str | None:
-        """The board of that decision."""
+        """The board of the position to explain, if there is one."""
         return None if (index := self.decision) is None else self.history.boards[index]
 
     @property
@@ -211,51 +228,49 @@ class State:
         return None if index is None or index == self.history.at else self.history.moves[index]
 
     @property
-    def is_at_stop(self) -> bool:
-        """Whether the moves are still those that the latest walk put there."""
-        return self.walk is not None and self.walk.stop.go_to(0) == self.history.go_to(0)
-
-    @property
-    def walking(self) -> WalkKind | None:
-        """The walk that the board is a stop of."""
-        if self.walk and self.walk.subject == self.subject and self.is_at_stop:
-            return self.walk.kind
-        return None
+    def chosen_move(self) -> int | None:
+        """The move that the user wants Shapley to explain, if they have picked one."""
+        return self.selected if self.lens.selects_move else self.move
 
     @property
     def awaits_answer(self) -> bool:
         """Whether, in Play, it is the agent's turn."""
         board = self.history.board
-        return self.match.playing and not is_finished(board) and to_move(board) != self.you
+        return self.match.playing and not is_finished(board) and to_move(board) != self.match.side
 
     @property
     def reply_is_due(self) -> bool:
         """Whether the computer is about to move by itself."""
         board = self.history.board
-        if self.tour or not self.history.is_latest or is_finished(board):
+        if self.tour or self.missing or not self.history.is_latest or is_finished(board):
             return False
         if self.match.playing:
             return self.awaits_answer
-        studying = self.walking or self.sheet or self.lens in (Lens.BLINDFOLD, Lens.OVERALL)
-        return not studying and not self.settings.plays(to_move(board))
+        is_paused = self.walk or self.dialog or self.lens.pauses_opponent
+        return not is_paused and not self.settings.plays(to_move(board))
 
     @property
-    def puzzle(self) -> object:
-        """All that the answer to a student's guess depends on."""
-        return self.explained, self.method.name, self.settings
+    def guess_key(self) -> str:
+        """All that the right answer to a student's guess depends on, as a text."""
+        board = self.explained if self.lens.has_position else "overall"
+        rival = f"{self.lens.name} {self.rival}" if self.lens.compares else ""
+        return " ".join(map(str, [board, self.method.name, rival, *vars(self.settings).values()]))
 
     @property
     def awaits_guess(self) -> bool:
-        return self.guessing and self.explained is not None and self.puzzle not in self.guesses
+        """Whether the colours are hidden until the student has guessed."""
+        has_values = self.explained is not None or not self.lens.has_position
+        is_asked = self.guessing and has_values and self.lens_name not in CHALLENGE_LENSES
+        return is_asked and self.guess_key not in self.guesses
 
     @property
-    def as_seen(self) -> "State":
-        """Pointing at a move that Shapley could explain is as good as selecting it.
+    def with_preview(self) -> "State":
+        """The state in which the move under the pointer is selected, for Shapley to explain.
 
         Screens, links and pictures are all made from this, so none depends on the pointer again.
         """
         cell = self.hover.cell if self.hover.name.startswith("cell") else None
-        previews = self.lens is Lens.WHY and not (self.match.playing or self.tour)
+        previews = self.lens_name == WHY and not (self.match.playing or self.tour)
         if cell is not None and previews and self.method.per_move and self.history.allows(cell):
             return replace(self, selected=cell)
         return self

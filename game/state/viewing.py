@@ -3,26 +3,28 @@
 from dataclasses import replace
 
 from . import playing
-from .model import ALL_CELLS, Lens, Sheet, Spot, State
+from .lens import BLINDFOLD, LENSES, WHY
+from .model import ALL_CELLS, Dialog, Spot, State
 
 
 def select(cell: int, state: State) -> State:
-    """A second time, it clears the selection."""
+    """Selects a cell or, if it is selected already, clears the selection."""
     return replace(state, selected=None if cell == state.selected else cell, focus="")
 
 
 def focus_on(spot: Spot, scroll: float, state: State) -> State:
-    """Where Tab has got to: a cell, a control, or nothing."""
+    """Moves the keyboard's focus to a cell, to a control, or to nothing."""
     focus = spot.name if spot.cell is None else ""
     return replace(state, selected=spot.cell, focus=focus, scroll=scroll, hover=Spot())
 
 
 def lose_focus(state: State) -> State:
-    """Tab leaves the game from its last control or, backwards, from its first cell."""
+    """Clears the focus when Tab leaves the game, from the last control or the first cell."""
     return replace(state, focus="", selected=None if state.selected == 0 else state.selected)
 
 
 def point_at(spot: Spot, state: State) -> State:
+    """Notes what is under the mouse."""
     return state if spot == state.hover else replace(state, hover=spot)
 
 
@@ -33,65 +35,62 @@ def press_down(touch: bool, state: State) -> State:
 
 
 def scroll_by(points: float, most: float, state: State) -> State:
+    """Scrolls down by some points, as far as `most`."""
     return replace(state, scroll=min(max(min(state.scroll, most) + points, 0.0), most))
 
 
-def choose_lens(lens: Lens, state: State) -> State:
-    """Each lens has its own use for the selection, so none is carried over."""
-    if lens is state.lens:
+def choose_lens(name: str, state: State) -> State:
+    """Opens a lens. Each has its own use for the selection, so that is cleared."""
+    if name == state.lens_name:
         return state
-    move = state.as_seen.selected if state.lens is Lens.WHY else state.move
-    return replace(state, lens=lens, move=None if lens is Lens.WHY else move, selected=None)
+    move = None if LENSES[name].selects_move else state.with_preview.chosen_move
+    return replace(state, lens_name=name, move=move, selected=None)
 
 
-def toggle_lens(lens: Lens, state: State) -> State:
-    return choose_lens(Lens.WHY if lens is state.lens else lens, state)
+def toggle_lens(name: str, state: State) -> State:
+    """Opens a lens or, if it is open already, goes back to the Why tab."""
+    return choose_lens(WHY if name == state.lens_name else name, state)
 
 
 def toggle_seen(cell: int, state: State) -> State:
+    """Hides a cell from the agent, or shows it again."""
     return replace(state, seen=state.seen ^ 1 << cell, selected=cell)
 
 
+def choose_seen(seen: int, state: State) -> State:
+    """Leaves in the agent's sight only the cells whose bits are set."""
+    return replace(state, seen=seen)
+
+
 def toggle_all_seen(state: State) -> State:
-    return replace(choose_lens(Lens.BLINDFOLD, state), seen=0 if state.seen else ALL_CELLS)
-
-
-def show_all(state: State) -> State:
-    return replace(state, seen=ALL_CELLS)
+    """Opens the blindfold and hides all nine cells or, if all are hidden, shows them."""
+    return choose_seen(0 if state.seen else ALL_CELLS, choose_lens(BLINDFOLD, state))
 
 
 def choose_guessing(guessing: bool, state: State) -> State:
+    """Turns Guess first on or off."""
     return replace(state, guessing=guessing, guesses={})
 
 
 def guess(cell: int, state: State) -> State:
-    return replace(state, guesses={**state.guesses, state.puzzle: cell}, selected=None)
+    """Records the student's guess at the cell that matters most."""
+    guesses = {**state.guesses, state.guess_key: cell}
+    return replace(state, guesses=guesses, selected=None, move=None)
 
 
-def toggle_sheet(sheet: Sheet, state: State) -> State:
-    return replace(state, sheet="" if state.sheet == sheet else sheet, question=None)
+def toggle_dialog(dialog: Dialog, state: State) -> State:
+    """Opens a dialog or, if it is open already, closes it."""
+    return replace(state, dialog="" if state.dialog == dialog else dialog)
 
 
 def close(state: State) -> State:
-    """Closes whatever is on top."""
-    if state.sheet:
-        return toggle_sheet("", state)
+    """Closes whatever is on top: a dialog, the tour, a walk, or a lens and the blindfold."""
+    if state.dialog:
+        return replace(state, dialog="")
+    if state.imports:
+        return replace(state, imports=state.imports[1:])
     if state.tour:
         return state.tour.saved
-    if state.walk and state.lens in (Lens.WHY, Lens.COMPARE):
+    if state.walk and (state.lens_name == WHY or state.lens.compares):
         return playing.end_walk(state)
-    return replace(choose_lens(Lens.WHY, state), seen=ALL_CELLS, selected=None, focus="")
-
-
-def is_deed(before: State, after: State) -> bool:
-    """Whether the user did more than point, scroll or move the focus."""
-    return after != replace(before, hover=after.hover, scroll=after.scroll, focus=after.focus)
-
-
-def tidied(before: State, after: State) -> State:
-    """Follows each of the user's actions: a sheet gives way, and a new screen starts at its top."""
-    if before.tour == after.tour:
-        after = playing.keeping_sides(before, after)
-    if (before.history, before.lens, before.tour) != (after.history, after.lens, after.tour):
-        return replace(after, sheet="", question=None, scroll=0.0)
-    return after if before.sheet == after.sheet else replace(after, scroll=0.0)
+    return replace(choose_lens(WHY, state), seen=ALL_CELLS, selected=None, focus="")

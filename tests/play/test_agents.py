@@ -5,11 +5,11 @@ import pygame
 import pytest
 from player import Player
 
-from explain import Explainer, as_policy, compare, positions
+from explain import AmbiguousPolicy, Explainer, as_policy, compare, positions
 from explain.report.figures import percent, signed
+from explain.tictactoe.packing import fingerprint
 from explain.tictactoe.rules import play, winning_lines
-from game import errands
-from game.hosts.host import Cancelled, File, Kept
+from game.hosts.host import Cancelled
 from game.launch import Start, opening, picture
 
 BOARD = "....O.X.X"
@@ -47,13 +47,16 @@ def test_an_agent_that_declines_wins_is_not_cleared(game):
     assert "No mistakes" not in game.said and "Mistake 1 of" in game.press("w").said
 
 
-def test_mistakes_go_both_ways_and_start_again_for_another_agent(game):
+def test_mistakes_go_both_ways_and_follow_the_agent(game):
     ranked = Explainer("q-learner@1000", "casual").mistakes()
     game.open("v=2_moves=a3b2_policy=q-learner-1000").press("w w w").wait()
     assert game.board == ranked[2][0] and "Mistake 3 of" in game.words
     assert game.click("previous").board == ranked[1][0]
     assert game.press("space").click("onward").board == ranked[2][0]
-    assert "Mistake 1 of" in game.press("]").click("onward").words
+    later = [board for board, _ in Explainer("q-learner@3000", "casual").mistakes()]
+    place = later.index(game.board) + 1 if game.board in later else 0
+    assert game.press("]").click("onward").board == later[place]
+    assert f"Mistake {place + 1:,} of" in game.words
     assert game.press("space escape").board == "X...O...." and game.state.match.playing
 
 
@@ -81,7 +84,7 @@ def test_two_agents_share_a_scale_and_a_walk(game):
     game.open("v=2_policy=q-learner-10000_view=agent").click("compare", "rival stage 100")
     game.click("differences", "onward").wait()
     assert game.board == both.disagreements()[1][0]
-    boards = game.app.display.scene.story.boards
+    boards = game.app.display.scene.content.boards
     values = [v for result in both.explain(game.board, "sverl-global") for v in result.values]
     depths = [cell.depth for board in boards for cell in board.cells]
     assert depths == pytest.approx([v / max(0.1, *map(abs, values)) for v in values], abs=1e-6)
@@ -89,10 +92,11 @@ def test_two_agents_share_a_scale_and_a_walk(game):
 
 def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game, tmp_path):
     for name, text in ("001", monkey.SMALL_FILE), ("100", monkey.Q_FILE):
-        game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text))
+        game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text)).press("return")
     game.open(game.press("7").wait().report["link"]).click("compare")
     for size in (1280, 720), (320, 568):
-        assert "_100" in game.resize(size).words and "_001" in game.words
+        words = game.resize(size).words + game.press("n").words
+        assert "_100" in words and "_001" in words
     assert "epoch_100" in picture(Start(link="view=agent", policy=game.state.player("policy")))[1]
 
 
@@ -102,24 +106,118 @@ def test_switching_between_two_agents_solves_nothing_again(game, monkeypatch):
     assert game.click("policy q-learner", "policy minimax").report["values"]
 
 
-def test_doubtful_numbers_are_asked_about(game, tmp_path):
+def test_a_doubtful_file_is_asked_about_in_one_dialog_whose_record_follows(game, tmp_path):
     path = save(tmp_path, "doubt.json", monkey.DOUBTFUL_FILE)
+    with pytest.raises(AmbiguousPolicy) as doubt:
+        as_policy(path)
+    first = doubt.value.questions[0]
+    assert first.text in game.drop(path).said and game.state.settings.policy == "minimax"
+    assert not game.press("escape").state.imports and not game.state.loaded
+    for word in "q", "weights":
+        asked = game.drop(path).click(f"answer {word}").said
+        policy = game.click("open file").state.player("policy")
+        assert (policy.probabilities("X........")[4] == 1) == (word == "q")
+        assert f"Random: wins {percent(Explainer(policy).outcomes('random').win, 1)}" in asked
+        numbers = game.press("c") and pygame.scrap.get_text().rpartition(":")[2].strip("'")
+        assert fingerprint(as_policy(path, numbers=numbers)) == fingerprint(policy)
+
+
+def test_the_agent_tab_asks_again_and_the_new_answers_replace_the_old(game, tmp_path):
+    game.drop(save(tmp_path, "doubt.json", monkey.DOUBTFUL_FILE)).click("answer q").press("return")
+    game.click("reread", "answer weights", "open file")
+    assert game.state.player("policy").probabilities("X........")[4] < 1
+    assert len(game.state.loaded) == 1
+
+
+def one_sided(folder, name, policy, seat):
+    as_policy(policy).save(folder / name, seat=seat)
+    return folder / name
+
+
+def record(policy, seat):
+    win, draw, loss = (percent(s, 1) for s in Explainer(policy, "casual", seat=seat).outcomes())
+    return f"as {seat.upper()}: wins {win}, draws {draw}, loses {loss}"
+
+
+def test_a_rival_with_one_seat_is_compared_and_judged_on_that_seat(game, tmp_path):
+    path = one_sided(tmp_path, "x.json", "q-learner@3000", "x")
+    game.open("v=2_moves=a1b2_view=compare").click("load rival").drop(path)
     assert (
-        "As Q-values it plays the highest. It wins" in game.drop(path).said
-        and "As move weights" in game.said
+        f"x.json {record(path, 'x')}" in game.said
+        and f"Minimax {record('minimax', 'x')}" in game.said
     )
-    assert game.press("escape").state.settings.policy == "minimax"
-    game.drop(path).click("numbers q").press("c")
-    assert game.state.player("policy").probabilities("X........")[4] == 1
-    assert pygame.scrap.get_text().endswith(f"--numbers={path}:q")
+    both = compare("minimax", path, "casual")
+    assert game.report["values"] == pytest.approx(
+        both.explain(game.board, "sverl-global")[0].values
+    )
 
 
-def test_any_other_doubt_is_asked_about_too(game, tmp_path):
-    text = '{"X........": 0.01, ".X.......": 0.48, "..X......": 0.49, "XO.X.....": 0.3}'
-    assert "a move left out worth 0.5" in game.drop(save(tmp_path, "v.json", text)).said
-    game.click("numbers afterstates,missing=0.5").press("c")
-    assert game.state.player("policy").probabilities(".........")[2] == 0
-    assert pygame.scrap.get_text().endswith("v.json:afterstates,missing=0.5")
+@pytest.mark.parametrize("seats", ["oo", "xo"])
+def test_two_files_show_both_records_with_no_position_to_compare(game, tmp_path, seats):
+    paths = [
+        one_sided(tmp_path, f"{games}.json", f"q-learner@{games}", seat)
+        for games, seat in zip((300, 3000), seats, strict=True)
+    ]
+    game.drop(paths[0]).drop(paths[1]).click("compare")
+    assert all(record(path, seat) in game.said for path, seat in zip(paths, seats, strict=True))
+
+
+def test_two_files_dropped_at_once_are_compared(game, tmp_path):
+    paths = [one_sided(tmp_path, f"{n}.json", f"q-learner@{n}", "either") for n in (300, 3000)]
+    game.drop(*paths)
+    expected = compare(*paths, "casual").explain(".........", "sverl-global")[0].values
+    assert game.report["values"] == pytest.approx(expected) and "3000.json plays" in game.said
+    assert "3 files" in game.drop(*paths, paths[0]).said
+
+
+def test_a_retrained_file_is_the_newer_one(game, tmp_path):
+    for games in 300, 3000:
+        game.drop(one_sided(tmp_path, "q_table.json", f"q-learner@{games}", "either"))
+    assert "q_table (newer) as X" in game.click("why").press("a").said
+    said = game.click("agent", "compare").said
+    for label, games in ("newer", 3000), ("older", 300):
+        wins = Explainer(f"q-learner@{games}", "casual").outcomes().win
+        assert f"q_table ({label}): wins {percent(wins, 1)}" in said
+
+
+def test_names_that_differ_in_the_middle_differ_on_screen_and_on_the_slide(game, tmp_path):
+    name = "tictactoe_agent_with_rate_{}_after_many_long_epochs.json"
+    paths = [one_sided(tmp_path, name.format(n), f"q-learner@{n}", "either") for n in (300, 3000)]
+    game.drop(*paths)
+    labels = [game.written_on(f"policy {name}") for name in game.state.loaded]
+    assert "(300)" in labels[0][0] and "(3000)" in labels[1][0]
+    spoken = picture(Start(policy=as_policy(paths[0]), rival=as_policy(paths[1])))[1]
+    assert "(300) plays" in spoken and "(3000) plays" in spoken
+
+
+@pytest.mark.parametrize("method", ["sverl-global", "shapley"])
+def test_the_difference_is_the_first_agents_values_minus_the_seconds(game, method):
+    both = compare("minimax", "q-learner@1000", "casual")
+    first, second = (each.for_move("b1").values for each in both.explain(BOARD, method))
+    game.open(f"v=2_moves=a1b2c1b1_view=compare_method={method}")
+    assert game.click("difference").report["values"] == pytest.approx(first - second)
+    assert "Minimax minus Q-learner" in game.words
+    overall = both.first.overall().values - both.second.overall().values
+    assert game.click("overall-difference").report["values"] == pytest.approx(overall)
+    game.click("compare").resize((390, 664))
+    assert game.report["values"] == pytest.approx(first - second)
+    assert game.targets["cell 0"].w > 100
+
+
+def test_how_to_beat_it_ends_when_another_agent_takes_over(game):
+    game.open("v=2_moves=a1b2_policy=q-learner-1000_view=agent").click("lost", "onward")
+    assert "Nobody can beat it" in game.press("] ] ] ]").said and "How to beat" not in game.said
+    assert (game.board, game.state.match.side) == ("....O.X..", "X")
+    assert "Nobody can beat it" in game.open("v=2_walk=loss").said
+
+
+def test_w_in_compare_shows_the_next_mistake_with_its_heading(game):
+    game.open("v=2_policy=random").press("w").click("agent", "compare")
+    assert "Mistake 2 of" in game.press("w").said
+
+
+def test_a_picture_from_play_shows_the_position_before_the_move():
+    assert "Before O played b1" in picture(Start(link="v=2_moves=a1b2c1b1"))[1]
 
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
@@ -127,15 +225,16 @@ def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
     game.press("7").wait().drop(path)
     assert "It plays X only" in game.said and game.wait().board == "....X...."
     assert game.click("policy minimax").wait().state.settings.seat == "either"
-    assert (game.board, game.state.you) == ("....X....", "O")
-    assert game.click("undo").wait().board == "....O.X.." and game.state.you == "X"
+    assert (game.board, game.state.match.side) == ("....X....", "O")
+    assert game.click("undo").wait().board == "....O.X.." and game.state.match.side == "X"
 
 
 def test_a_file_takes_the_role_that_was_asked_for_unless_that_was_cancelled(game, flawed_file):
     assert "Expects flawed.json" in game.press("j").drop(flawed_file).words
     game.open("").press("j").app.host._news.append(Cancelled())
     game.wait().drop(flawed_file)
-    assert (game.state.settings.policy, game.state.settings.opponent) == ("own", "casual")
+    assert game.state.player("policy").name == str(flawed_file)
+    assert game.state.settings.opponent == "casual"
 
 
 @pytest.mark.parametrize("text", monkey.BAD_FILES, ids=len)
@@ -143,22 +242,6 @@ def test_a_bad_file_leaves_the_game_untouched(game, tmp_path, text):
     before = game.press("a 7 5 9").state
     assert "bad.json" in game.drop(save(tmp_path, "bad.json", text)).words
     assert game.state == before
-
-
-def test_a_reload_keeps_files_and_what_was_put_away(game):
-    def contents():
-        yield
-        return monkey.DOUBTFUL_FILE.encode()
-
-    file = File("doubt.json", contents, 7)
-    game.press("7").wait().press("r").app.host._news.append(file)
-    game.wait().click("numbers q").press("1").wait()
-    memo, numbers = errands.memo(game.state)
-    link, values = game.report["link"], game.report["values"]
-    again = Player()
-    again.app.host._news.append(Kept(memo, [file]))
-    assert numbers == [7] and again.wait().open(link).report["values"] == values
-    assert again.click("undo").board == "....O.X.."
 
 
 @pytest.mark.parametrize("fault", [ZeroDivisionError, SystemExit])
@@ -198,7 +281,7 @@ def test_saving_never_overwrites_and_says_where(game, tmp_path):
 
 def test_saving_where_it_cannot_says_so(game, tmp_path):
     tmp_path.rmdir()
-    assert game.press("s").app.notice.startswith("Cannot write")
+    assert game.press("s").wait().app.notice.startswith("Cannot write")
 
 
 def test_copying_gives_a_command(game, flawed_file):

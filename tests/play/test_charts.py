@@ -25,7 +25,7 @@ WINDOW = Rect(0, 0, 430, 1600)  # One column, so tall that nothing scrolls.
 class Screen:
     """The game on BOARD, opened by a link with the given items."""
 
-    def __init__(self, game, **items):
+    def __init__(self, game, window=WINDOW, **items):
         items = {
             "v": 2,
             "mode": "analyse",
@@ -33,9 +33,9 @@ class Screen:
             "policy": AGENT.replace("@", "-"),
             "opponent": "casual",
         } | items
-        game.resize(WINDOW.size).open("_".join(f"{key}={item}" for key, item in items.items()))
+        game.resize(window.size).open("_".join(f"{key}={item}" for key, item in items.items()))
         self.game = game.wait().wait()
-        self.surface = pygame.image.frombytes(game.pixels(), WINDOW.size, "RGB")
+        self.surface = pygame.image.frombytes(game.pixels(), window.size, "RGB")
         self.cells = [game.targets[f"cell {cell}"] for cell in range(9)]
         self.panel = WINDOW.move(0, self.cells[8].bottom)
 
@@ -59,7 +59,7 @@ class Screen:
 
     def row(self, label):
         """The strip of the panel that starts with the label."""
-        return Rect(label.x, label.y - 2, WINDOW.w, label.h + 4)
+        return Rect(label.x, label.y - 2, self.surface.width, label.h + 4)
 
     def bar(self, label):
         """The bar in a label's row, and the number at the row's end."""
@@ -384,7 +384,7 @@ def test_the_training_curve_shows_wins_and_losses_at_each_stage(game):
 
 
 def test_compare_puts_each_agent_s_board_and_record_on_its_own_side(game):
-    screen = Screen(game, view="compare", rival="minimax")
+    screen = Screen(game, Rect(0, 0, 1920, 1080), view="compare", rival="minimax")
     both = compare(AGENT, "minimax", opponent="casual")
     sides = {"Left": both.first, "Right": both.second}
     values = {side: each.explain(BOARD, "sverl-global").values for side, each in sides.items()}
@@ -396,7 +396,7 @@ def test_compare_puts_each_agent_s_board_and_record_on_its_own_side(game):
         ("Right", "Minimax", targets[9:]),
     ):
         cells.sort(key=lambda cell: (cell.y, cell.x))
-        assert screen.texts(name, Rect(cells[0].x, cells[0].y - 30, 3 * cells[0].w, 30))
+        assert screen.texts(name, Rect(cells[0].x, cells[0].y - 45, 3 * cells[0].w, 45))
         assert_cells(screen, cells, values[side], scale)
         assert_chances(screen, cells, sides[side].policy.probabilities(BOARD))
-        assert screen.table(side) == record(sides[side].outcomes())
+        assert screen.table(name) == record(sides[side].outcomes())

@@ -4,7 +4,7 @@ import pytest
 
 from explain import positions
 from explain.tictactoe.rules import legal_moves, play, winning_lines
-from game.lenses.commentary import deed, situation, verdict
+from game.lenses.commentary import describe_move, situation, verdict
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from game.lenses.commentary import deed, situation, verdict
     ],
 )
 def test_moves(board, cell, words):
-    assert deed(board, cell) == words
+    assert describe_move(board, cell) == words
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,10 @@ def test_wins_blocks_and_forks_are_true_everywhere():
     for board in positions():
         assert ("can win" in situation(board)) == bool(wins(board))
         for cell in legal_moves(board):
-            after, words = play(board, cell), deed(board, cell)
+            after, words = play(board, cell), describe_move(board, cell)
             assert ("winning" in words) == bool(winning_lines(after))
             if "leaving" in words:
                 assert wins(after)
             if "fork" in words and not wins(after):
                 assert all(wins(play(after, reply)) for reply in legal_moves(after))
-                assert "blunder" not in verdict(board, cell)
+                assert "kept" not in verdict(board, cell)

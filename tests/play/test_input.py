@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from explain import Explainer
-from game.commands import OTHER_KEYS, TABLE
+from game.commands import OTHER_KEYS, with_keys
 
 BOARD = "....O.X.X"
 
@@ -64,7 +64,7 @@ def test_buttons_do_what_the_keys_do(game, size):
         for name in names:
             if name != "menu" or name in game.targets:
                 game.tap(name)
-        assert game.report["link"].replace("_from=3", "") == by_key.replace("_from=3", ""), key
+        assert game.report["link"] == by_key, key
         game.app.change(start)
 
 
@@ -96,7 +96,7 @@ def test_shortcuts_are_not_hotkeys(game, mod):
 
 def test_help_lists_every_key(game):
     assert "keypad by its shape" in game.press("?").said and "Shift+Tab" in game.said
-    assert all(command.help in game.said for command in TABLE)
+    assert all(command.help in game.said for command in with_keys())
     assert all(meaning in game.said for _, meaning in OTHER_KEYS)
     assert "Keys" not in game.press("escape").said
 
@@ -138,8 +138,8 @@ def test_dragging_off_a_cell_plays_nothing(game):
 
 def test_a_double_tap_does_not_press_what_the_first_brought(game):
     spot = game.resize((390, 664)).targets["menu"].center
-    assert game.click_at(spot, True).wait(0.15).click_at(spot, True).state.sheet == "menu"
-    assert game.wait().click_at(spot, True).state.sheet == ""
+    assert game.click_at(spot, True).wait(0.15).click_at(spot, True).state.dialog == "menu"
+    assert game.wait().click_at(spot, True).state.dialog == ""
 
 
 def test_a_swipe_scrolls_and_plays_nothing(game):
@@ -163,3 +163,26 @@ def test_hints_follow_the_input_and_not_the_size(game):
     assert "Click" in game.resize((1200, 800)).words and "Space" in game.words
     assert "Tap" in game.tap("why").words and "Space" not in game.words
     assert "Click" in game.resize((390, 664)).click("why").words
+
+
+def test_space_presses_the_button_that_has_the_focus(game):
+    while game.state.focus != "analyse":
+        game.press("tab")
+    assert not game.press("space").state.match.playing and game.board == "........."
+
+
+@pytest.mark.parametrize("size", [(390, 664), (1280, 720)])
+@pytest.mark.parametrize("step", [1, 7])
+def test_a_double_tap_on_the_tours_next_goes_one_step(game, size, step):
+    spot = game.resize(size).open(f"tour={step}").targets["next"].center
+    assert game.click_at(spot, True).wait(0.1).click_at(spot, True).state.tour.step == step
+
+
+def test_quick_taps_on_an_arrow_all_count(game):
+    spot = game.open("moves=a1b2c1").targets["back"].center
+    assert game.click_at(spot, True).wait(0.1).click_at(spot, True).state.history.at == 1
+
+
+def test_every_move_is_two_presses_away_on_a_phone(game):
+    assert "every move" in game.resize((320, 568)).tap("menu", "moves").words
+    assert "every move" in game.press("h").said

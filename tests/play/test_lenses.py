@@ -1,15 +1,18 @@
 """Why, Every move, the blindfold, pairs, overall, guessing and the tour."""
 
 import re
+from itertools import combinations
 from statistics import mean
 
 import pytest
+from manual import ROOT
 from player import SIZES
 
-from explain import Explainer
-from explain.report.figures import signed
+from explain import CELL_NAMES, Explainer
+from explain.report.figures import percent, signed
 from game.picture import theme
 from game.picture.shapes import Box, Sprite
+from game.state.lens import LENSES
 from game.tour import STEPS
 
 BOARD = "....O.X.X"
@@ -91,14 +94,74 @@ def test_it_shows_the_boards_that_the_agent_imagines(game):
     assert [mark.arguments[1] for mark in marks] == list("OXXOX")
 
 
-@pytest.mark.parametrize("size", [(667, 375), (640, 360), (568, 320), (375, 553), (320, 568)])
-def test_the_nine_bars_are_in_sight_while_cells_are_tapped(paper, size):
+@pytest.mark.parametrize("size", [(667, 375), (568, 320), (375, 553), (320, 568), (390, 664)])
+def test_a_phone_shows_what_it_imagines_on_hiding_and_the_nine_bars_on_showing(paper, size):
+    def in_sight():
+        return " ".join(text.text for text in paper.texts)
+
     paper.resize(size).tap("blindfold")
     for cell in 6, 8, 4:
+        share = Explainer().imagined(BOARD, 511 - 2**cell)[0][1]
         paper.tap(f"cell {cell}")
+        assert (
+            "What it imagines" in in_sight() and percent(share) in in_sight().split("imagines")[1]
+        )
         gains = Explainer().explain(BOARD).gains_by_size(cell)
-        shown = " ".join(text.text for text in paper.texts)
-        assert " ".join(f"{signed(gain)} {size}" for size, gain in enumerate(gains)) in shown
+        bars = " ".join(f"{signed(gain)} {size}" for size, gain in enumerate(gains))
+        assert paper.tap(f"cell {cell}") and f"other cells in sight: {bars}" in in_sight()
+
+
+def test_the_blindfold_offers_to_show_all_and_to_play_against_it(paper):
+    assert "Seeing everything" in paper.resize((320, 568)).press("b 7").tap("show").words
+    assert "is blindfolded" in paper.tap("cell 6", "play blind").words
+    assert paper.tap("cell 0").wait().board.count(".") == 7
+
+
+def test_a_win_in_one_is_not_called_winning_the_game(game):
+    game.open("v=2_board=XOO-X-OX-_mode=analyse_method=shapley").press("b 9")
+    assert "it takes the win at once 7% of the time" in game.said
+
+
+def test_the_caption_is_about_the_move_that_shapley_explains(game):
+    game.press("7 9").wait().press("m m").click("cell 2", button=3)
+    assert "its chance of playing c3" in game.words and "play c3, and not b1" in game.said
+    assert "last move" not in game.words and "plays c3 with probability" in game.said
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 664)])
+@pytest.mark.parametrize(
+    ("key", "label"),
+    [
+        ("u", "Hidden cells: Uniform"),
+        ("y", "Discount: 0.9"),
+        ("l", "a loss: 0"),
+        ("k", "seat: X"),
+    ],
+)
+def test_the_screen_names_a_setting_that_is_not_the_default(game, size, key, label):
+    game.resize(size).open("v=2_moves=a1b2")
+    for lens in "", "i", "v":
+        assert label not in game.press(lens).words
+        assert label in " ".join(text.text for text in game.press(key).texts)
+        game.open("v=2_moves=a1b2")
+
+
+@pytest.mark.parametrize("key", ["i", "d", "b"])
+def test_a_lens_that_speaks_of_an_empty_cell_shows_it_empty(game, key):
+    game.open("v=2_moves=a1b2c1b1").press(key)
+    marks = [
+        s for s in game.canvas.shapes if isinstance(s, Sprite) and s.arguments[1] in ("X", "O")
+    ]
+    assert "Before O played b1" in game.words and len(marks) == 3
+
+
+def test_pairs_that_mirror_each_other_are_shown_together(game):
+    for moves in "", "a1b2c1", "a1b2c1b1", "b2", "a1", "b1":
+        game.open(f"v=2_mode=analyse_view=pairs_moves={moves}")
+        table = Explainer(opponent="casual").explain(game.board, "sverl-global").interactions()
+        shown = [(a, b) for a, b, *_ in game.app.display.scene.content.boards[0].pairs]
+        for pair in combinations(range(9), 2):
+            assert (pair in shown) == any(abs(table[pair] - table[p]) < 1e-10 for p in shown)
 
 
 def test_pairs_lead_with_one_that_works_together(game):
@@ -135,6 +198,23 @@ def test_a_guess_is_for_one_question_and_a_double_tap_plays_nothing(game):
     assert "Right" in game.click_at(spot, True).wait(0.1).click_at(spot, True).said
     assert game.board == "........." and "Your guess" in game.press("m").words
     assert "Nobody can beat it" in game.click("agent").said and game.numbers == [""] * 9
+
+
+@pytest.mark.parametrize(
+    "view", ["overall", "blindfold", "pairs", "moves", "compare", "difference"]
+)
+def test_every_lens_judges_a_guess_by_its_own_numbers(game, view):
+    link = f"v=2_moves=a1b2c1b1_view={view}"
+    values = game.open(link.replace("view=moves", "method=shapley")).report["values"]
+    best, worst = (pick(range(9), key=lambda cell: abs(values[cell])) for pick in (max, min))
+    for cell, verdict in (best, "Right"), (worst, "Not quite"):
+        assert game.open(f"{link}_guess=on").report["values"] is None
+        assert f"{verdict}: you guessed {CELL_NAMES[cell]}" in game.tap(f"cell {cell}").said
+
+
+def test_a_guess_in_one_position_is_not_a_guess_at_overall(game):
+    assert "Right" in game.open("v=2_guess=on").press("5").said
+    assert game.press("v").report["values"] is None
 
 
 ACTIONS = ["7", "x", "7", "9", "m", "g", "u", "i"]
@@ -177,3 +257,35 @@ def test_the_tour_stays_on_track_and_can_be_left(game, step):
     assert game.press("p r space o a v").numbers == start
     assert "not part of this step" in game.words
     assert game.press("escape").state == before
+
+
+@pytest.mark.parametrize("step", [3, 5, 8])
+def test_the_tours_chart_stays_the_one_that_its_words_are_about(game, step):
+    def panel():
+        return [text.text for text in game.texts if text.area[0] > 840]
+
+    before = game.open(f"tour={step}").press(ACTIONS[step - 1]) and panel()
+    assert "not part of this step" in game.click("cell 2", button=3).words
+    assert game.press("tab tab") and panel() == before
+
+
+def test_the_tour_says_what_its_bars_are_and_whose_setting_it_uses(game):
+    assert "paper" in game.open("tour=1").said and "paper's setting" in game.words
+    assert "Each bar is what seeing a1 adds" in game.open("tour=3").press("7").said
+
+
+def test_the_manuals_recipe_gives_a_lens_with_a_tab_a_key_a_link_and_walks(game, monkeypatch):
+    page = (ROOT / "docs/architecture.md").read_text("utf-8").partition("**A lens.**")[2]
+    monkeypatch.setitem(LENSES, "scores", None)  # So that it is taken out again afterwards.
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {"__package__": "game.lenses"})
+    assert (
+        "What each move scores" in game.open("v=2_moves=a1b2c1_mode=analyse").click("scores").said
+    )
+    scores = Explainer(opponent="casual").action_values(BOARD)
+    assert game.numbers == list(map(signed, scores))
+    assert game.open(game.report["link"]).numbers == list(map(signed, scores))
+    assert (
+        game.press("q").state.lens_name == "cells" and game.press("q").state.lens_name == "scores"
+    )
+    assert "Mistake 1 of" in game.press("w").said and "What each move scores" in game.said
+    assert "Q: The score of each move" in game.press("h").said

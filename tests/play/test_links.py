@@ -12,39 +12,46 @@ from hypothesis import strategies as st
 from explain import Settings
 from game import link
 from game.state.history import History
-from game.state.model import Lens, Match, State
+from game.state.model import Match, State
 
-THREAT = History(moves=(6, 4, 8), at=3)
+THREAT = History(moves=(6, 4, 8), movers=("you", "minimax", "you"), at=3)
 VERSION_1 = tomllib.loads(Path(__file__).with_name("links_v1.toml").read_text())
 VERSION_2 = {
     "": State(),
     "v=2_moves=a1b2c1": State(match=Match(THREAT)),
-    "v=2_moves=a1b2c1_at=1_side=o_from=1_cell=c3_guess=on": State(
-        match=Match(THREAT.go_to(1), side="O", set_up=1), selected=2, guessing=True
+    "v=2_moves=a1b2c1_by=you-you-minimax_at=1_side=o_cell=c3_guess=on": State(
+        match=Match(replace(THREAT, movers=("you", "you", "minimax"), at=1), side="O"),
+        selected=2,
+        guessing=True,
     ),
     "v=2_board=----O-X-X_moves=b1_mode=analyse": State(
-        match=Match(History("....O.X.X", (7,), 1), playing=False, set_up=1)
+        match=Match(History("....O.X.X", (7,), ("you",), 1), playing=False)
     ),
     "v=2_policy=q-learner-300_opponent=random_hidden=uniform_gamma=0p9_loss=-0p5_seat=o": State(
         Settings("q-learner@300", "random", "uniform", 0.9, -0.5, "o")
     ),
-    "v=2_rival=casual_view=compare": State(rival="casual", lens=Lens.COMPARE),
+    "v=2_rival=casual_view=compare": State(rival="casual", lens_name="compare"),
     "v=2_method=shapley_view=blindfold_hide=a3c1_move=b2": State(
-        chosen_method="shapley", lens=Lens.BLINDFOLD, seen=0b011_111_110, move=4
+        chosen_method="shapley", lens_name="blindfold", seen=0b011_111_110, move=4
+    ),
+    "v=2_moves=a1b2c1_by=qlearner300-mystery7-other": State(
+        match=Match(replace(THREAT, movers=("q-learner@300", "mystery7", "other")))
     ),
 }
+RELEASED = tomllib.loads(Path(__file__).with_name("links_v2.toml").read_text())
 
 
 def read(text):
     return replace(link.read(text)[0], variants={}, learners={})
 
 
-@pytest.mark.parametrize("text", VERSION_1)
-def test_version_1_opens_the_screen_that_it_did(game, text):
+@pytest.mark.parametrize("text", VERSION_1 | RELEASED)
+def test_a_released_link_opens_the_screen_that_it_did(game, text):
+    expected = (VERSION_1 | RELEASED)[text]
     rewritten = game.open(text).report["link"]
     for _ in "as read", "as rewritten":
-        assert game.board == VERSION_1[text]["board"] and not game.app.notice
-        assert game.report["values"] == pytest.approx(VERSION_1[text]["values"], abs=1e-4)
+        assert game.board == expected["board"] and not game.app.notice
+        assert game.report["values"] == pytest.approx(expected["values"], abs=1e-4)
         game.open(rewritten)
 
 
@@ -96,6 +103,8 @@ def test_a_boards_own_dots_stay(end):
         ("policy=flawed.json", "Unknown policy"),
         ("policy=q-learner-99999", "Unknown policy"),
         ("v=3_moves=a1", "Unknown link version"),
+        ("v=2_moves=a1b2_by=you", "one player for each move"),
+        ("v=2_challenge=18", "Unknown challenge"),
         ("debug", "not a setting"),
         pytest.param("x" * 5000, "longer than", id="long"),
     ],
@@ -107,12 +116,14 @@ def test_a_broken_link_gives_a_new_game_and_says_why(text, why):
 
 def test_what_a_link_cannot_bring_is_said():
     state, remark = link.read("moves=a1b2c1_policy=own_future=1")
-    assert state.history == THREAT and "own policy" in remark and "future" in remark
+    assert state.history.moves == THREAT.moves and state.missing and "future" in remark
 
 
 junk = st.sampled_from(["a1b2", "1", "0p5", "-1", "1e400", "on", "own", "x", "pairs", "shapley"])
 items = st.builds(
-    "{}={}".format, st.sampled_from([*link.READERS, "v", "auto"]), junk | st.text(max_size=4)
+    "{}={}".format,
+    st.sampled_from([*link.READERS, *link.USUAL, "v", "auto"]),
+    junk | st.text(max_size=4),
 )
 
 

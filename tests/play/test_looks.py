@@ -16,6 +16,8 @@ from game.tour import STEPS
 
 PAPER = "moves=a1b2c1"
 WORDY = "moves=a3b3c2_policy=q-learner-10000_opponent=q-learner-1000_hidden=uniform_gamma=0p9"
+CHALLENGE = [("", ""), ("", "1"), ("_hint=on", ""), ("_hint=on", "3 5"), ("_view=naming", "1")]
+CHALLENGE += [("_view=agent", "")]
 SCREENS = [
     ("", ""),
     ("", "7 9 2 r 1"),
@@ -31,6 +33,13 @@ SCREENS = [
     (PAPER + "_loss=-1000", "b 7"),
     (PAPER + "_loss=-1000_hidden=uniform", ""),
     ("seat=o", "e"),
+    *[(f"v=2_challenge=17{more}", keys) for more, keys in CHALLENGE],
+    *[(f"v=2_{WORDY}_view={view}", "") for view in ("difference", "overall-difference")],
+    ("v=2_moves=a3b3c3a2b2c2b1a1c1_mode=analyse", ""),
+    ("v=2_moves=a3b2b3c3a2a1", ""),
+    ("v=2_policy=own", ""),
+    ("v=2_guess=on_view=overall", "5"),
+    ("v=2_view=pairs", ""),
     ("moves=" + "z" * 300, ""),
     *[(f"tour={step + 1}", key) for step in range(len(STEPS)) for key in ("", "7x79mgui"[step])],
 ]
@@ -75,7 +84,7 @@ def check_screen(game, size, cuts_names=False):
         assert not first.rect.colliderect(second.rect), (first.spot, second.spot)
     if min(size) < 400:  # A chart is one wide control, which picks what is under the finger.
         small = [t.spot.name for t in whole if t.intent and min(t.rect.size) < 44]
-        two_boards = len(game.app.display.scene.story.boards) == 2 and size == (568, 320)
+        two_boards = len(game.app.display.scene.content.boards) == 2 and size == (568, 320)
         assert all(n.startswith("cell" if two_boards else "policy stage") for n in small), small
 
 
@@ -100,15 +109,29 @@ def test_the_screens_for_ones_own_agent_are_tidy(game, size, tmp_path):
         path = tmp_path / f"tictactoe_policy_epoch_{epoch}.json"
         path.write_text(text)
         check_all_the_way_down(game.drop(path), size, cuts_names=True)
-    for name in "numbers q", "compare", "settings":
+        check_all_the_way_down(game.press("return"), size, cuts_names=True)
+    for name in "reread", "open file", "compare", "settings":
         check_all_the_way_down(game.click(name), size, cuts_names=True)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_later_screens_of_a_challenge_are_tidy(game, size):
+    game.resize(size).open("v=2_challenge=17_hint=on").press("3 5")
+    for name in "check", "beat", "agent":
+        check_all_the_way_down(game.click(name), size)
+
+
+def test_load_your_agent_is_in_sight_on_a_laptop(game):
+    for policy in "minimax", "random", "q-learner-1000":
+        game.open(f"v=2_view=agent_policy={policy}")
+        assert game.written_on("load") == ["Load your agent"]
 
 
 @pytest.mark.parametrize("size", [(320, 568), (390, 664), (360, 640)])
 def test_on_a_phone_the_board_fills_the_width_and_no_key_is_named(game, size):
     game.resize(size).tap("why")
     assert 3 * game.targets["cell 0"].w > size[0] - 20
-    assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 11
+    assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 12
     for name in "help", "close", "menu", "settings":
         assert not {"Space", "Esc", "Keys", "Click", "R"} & set(game.tap(name).words.split())
 

@@ -2,21 +2,36 @@
 
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import monkey
 import pygame
 import pytest
+from player import Player
 
 from explain.report.figures import signed
+from explain.tictactoe.rules import EMPTY_BOARD, to_move
 from game import link
-from game.state.model import Lens, State
+from game.app import App
+from game.commands import COMMANDS
+from game.screen.compose import compose
+from game.screen.scene import scene_of, spoken
+from game.solver import run_to_end
+from game.state.model import Spot, State
+
+LINKS = [
+    "",
+    "v=2_challenge=3",
+    "v=2_challenge=7_hint=on",
+    "v=2_policy=own_view=agent",
+    "v=2_moves=a3b2b3c3a2a1",
+    "v=2_moves=a1b2_view=compare",
+]
 
 
 def send_something(game, luck, files):
     width, height = game.app.host.surface().get_size()
     at = {"pos": (luck.randrange(width), luck.randrange(height)), "touch": luck.random() < 0.5}
-    kind = luck.choices(range(8), [40, 30, 8, 8, 7, 2, 2, 3])[0]
+    kind = luck.choices(range(9), [40, 30, 8, 8, 7, 2, 2, 3, 1])[0]
     if kind == 0:
         held = luck.choice([0] * 18 + [pygame.KMOD_SHIFT, pygame.KMOD_CTRL])
         game.press(luck.choice(monkey.KEYS), held)
@@ -34,9 +49,11 @@ def send_something(game, luck, files):
     elif kind == 5:
         game.resize([luck.randint(*luck.choice([(1, 340)] + [(340, 1400)] * 8)) for _ in "wh"])
     elif kind == 6:
-        game.drop(luck.choice(files))
-    else:
+        game.drop(*luck.sample(files, luck.choice([1, 1, 1, 2])))
+    elif kind == 7:
         game.wheel(luck.uniform(-9, 9))
+    else:
+        game.open(luck.choice(LINKS))
 
 
 def figures(state, truth):
@@ -45,9 +62,9 @@ def figures(state, truth):
     for digits in range(2, 6):
         row = [signed(value, digits) for value in truth]
         for cell in range(9):
-            if state.lens is Lens.BLINDFOLD and not state.seen >> cell & 1:
+            if state.lens_name == "blindfold" and not state.seen >> cell & 1:
                 row[cell] = "hidden"
-            elif state.lens is Lens.PAIRS or (state.lens is Lens.MOVES and board[cell] != "."):
+            elif state.lens_name == "pairs" or (state.lens_name == "moves" and board[cell] != "."):
                 row[cell] = ""
         yield row
 
@@ -60,7 +77,7 @@ def check(game):
     assert not len(truths) or abs(truths - report["values"]).max(axis=1).min() < 1e-12
     cells = [t for t in game.canvas.targets if t.spot.name.startswith("cell")]
     legible = cells and all(t.scroll is None and min(t.rect.size) > 56 for t in cells)
-    if not legible or (len(truths) and state.lens is Lens.PAIRS):
+    if not legible or (len(truths) and state.lens_name == "pairs"):
         return False
     allowed = [row for truth in truths for row in figures(state, truth)] or [[""] * 9]
     assert game.numbers in allowed, report["link"]
@@ -76,23 +93,59 @@ def test_the_check_fails_on_a_board_that_hides_its_numbers(game):
         check(game)
 
 
-def test_monkey(game, flawed_file, request):
-    files = [flawed_file, "absent.json", "."]
+def watch_for_moves_made_for_the_user(game, monkeypatch):
+    """Fails as soon as an agent moves on the user's side of a game in Play, unless asked to."""
+    intents, handle, change = [], App.handle, App.change
+
+    def handling(app, intent):
+        intents.append(intent)
+        handle(app, intent)
+        intents.pop()
+
+    def changing(app, state):
+        before, after = app.state.match, state.match
+        change(app, state)
+        is_same_game = before.history.moves and after.history.contains(before.history)
+        is_asked = intents and intents[-1] in (COMMANDS["turn"].intent, COMMANDS["undo"].intent)
+        is_link = not intents and after.history.moves[:-1] != before.history.moves
+        if is_same_game and before.playing and after.playing and not (is_asked or is_link):
+            if app.state.walk or state.tour or before.history.start != EMPTY_BOARD:
+                return
+            added = list(zip(after.history.boards, after.history.movers, strict=False))
+            for board, mover in added[len(before.history.moves) :]:
+                assert mover == "you" or to_move(board) != before.side
+
+    monkeypatch.setattr(App, "handle", handling)
+    monkeypatch.setattr(App, "change", changing)
+
+
+def screen(game):
+    """What the user sees and hears, but for what a reload may forget: a notice and the pointer."""
+    state = replace(game.state.with_preview, hover=Spot(), focus="", scroll=0.0, touch=False)
+    scene = run_to_end(scene_of(state, game.app.solver, "", game.app.host))
+    canvas = compose(scene, game.app.host.surface().get_size(), 1)
+    return link.write(state), spoken(scene, ""), canvas.shapes, state.outside_tour.undo_stack
+
+
+def test_monkey(flawed_file, request, tmp_path, monkeypatch):
+    files = [flawed_file]
     for number, text in enumerate([*monkey.BAD_FILES, *monkey.GOOD_FILES * 2]):
-        files.append(Path(f"{number}.json"))
+        files.append(tmp_path / f"{number}.json")
         files[-1].write_text(text)
     luck, events, checked = random.Random(1), request.config.option.monkey or 1500, 0
-    game.app.change(replace(game.state, seed=1))
+    game = Player(page="")
+    watch_for_moves_made_for_the_user(game, monkeypatch)
     for _ in range(events):
         before = game.state.outside_tour
         send_something(game, luck, files)
         checked += check(game)
         after = game.state.outside_tour
-        if before.history.moves and not before.walk:
-            kept = [after.match, *after.put_away]
-            assert any(match.history.holds(before.history) for match in kept)
+        if "you" in before.history.movers and not before.walk:
+            kept = [after.match, *after.undo_stack]
+            assert any(match.history.contains(before.history) for match in kept)
+        assert not after.match.playing or after.settings.seat != after.match.side.lower()
         written = link.write(game.state)
-        assert link.write(link.read(written, State(own=after.own))[0]) == written
-        for picture in Path().glob("*.png"):
-            picture.unlink()
+        assert link.write(link.read(written, State(loaded=after.loaded))[0]) == written
+        if luck.random() < 0.1:
+            assert screen(game) == screen(game.reload()), written
     assert checked > events / 3

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
 
 import pygame
 import pytest
@@ -60,7 +61,7 @@ def test_policy_turn_lets_it_open_and_the_side_is_then_kept(game):
     assert game.press("r").wait().board.count(".") == 8
     game.press("space").wait().press("left left right right a a p p p").wait()
     assert game.board.count(".") == 6 and "You are O" in game.words
-    assert game.click("settings", "side x").state.you == "X"
+    assert game.click("settings", "side x").state.match.side == "X"
     assert game.state.settings.seat == "either"
 
 
@@ -70,7 +71,7 @@ def test_my_winning_move_is_not_explained_as_the_agents(game):
     expected = Explainer("random", "casual").explain("XX....OO.", "sverl-global").values
     assert game.report["values"] == pytest.approx(expected)
     assert "later" in game.written_on("cell 8")
-    assert game.click("swap").state.you == "X" and game.board == "........."
+    assert game.click("swap").state.match.side == "X" and game.board == "........."
 
 
 def test_moves_placed_by_hand_are_not_the_agents(game):
@@ -146,8 +147,18 @@ def test_undo_goes_several_deep(game, size):
     assert boards == [".XO......", "X........", "....O.X.X"]
 
 
-def test_stepping_back_past_the_start_undoes_too(game):
-    assert game.press("a 7 5 9 r left").board == "....O.X.X"
+def test_one_left_too_many_stays_in_the_same_game(game):
+    assert game.press("a 7 5 9 r 1 left left left right").board == "X........"
+
+
+def test_a_full_undo_stack_drops_its_oldest_game(game):
+    openings = list(permutations("123456789", 2))[:31]
+    game.press("a")
+    for first, second in openings:
+        game.press(f"r {first} {second}")
+    undo(game).press("r")
+    kept = {undo(game).state.history.moves for _ in range(31)}
+    assert kept == {(int(first) - 1, int(second) - 1) for first, second in openings[1:]}
 
 
 @pytest.mark.parametrize("text", ["v=2_moves=b2a3", "tour=2", "broken"])

@@ -57,6 +57,6 @@ def test_the_state_holds_no_words_no_solver_and_no_pygame():
     assert not any("Explainer" in path.read_text("utf-8") for path in ROOT.glob("game/state/*.py"))
 
 
-def test_the_headless_commands_reach_the_screen_through_launch_alone():
+def test_the_commands_reach_the_game_through_launch_and_links_alone():
     needs = {name for module in GRAPH if part(module) == "cli" for name in GRAPH[module]}
-    assert {part(name) for name in needs if name in GRAPH} == {"cli", "launch"}
+    assert {part(name) for name in needs if name in GRAPH} <= {"cli", "launch", "link", "shell"}

@@ -1,37 +1,42 @@
-"""What the tour says over each of its steps. Every figure comes from the screen's own numbers."""
+"""What the tour says on each of its steps. Every figure comes from the screen's own numbers."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from explain import CELL_NAMES
 from explain.report.figures import percent, signed
 
 from .. import tour
-from ..commands import COMMANDS
+from ..intents import Control
 from ..picture.blocks import Alert, Block, Buttons, Passage, Title
-from ..solver import Solver, Steps
+from ..picture.charts import Columns, Rows
+from ..solver import Pausable, Solver
 from ..state.model import State
 from ..tour import A1, B1, C1
-from . import story
-from .story import Story
+from .content import WATCHED, Content, decide, press
 
 
 class Words(NamedTuple):
+    """What one step says. Each text can have gaps, which `content` fills with figures."""
+
     title: str
     before: str
     request: str
     """What to do: the label of the step's button, if it has one."""
     after: str
-    """Each has gaps for the names in `over`."""
+    has_chart: bool = True
+    """Whether the lens's chart is shown. It waits for the step that says what it means."""
 
 
 WORDS = (
     Words(
         "Hide a cell",
         "Minimax, a perfect player, has O and must block on b1. A win scores +1, a draw 0 and a "
-        "loss −1. Seeing everything, it blocks {blocks} of the time and scores {score}.",
+        "loss −1. As in the paper, it expects a perfect opponent, so it scores {score}.",
         "{press} the X on a1 to hide it.",
         "Now Minimax has to guess what is on a1, going by its past games. It blocks only {blocks} "
         "of the time, and its average score falls to {score}.",
+        has_chart=False,
     ),
     Words(
         "Hide them all",
@@ -44,8 +49,8 @@ WORDS = (
         "A cell's fair share",
         "Blind, Minimax scores {score}. What does one cell add?",
         "{press} the X on a1 to show it.",
-        "Alone, a1 adds just {alone}. With other cells in sight it adds more. The mean of these "
-        "nine bars, {a1}, is a1's fair share: its Shapley value.",
+        "Each bar is what seeing a1 adds when 0, 1, … 8 other cells are in sight. Alone it adds "
+        "{alone}. The bars' mean, {a1}, is a1's fair share: its Shapley value.",
     ),
     Words(
         "The shares add up",
@@ -88,11 +93,16 @@ WORDS = (
 )
 
 
-def over(told: Story, number: int, state: State, solver: Solver) -> Steps[Story]:
+def content(number: int, state: State, solver: Solver) -> Pausable[Content]:
+    """A step's board and chart, with the tour's words in place of the lens's own."""
     step, said = tour.STEPS[number], WORDS[number]
-    explainer, board, _, result, _ = yield from story.decide(state, solver, None)
-    gaps = {
-        "press": story.press(state),
+    is_done = tour.is_done(step, state)
+    # Tab can select any cell, but the chart must stay the one that the words are about.
+    pinned = replace(state, selected=step.goal.selected if is_done else None)
+    shown: Content = yield from state.lens.content(pinned, solver)
+    explainer, board, _, result, _ = yield from decide(pinned, solver)
+    figures = {
+        "press": press(state),
         "wrong": "" if state.selected is None else f"Not {CELL_NAMES[state.selected]}. ",
         "blocks": percent(explainer.partial_policy(board, state.seen)[B1]),
         "score": signed(result.game[state.seen]),
@@ -105,12 +115,12 @@ def over(told: Story, number: int, state: State, solver: Solver) -> Steps[Story]
         **{CELL_NAMES[cell]: signed(result.values[cell]) for cell in (A1, B1, C1)},
     }
     blocks: list[Block] = [Title(said.title)]
-    if tour.is_done(step, state):
-        blocks.append(Passage(said.after.format(**gaps)))
-    else:
-        request, command = said.request.format(**gaps), COMMANDS.get(step.command)
-        ask = Buttons([command._replace(name="step", label=request)]) if command else Alert(request)
-        blocks += [Passage(said.before.format(**gaps)), ask]
-    blocks += [told.chart] if told.chart else []
-    hint = [f"Tour, step {number + 1} of {len(tour.STEPS)}"]
-    return told._replace(blocks=blocks, hint=hint, chart=None, watched=True)
+    blocks.append(Passage((said.after if is_done else said.before).format(**figures)))
+    if not is_done:
+        request = said.request.format(**figures)
+        button = Buttons([Control("step", request, step.action)])
+        blocks.append(button if step.has_button else Alert(request))
+    if said.has_chart:
+        blocks += [block for block in shown.blocks if isinstance(block, Rows | Columns)]
+    hint = [f"Tour, step {number + 1} of {len(tour.STEPS)}.", "It uses the paper's setting."]
+    return shown._replace(blocks=blocks, hint=hint, panel_in_sight=WATCHED)

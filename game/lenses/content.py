@@ -1,0 +1,176 @@
+"""What every lens makes, a `Content`, and the sentences and charts that several of them share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from explain import CELL_NAMES, Explainer, Explanation, Policy
+from explain.report import words
+from explain.report.figures import largest_first, settled, shown, signed
+from explain.report.names import cell_phrase, listing
+from explain.sverl.arrays import Floats
+from explain.sverl.methods import BY_NAME
+from explain.tictactoe.rules import EMPTY_BOARD, to_move
+
+from ..picture.blocks import Block, Note, Passage, Title
+from ..picture.board import Board, Legend
+from ..picture.charts import Bar, Rows
+from ..solver import Pausable, Solver
+from ..state.model import State
+from . import boards, players
+
+WATCHED = 214
+"""How many points of a phone's panel stay in sight, where taps on the board change the panel."""
+
+
+class Content(NamedTuple):
+    """A state's numbers together with their labels, so that neither can be shown stale."""
+
+    boards: Sequence[Board]
+    blocks: Sequence[Block]
+    """The panel, from the top."""
+    hint: Sequence[str] = ()
+    """The sentences over the board. Those that do not fit are dropped from the end."""
+    legend: Legend | None = None
+    values: Floats | None = None
+    """The nine numbers that colour the first board."""
+    result: Explanation | None = None
+    """The explanation that a student can be asked to guess at."""
+    headline: str = ""
+    """Over the board, in place of whose move it is."""
+    panel_in_sight: float = 0
+    """How many points of the panel an upright phone must show below the board."""
+
+
+class Decision(NamedTuple):
+    """The explained position, solved."""
+
+    explainer: Explainer
+    board: str
+    whole: Explanation
+    """For Shapley, this holds the game of every move."""
+    result: Explanation
+    """One game: for Shapley, that of the move being explained."""
+    chances: Floats
+    """(9,): how often the fully sighted policy plays each cell."""
+
+
+class NothingToShow(ValueError):
+    """The agent has had no turn yet that could be explained."""
+
+
+def decide(state: State, solver: Solver) -> Pausable[Decision]:
+    """Explains the state's position for its policy."""
+    return (yield from decide_by((yield from solver.explainer(state)), state, state.chosen_move))
+
+
+def decide_by(explainer: Explainer, state: State, move: int | None) -> Pausable[Decision]:
+    """Explains the state's position with a given explainer.
+
+    Shapley explains `move` if that is legal. Failing that it takes the move that was played, if the
+    policy could have played it, and otherwise the policy's likeliest move.
+    """
+    board, index = state.explained, state.decision
+    if board is None or index is None:
+        raise NothingToShow(f"The agent plays {state.marks} only, and has had no turn.")
+    yield from explainer.prepare(state.method.name, board)
+    whole = explainer.explain(board, state.method.name)
+    whole = with_label(whole, explainer.policy, state)
+    chances = explainer.policy.probabilities(board)
+    if move is None or board[move] != ".":
+        move = next((cell for cell in state.history.moves[index:][:1] if chances[cell]), None)
+    return Decision(explainer, board, whole, whole.for_move(move), chances)
+
+
+def with_label(result: Explanation, policy: Policy, state: State) -> Explanation:
+    """A result whose sentences call a loaded agent what the rest of the screen calls it."""
+    for name, agent in state.loaded.items():
+        if agent.policy is policy:
+            settings = replace(result.settings, policy=players.label(name, state))
+            return replace(result, settings=settings)
+    return result
+
+
+def likeliest_move(decision: Decision) -> int:
+    """The move that the policy plays most often. Of several, it is the first."""
+    return int(settled(decision.chances).argmax())
+
+
+def press(state: State) -> str:
+    """Tap or Click, whichever suits the input in use."""
+    return "Tap" if state.touch else "Click"
+
+
+def legend(state: State) -> Legend:
+    """What the two colours mean under the state's method."""
+    return Legend(state.method.lowers, state.method.raises)
+
+
+def before_the_move(content: Content, state: State) -> Content:
+    """The content with the marks that the agent saw when it chose, and a headline that says so."""
+    board, played = state.explained, state.played
+    if board is None or played is None or not state.lens.has_position:
+        return content
+    return content._replace(
+        boards=[boards.with_marks(each, board) for each in content.boards],
+        headline=f"Before {to_move(board)} played {CELL_NAMES[played]}",
+    )
+
+
+def top_cells(result: Explanation) -> list[int]:
+    """The cells with the largest value of either sign, as far as the shown digits tell."""
+    digits = words.decimals(result)
+    sizes = [abs(shown(value, digits)) for value in result.values.tolist()]
+    return [cell for cell, size in enumerate(sizes) if size == max(sizes) > 0]
+
+
+def cells_phrase(board: str | None, cells: Sequence[int]) -> str:
+    """Such as "the X on a1 and the X on c1". More than two cells go by their names alone."""
+    if len(cells) > 2 or board in (None, EMPTY_BOARD):
+        return listing([CELL_NAMES[cell] for cell in cells])
+    return listing([cell_phrase(board, cell) for cell in cells])
+
+
+def what_matters(result: Explanation) -> str:
+    """A sentence that names the cells that matter most, or "" if none matters."""
+    if not (cells := top_cells(result)):
+        return ""
+    helpful = [cell for cell in cells if result.values[cell] > 0]
+    harm = "" if helpful else f" ({BY_NAME[result.method].lowers})"
+    return f"What matters most is seeing {cells_phrase(result.board, helpful or cells)}{harm}."
+
+
+def summary(result: Explanation) -> Passage:
+    """Names the cells that matter most, and gives the results when blind and when seeing all."""
+    return Passage(f"{what_matters(result)} {words.ends(result)}")
+
+
+def waterfall(result: Explanation) -> Rows:
+    """A chart that goes from the baseline to the full value, one cell at a time, largest first."""
+
+    def level(label: str, worth: float) -> Bar:
+        return Bar(label, worth, worth, words.amount(result, worth), level=True)
+
+    digits, values = words.decimals(result), result.values.tolist()
+    bars = [level("Sees nothing", float(result.baseline))]
+    for cell in largest_first(result.values):
+        label = cell_phrase(result.board, cell).removeprefix("the ")
+        start, value = bars[-1].end, values[cell]
+        bars.append(Bar(label, start, start + value, signed(value, digits), cell))
+    return Rows([*bars, level("Sees all nine", float(result.full))])
+
+
+def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float]) -> list[Block]:
+    """The units and caveats of a result, and a warning if rounding keeps figures from adding up.
+
+    `shares` are the sets of percentages on screen, each of which should add up to 100.
+    """
+    uneven = any(sum(round(100 * share) for share in each) != 100 for each in shares)
+    rounding = words.rounding(result) or ("Percentages are rounded." if uneven else "")
+    units = f"{words.units(result)} {rounding}".strip()
+    return [Note(text) for text in (units, *words.notes(explainer, result))]
+
+
+def without_numbers(state: State, title: str, text: str) -> Content:
+    """The board with no colours, beside a message."""
+    return Content([boards.playable(boards.bare(state), state)], [Title(title), Passage(text)])

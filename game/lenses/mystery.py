@@ -1,0 +1,152 @@
+"""The challenge's own screens: the hint, naming the blind spot, and the answer."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from explain import CELL_NAMES, Settings
+from explain.report.figures import percent, signed
+from explain.sverl.methods import SVERL_GLOBAL
+from explain.tictactoe.rules import to_move
+
+from ..commands import open_lens, select
+from ..intents import Control, Intent
+from ..picture.blocks import Alert, Block, Buttons, Note, Passage, Title
+from ..solver import Pausable, Solver
+from ..state import challenge
+from ..state.agents import BLIND_SPOTS
+from ..state.history import History
+from ..state.lens import ANSWER, COMPARE, HINT, NAMING, WHY, Lens, register
+from ..state.model import OPENING, OTHER, Challenge, Match, State
+from . import boards, commentary, compare, content, progress
+from .content import Content
+
+BACK = open_lens(WHY, "Back to the game")._replace(name="back to game")
+BLUNDERS_TRIED = 12
+
+
+def naming(state: State, solver: Solver) -> Pausable[Content]:
+    """An empty board, on which the user picks out a cell or a line."""
+    yield None
+    text = "It overlooks one cell, or one line of three."
+    blocks = [
+        Title("What is it blind to?"),
+        *_picking(state, text),
+        Buttons([open_lens(HINT), BACK]),
+    ]
+    return _with_suspects(Content([boards.plain(None)], blocks), state)
+
+
+def hint(state: State, solver: Solver) -> Pausable[Content]:
+    """What the agent relies on less than Minimax does, overall. The words never name the flaw."""
+    comparing = _beside_minimax(state)
+    result = yield from compare.solve_overall_difference(comparing, solver)
+    blocks = [
+        Title("What it relies on less than Minimax"),
+        *_picking(state, "The strongest pink is its blind spot: one cell, or one line of three."),
+        Buttons([BACK]),
+        Note(
+            "Each figure is what seeing that cell is worth to it over all its games, minus what it "
+            "is worth to Minimax. The method is global SVERL-P, against a Casual opponent."
+        ),
+    ]
+    shown = compare.difference_content(comparing, result, blocks)
+    return _with_suspects(shown._replace(result=None), state)
+
+
+def answer(state: State, solver: Solver) -> Pausable[Content]:
+    """A position in which the blind spot makes the agent blunder, beside Minimax."""
+    found = _challenge(state)
+    flaw, comparing = BLIND_SPOTS[found.number], _beside_minimax(state)
+    board = yield from _telling_position(flaw, comparing, solver)
+    comparing = replace(comparing, match=Match(History(board), playing=False))
+    own, best = yield from compare.both_decisions(comparing, solver)
+    move = content.likeliest_move(best)
+    own_worth, best_worth = (signed(each.result.values[list(flaw)].sum()) for each in (own, best))
+    own_chance, best_chance = (percent(each.chances[move]) for each in (own, best))
+    onward = progress.NEXT if found.is_beaten else Control("beat", "Now beat it", challenge.play_on)
+    blocks = [
+        Title(f"Right: it is blind to {progress.flaw_name(flaw)}"),
+        Buttons([onward]),
+        Passage(
+            f"Here {commentary.situation(board)}. Minimax plays {CELL_NAMES[move]} "
+            f"{best_chance} of the time, and this agent {own_chance}."
+        ),
+        Passage(
+            f"The colours show why. Seeing {progress.flaw_name(flaw)} is worth {best_worth} to "
+            f"Minimax, and {own_worth} to this agent."
+        ),
+        Buttons([BACK]),
+    ]
+    pair = [boards.with_rings(each, flaw) for each in compare.two_boards(comparing, own, best)]
+    over = ["% is how often each plays there."]
+    legend = content.legend(comparing)
+    return Content(pair, blocks, over, legend, own.result.values, headline="Where it matters")
+
+
+def _challenge(state: State) -> Challenge:
+    assert state.challenge
+    return state.challenge
+
+
+def _beside_minimax(state: State) -> State:
+    """The mystery agent compared with Minimax, under the settings in which the hint is true."""
+    settings = replace(OPENING.settings, policy=state.settings.policy)
+    return State(settings, rival=Settings.policy, lens_name=COMPARE)
+
+
+def _telling_position(flaw: tuple[int, ...], comparing: State, solver: Solver) -> Pausable[str]:
+    """Of the likeliest threats that the agent fails to block, the one where colours differ most."""
+    both, gaps = (yield from solver.comparison(comparing)), {}
+    missed = (b for b in both.first.blunders() if commentary.threats(b, OTHER[to_move(b)]))
+    for board in islice(missed, BLUNDERS_TRIED):
+        yield from both.first.prepare(SVERL_GLOBAL.name, board)
+        yield from both.second.prepare(SVERL_GLOBAL.name, board)
+        gaps[board] = round(both.difference(board, SVERL_GLOBAL.name).values[list(flaw)].sum(), 9)
+    return min(gaps, key=gaps.__getitem__)
+
+
+def _picking(state: State, introduction: str) -> list[Block]:
+    """What to tap, and then a button to check it, or the news that it was wrong."""
+    picked, how = _challenge(state), f"{content.press(state)} the cell, or two cells of the line."
+    if not picked.suspects:
+        return [Passage(f"{introduction} {how}")]
+    name = progress.flaw_name(picked.suspects)
+    if picked.is_checked:
+        return [Alert(f"No, it is not blind to {name}. {how}")]
+    check = Control("check", f"It is blind to {name}", challenge.check_suspects, lit=True)
+    more = f"For a line, {content.press(state).lower()} a second cell."
+    return [Buttons([check]), Note(more if len(picked.suspects) == 1 else "")]
+
+
+def _with_suspects(shown: Content, state: State) -> Content:
+    suspects = _challenge(state).suspects
+    board = boards.with_tags(shown.boards[0], dict.fromkeys(suspects, "picked"))
+    board = boards.with_rings(board, suspects)
+    hint = [f"{content.press(state)} a cell, or two cells of a line."]
+    return shown._replace(
+        boards=[board],
+        hint=hint,
+        headline="Name its blind spot",
+        panel_in_sight=content.WATCHED - 30,
+    )
+
+
+def _tap(cell: int) -> Intent:
+    return partial(challenge.suspect, cell)
+
+
+_NAMING = register(
+    Lens(
+        NAMING,
+        "Name it",
+        naming,
+        tap=_tap,
+        under=WHY,
+        method=SVERL_GLOBAL,
+        has_position=False,
+        pauses_opponent=True,
+    )
+)
+register(_NAMING._replace(name=HINT, label="Hint", content=hint))
+register(_NAMING._replace(name=ANSWER, label="Where it matters", content=answer, tap=select))

@@ -1,1 +1,0 @@
-from .shapes import Fade as Fade

@@ -1,1 +1,0 @@
-from .shapes import png_of as png_of

@@ -1,0 +1,189 @@
+"""What opens over the panel: the menu, settings, sharing, help, and the questions about a file."""
+
+from functools import partial
+from typing import Any, Protocol
+
+from explain.report.names import full_label, listing
+
+from .. import commands, link_agents
+from ..commands import COMMANDS, OTHER_KEYS, open_lens
+from ..intents import Control, Share
+from ..lenses import agent, players, setting_label
+from ..picture.blocks import Block, Buttons, Choices, Heading, Note, Passage, Term
+from ..solver import Pausable, Solver
+from ..state import choosing, loading, playing, viewing
+from ..state.agents import Import
+from ..state.model import OPENING, PAPER, State
+from . import controls
+
+MEANINGS = {
+    "hidden": "What the agent takes a hidden cell to be: as in its own games, or anything alike.",
+    "gamma": "What a result is worth for each turn that it is delayed (gamma).",
+    "loss": "A win scores +1 and a draw 0.",
+    "seat": "The sides that the agent ever plays, and so the games that it goes by.",
+}
+
+
+class Sharer(Protocol):
+    """The part of a `Host` that says which ways of sharing it has."""
+
+    is_page: bool
+    can_embed: bool
+    offers_one_file: bool
+
+
+def title(state: State) -> str:
+    """The title of the open dialog."""
+    return state.dialog.capitalize() or "How does it play?"
+
+
+def blocks(state: State, solver: Solver, host: Sharer) -> Pausable[list[Block]]:
+    """The contents of the open dialog. There are none if no dialog is open."""
+    if state.dialog == "share":
+        return _share(state, host)
+    if state.dialog:
+        return {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
+    return (yield from _questions(state.imports[0], solver)) if state.imports else []
+
+
+def link_caveat(state: State) -> str:
+    """Says what a link to this screen does with the user's agents. It is "" if there are none."""
+    state = state.outside_tour
+    held, sentences = link_agents.held(state), []
+    if held:
+        sentences.append(f"It holds {listing([full_label(each.policy.name) for each in held])}.")
+    if any(each.policy.estimates is not None for each in held):
+        sentences.append("The agent's own estimates stay behind, so the link has no Belief.")
+    if left := [full_label(each.policy.name) for each in link_agents.not_held(state)]:
+        sentences.append(f"It cannot hold {listing(left)}. Send the file from Share along with it.")
+    return " ".join(sentences)
+
+
+def _menu(state: State) -> list[Block]:
+    method = state.method
+    every_move = [] if method.per_move else [open_lens("moves", "Shapley for every move")]
+    return [
+        Choices("", "Play against the agent, or move for both sides.", controls.modes(state)),
+        Buttons([COMMANDS["turn"]]),
+        Choices("", f"{method.family} explains {method.about}.", controls.variants(state)),
+        Buttons(every_move),
+        Buttons([COMMANDS["challenge"]]),
+        Buttons([COMMANDS[name] for name in ("settings", "share")]),
+        Buttons([COMMANDS[name] for name in ("tour", "help")]),
+    ]
+
+
+def _settings(state: State) -> list[Block]:
+    def pick(name: str, label: str, action: Any, value: object, current: object) -> Control:
+        return Control(
+            f"{name} {value}".lower(), label, partial(action, value), lit=value == current
+        )
+
+    presets = [
+        Control(name, label, partial(choosing.choose_preset, preset), lit=_is_set(preset, state))
+        for name, label, preset in (("usual", "For play", OPENING), ("paper", "The paper's", PAPER))
+    ]
+    sides = [
+        pick("side", side, playing.choose_side, side, state.match.side)._replace(
+            enabled=state.player("policy").seat != side.lower()
+        )
+        for side in "XO"
+    ]
+    guesses = [
+        pick("guess", label, viewing.choose_guessing, on, state.guessing)
+        for label, on in (("Show at once", False), ("Guess first", True))
+    ]
+    opponents = [*players.choices("opponent", state), COMMANDS["load opponent"]]
+    rest = []
+    for name, values in choosing.CHOICES.items():
+        current, action = vars(state.settings)[name], partial(choosing.choose, name)
+        values = list(dict.fromkeys([*values, current]))
+        options = [pick(name, setting_label(value), action, value, current) for value in values]
+        rest.append(Choices(COMMANDS[name].label, MEANINGS[name], options, COMMANDS[name].key))
+    return [
+        Choices(
+            "Setting", "The paper expects a perfect opponent, and uses local SVERL-P.", presets
+        ),
+        Choices("You play", "X moves first. Taking the other side starts a new game.", sides),
+        Choices("Colours", "For a class: guess the cell that matters most, then see.", guesses),
+        Choices(
+            "Opponent",
+            "Whom the agent expects to face. Casual plays half its moves at random.",
+            [control._replace(note="") for control in opponents],
+            COMMANDS["opponent"].key,
+        ),
+        players.training("opponent", state),
+        *rest,
+    ]
+
+
+def _is_set(preset: State, state: State) -> bool:
+    """Whether choosing a preset would change nothing."""
+    chosen = choosing.choose_preset(preset, state)
+    return (chosen.settings, chosen.chosen_method) == (state.settings, state.chosen_method)
+
+
+def _share(state: State, host: Sharer) -> list[Block]:
+    offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
+    if host.is_page:
+        copy = COMMANDS["copy"]
+        if link_agents.not_held(state.outside_tour):
+            copy = copy._replace(label="Copy link and save file", intent=Share.LINK_AND_FILES)
+        offers = [(copy, f"It opens this screen. {link_caveat(state)}".strip())]
+    offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
+    if host.can_embed:
+        embed = Control("embed", "Copy embed code", Share.EMBED)
+        offers.append((embed, "HTML that puts this screen in a course page."))
+    if host.offers_one_file:
+        download = Control("one file", "Download the game", Share.WHOLE_GAME)
+        offers.append((download, "One file that opens in a browser, with no network."))
+    return [block for button, note in offers for block in (Buttons([button]), Note(note))]
+
+
+def _help(state: State) -> list[Block]:
+    hold = "Hold" if state.touch else "Right-click"
+    keys = [(each.keys.replace(" ", " or "), each.help) for each in commands.with_keys()]
+    keys = [OTHER_KEYS[0], *keys, *OTHER_KEYS[1:]]
+    return [
+        Passage(
+            "You play, the agent answers, and the colours show which cells it needed to see. "
+            "Seeing a teal cell helps it. Seeing a striped pink one misleads it."
+        ),
+        Passage(
+            "Each number is a Shapley value: that cell's fair share of the difference between "
+            "playing blind and seeing the whole board. It is not how good a move there would be."
+        ),
+        Passage(
+            "Shapley shares out the chance of one move or of every move, SVERL-P the score, and "
+            f"Value the outlook. {hold} a cell to select it without playing."
+        ),
+        Passage("In the list of moves, ?? marks a blunder that loses, and ? a missed win."),
+        Buttons([COMMANDS["tour"]._replace(name="take tour", label="Take the tour")]),
+        *([] if state.touch else [Heading("Keys"), *(Term(*key) for key in keys)]),
+    ]
+
+
+def _questions(file: Import, solver: Solver) -> Pausable[list[Block]]:
+    """The import dialog: every question that changes the play, and the record under its answers."""
+    form, asked = file.source.form(file.numbers), []
+    for index, question in enumerate(form.questions):
+        answers = [
+            Control(
+                f"answer {word}",
+                meaning,
+                partial(
+                    loading.answer,
+                    ",".join([word, *form.chosen[:index], *form.chosen[index + 1 :]]),
+                ),
+                lit=word == form.chosen[index],
+            )
+            for word, meaning in question.answers.items()
+        ]
+        asked.append(Choices(question.text, "", answers))
+    name = full_label(form.policy.name)
+    return [
+        Note(f"Answer as the code that saved {name} would. It then has this record:"),
+        (yield from agent.record_table(form.policy, solver)),
+        Buttons([Control("open file", "Open", loading.accept_answers, lit=True)]),
+        *asked,
+    ]

@@ -1,0 +1,130 @@
+"""The whole state as JSON, which a page keeps so that a reload gives the same screen.
+
+This is version 2 of the browser's store. Later releases must still open it, and version 1.
+"""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from explain import Settings
+from explain.tictactoe.policy_file import AgentFile
+
+from . import link, link_agents, tour
+from .hosts.host import File, Kept
+from .state import loading, undo
+from .state.agents import Import
+from .state.history import UNKNOWN, USER, History
+from .state.model import Challenge, Match, State, Tour, Walk
+
+VERSION = 2
+PLAIN_FIELDS = (
+    *("rival", "learners", "chosen_method", "variants", "undo_depth", "lens_name"),
+    *("seen", "selected", "move", "guessing", "guesses", "dialog"),
+)
+"""The fields of `State` that JSON holds as they are."""
+
+
+def write(state: State) -> tuple[str, list[int]]:
+    """The text to keep, and the numbers of the files that must be kept with it."""
+    state = state.with_preview
+    text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
+    numbers = [agent.file_number for agent in state.outside_tour.loaded.values()]
+    numbers += [file.file_number for file in state.outside_tour.imports]
+    return text, [number for number in numbers if number is not None]
+
+
+def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
+    """The screen from before a reload, and a remark on it. `fragment` is the page's address now.
+
+    If the address has changed meanwhile, it is followed, and the game from before is kept for Undo.
+    """
+    saved, files = json.loads(kept.memo), {file.number: file for file in kept.files}
+    if "version" not in saved:
+        return _from_version_1(saved, files, fragment, state)
+    state = _from_json(saved, files, state)
+    if fragment.removeprefix("#") == saved["link"]:
+        return state, ""
+    followed, remark = link.follow(fragment, state)
+    return undo.keep_dropped_game(state, followed), remark
+
+
+def _as_json(state: State) -> dict[str, Any]:
+    return {
+        **{name: getattr(state, name) for name in PLAIN_FIELDS},
+        "settings": vars(state.settings),
+        "games": [_match_as_json(match) for match in (state.match, *state.undo_stack)],
+        "walk": state.walk and [state.walk.kind, _match_as_json(state.walk.home)],
+        "challenge": state.latest_challenge,
+        "agents": {
+            name: [agent.file_number, agent.numbers, link_agents.write(agent)]
+            for name, agent in state.loaded.items()
+        },
+        "imports": [file[1:] for file in state.imports],
+        "tour": state.tour and [state.tour.step, _as_json(state.tour.saved)],
+    }
+
+
+def _from_json(saved: dict[str, Any], files: dict[int | None, File], state: State) -> State:
+    """An agent whose file the browser has lost comes back as it would from a link."""
+    match, *undo_stack = map(_match_from_json, saved["games"])
+    walk, progress, touring = saved["walk"], saved["challenge"], saved["tour"]
+    return replace(
+        state,
+        **{name: saved[name] for name in PLAIN_FIELDS},
+        settings=Settings(**saved["settings"]),
+        match=match,
+        undo_stack=tuple(undo_stack),
+        walk=walk and Walk(walk[0], _match_from_json(walk[1])),
+        latest_challenge=progress and Challenge(progress[0], tuple(progress[1]), *progress[2:]),
+        loaded={
+            name: loading.imported_agent(
+                Import(_parsed(files[number]), number, "policy", "", words)
+            )
+            if number in files
+            else link_agents.read(text)
+            for name, (number, words, text) in saved["agents"].items()
+        },
+        imports=tuple(
+            Import(_parsed(files[number]), number, *details)
+            for number, *details in saved["imports"]
+            if number in files
+        ),
+        tour=touring and Tour(touring[0], _from_json(touring[1], files, state)),
+    )
+
+
+def _match_as_json(match: Match) -> list[Any]:
+    history = match.history
+    return [history.start, history.moves, history.movers, history.at, match.playing, match.side]
+
+
+def _match_from_json(saved: list[Any]) -> Match:
+    start, moves, movers, at, playing, side = saved
+    return Match(History(start, tuple(moves), tuple(movers), at), playing, side)
+
+
+def _parsed(file: File) -> AgentFile:
+    return AgentFile(file.read(), file.name)
+
+
+def _from_version_1(
+    saved: dict[str, Any], files: dict[int | None, File], fragment: str, state: State
+) -> tuple[State, str]:
+    """Version 1 kept a file for each role, and a link to each game for Undo.
+
+    It did not record which agent played those games.
+    """
+    undo_stack = []
+    for match in (link.read(text)[0].match for text in saved["put_away"]):
+        movers = tuple(mover if mover == USER else UNKNOWN for mover in match.history.movers)
+        undo_stack.append(match._replace(history=replace(match.history, movers=movers)))
+    state, remark = link.follow(fragment, replace(state, undo_stack=tuple(undo_stack)))
+    touring, state = state.tour, state.outside_tour
+    for role, (number, words) in saved["files"].items():
+        if number in files:
+            source, name = _parsed(files[number]), state.name(role)
+            file = Import(source, number, role, "", source.released_numbers(words))
+            adopted = loading.adopt(role, loading.imported_agent(file), state, name)
+            state = adopted if name in state.loaded else replace(state, loaded=adopted.loaded)
+    return tour.start_at(touring.step, state) if touring else state, remark

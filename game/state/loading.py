@@ -1,0 +1,133 @@
+"""Actions that bring the user's own agents into the game."""
+
+from dataclasses import replace
+
+from explain import AmbiguousPolicy, Policy
+from explain.tictactoe.agents import BUILT_IN, games_trained
+from explain.tictactoe.packing import fingerprint, pack
+
+from . import choosing, viewing
+from .agents import OWN, ROLES, Import, LoadedAgent, Role
+from .lens import AGENT
+from .model import State
+
+MOST_AGENTS = 3
+
+
+def loaded_agent(policy: Policy) -> LoadedAgent:
+    """A file's policy, with the fingerprint and the packed moves that a link needs."""
+    return LoadedAgent(policy, fingerprint(policy), pack(policy))
+
+
+def imported_agent(file: Import) -> LoadedAgent:
+    """The agent in a file, under its answers so far. Open questions raise `AmbiguousPolicy`."""
+    agent = loaded_agent(file.source.policy(file.numbers))
+    return agent._replace(source=file.source, numbers=file.numbers, file_number=file.file_number)
+
+
+def adopt(role: Role, agent: LoadedAgent, state: State, replaces: str = "") -> State:
+    """Gives a role to one of the user's agents.
+
+    With `replaces`, it takes over every role of that agent, and the screen stays as it is.
+    """
+    name = OWN + (agent.fingerprint or "agent")
+    # Two files that play alike are still two agents.
+    while name != replaces and state.loaded.get(name, agent).policy.name != agent.policy.name:
+        name += "x"
+    others = {key: other for key, other in state.loaded.items() if key != name}
+    state = replace(state, loaded={**others, name: agent})
+    if replaces in others and others[replaces].is_missing:
+        state = _renamed(replaces, name, state)
+    for each in ROLES:
+        if each == role or state.name(each) == replaces:
+            state = choosing.choose_player(each, name, state)
+    unused = [key for key in state.loaded if key not in map(state.name, ROLES)]
+    dropped = {replaces} - {name} | set(unused[: max(len(state.loaded) - MOST_AGENTS, 0)])
+    return replace(state, loaded={k: v for k, v in state.loaded.items() if k not in dropped})
+
+
+def choose_policy(role: Role, policy: Policy, state: State, ask_function: bool = False) -> State:
+    """Gives a role to any policy, in place of the agent that a link may be waiting for.
+
+    A link can hold a function only once it has been asked about every position. That can be slow,
+    so it is done only with `ask_function`.
+    """
+    if policy.name in BUILT_IN or games_trained(policy.name) is not None:
+        return choosing.choose_player(role, policy.name, state)
+    agent = (
+        loaded_agent(policy) if ask_function or policy.listed is not None else LoadedAgent(policy)
+    )
+    waiting = state.loaded.get(state.name(role))
+    return adopt(role, agent, state, state.name(role) if waiting and waiting.is_missing else "")
+
+
+def start_import(file: Import, state: State) -> State:
+    """Opens a file's agent or, if it is not clear how that plays, asks the user.
+
+    While a link waits for a file, any other file is a ValueError.
+    """
+    if state.missing:
+        file = _as_awaited(file, state)
+    try:
+        return finish_import(file, imported_agent(file), state)
+    except AmbiguousPolicy:
+        return ask_about(file, state)
+
+
+def finish_import(file: Import, agent: LoadedAgent, state: State) -> State:
+    """Adopts a file's agent, and opens the lens that shows what its owner wants to know first."""
+    before = state.settings.policy
+    state = adopt(file.role, agent, state, file.replaces)
+    if file.lens == AGENT and before in state.loaded and before != state.settings.policy:
+        state = choosing.choose_player("rival", before, state)  # Ready to be compared with.
+    return viewing.choose_lens(file.lens or state.lens_name, state)
+
+
+def ask_about(file: Import, state: State) -> State:
+    """Puts a file in line for the dialog that asks how it plays, with the commonest answers."""
+    file = file._replace(numbers=file.source.form(file.numbers).numbers)
+    return replace(state, imports=(*state.imports, file), dialog="")
+
+
+def ask_again(state: State) -> State:
+    """Opens that dialog for the policy's own file, with the answers that it was opened with."""
+    name = state.settings.policy
+    agent = state.loaded[name]
+    assert agent.source
+    file = Import(agent.source, agent.file_number, "policy", "", agent.numbers, replaces=name)
+    return ask_about(file, state)
+
+
+def answer(numbers: str, state: State) -> State:
+    """Changes the answers for the file being asked about. Impossible ones are a ValueError."""
+    first, *waiting = state.imports
+    first = first._replace(numbers=first.source.form(numbers).numbers)
+    return replace(state, imports=(first, *waiting))
+
+
+def accept_answers(state: State) -> State:
+    """Opens the file that is being asked about, as its answers now stand."""
+    first, *waiting = state.imports
+    return finish_import(first, imported_agent(first), replace(state, imports=tuple(waiting)))
+
+
+def _as_awaited(file: Import, state: State) -> Import:
+    """The file, set to take the place of the missing agent that it holds."""
+    for role, wanted in state.loaded_on_screen.items():
+        placed = file._replace(role=role, lens="", replaces=state.name(role))
+        if wanted.is_missing and not wanted.fingerprint:  # The link does not say which file.
+            return placed
+        for form in map(file.source.form, (wanted.numbers, None)) if wanted.is_missing else ():
+            if fingerprint(form.policy) == wanted.fingerprint:
+                return placed._replace(numbers=form.numbers)
+    raise ValueError(
+        "That file holds another agent than the one in this link. "
+        "To open it all the same, choose another policy first."
+    )
+
+
+def _renamed(old: str, new: str, state: State) -> State:
+    """The state in which the moves on the board by one agent are credited to another."""
+    history = state.history
+    movers = tuple(new if mover == old else mover for mover in history.movers)
+    return replace(state, match=state.match._replace(history=replace(history, movers=movers)))

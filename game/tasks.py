@@ -1,0 +1,82 @@
+"""Work for the world outside the game: opening files, saving pictures and copying links.
+
+A task is a generator that the app runs between frames. It yields a notice to show, a new state, or
+None to pause. Its ValueError is shown to the user.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from explain.report.names import full_label, listing
+from explain.tictactoe.agents import games_trained
+from explain.tictactoe.policy_file import AgentFile
+
+from . import COMMAND, link, link_agents
+from .hosts.host import File, Host
+from .intents import Share
+from .screen.dialogs import link_caveat
+from .screen.slide import slide
+from .shell import command_line
+from .solver import Solver
+from .state import loading
+from .state.agents import ROLES, Import, Role
+from .state.lens import AGENT, COMPARE
+from .state.model import State
+
+Task = Iterator[str | State | float | None]
+LENS_AFTER_LOADING = {"policy": AGENT, "opponent": "", "rival": COMPARE}
+
+
+def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) -> Task:
+    """Loads one file for a role, or two files to be compared. `current` gives the state."""
+    if len(files) > 2:
+        raise ValueError(f"Those are {len(files)} files. Load one, or two to compare them.")
+    names = listing([full_label(file.name) for file in files])
+    yield f"Reading {names}…"
+    sources = [AgentFile(file.read(), file.name) for file in files]
+    roles: list[Role] = [role] if len(files) == 1 else ["policy", "rival"]
+    for file, source, each in zip(files, sources, roles, strict=True):
+        lens = LENS_AFTER_LOADING[roles[-1]]
+        yield loading.start_import(Import(source, file.number, each, lens), current().outside_tour)
+    seat = current().player("policy").seat
+    side = f" It plays {seat.upper()} only." if roles == ["policy"] and seat != "either" else ""
+    yield "" if current().imports else f"Loaded {names}.{side}"
+
+
+def share(what: Share, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Task:
+    """Copies or saves something. `options` are those that a copied command must repeat."""
+    state = state.with_preview
+    if what is Share.PICTURE:
+        host.save(f"{COMMAND}.png", (yield from slide(state, solver))[0])
+    elif what is Share.WHOLE_GAME:
+        host.download_one_file()
+    elif host.is_page:
+        done = "Embed code copied." if what is Share.EMBED else "Link copied."
+        kind = "embed" if what is Share.EMBED else "link"
+        host.copy(kind, link.write(state), f"{done} {link_caveat(state)}".strip())
+        for agent in (
+            link_agents.not_held(state.outside_tour) if what is Share.LINK_AND_FILES else ()
+        ):
+            name = PurePath(full_label(agent.policy.name)).stem
+            host.save(f"{name}-shared.json", agent.policy.to_json().encode())
+    else:
+        command = _command(state, options)
+        host.copy("command", command, f"Copied a command that reopens this screen: {command}")
+
+
+def _command(state: State, options: Sequence[str]) -> str:
+    """A command that opens this screen. Unlike a link, it can name a file or a function."""
+    home, named = state.outside_tour, []
+    for role in ROLES:
+        name, agent = home.name(role), home.loaded_on_screen.get(role)
+        if agent and not agent.is_from_link:
+            named.append(f"--{role}={agent.policy.name}")
+            named += [f"--numbers={agent.policy.name}:{agent.numbers}"] if agent.numbers else []
+            # With no fingerprint the link takes whatever the option gives, even a retrained file.
+            home = replace(home, loaded={**home.loaded, name: agent._replace(fingerprint="")})
+        elif games_trained(name) is not None and name not in link.SPELLINGS:
+            named.append(f"--{role}={name}")
+    state = replace(state, tour=replace(state.tour, saved=home)) if state.tour else home
+    fragment = link.write(state) or f"v={link.VERSION}"
+    return command_line([COMMAND, "--link", fragment, *named, *(options if named else ())])
