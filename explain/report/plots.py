@@ -31,7 +31,7 @@ INK, GREY, PAPER = "#221a23", "#655c66", "#f3f0f2"
 LOW, HIGH = (f"#{bytes(colour).hex()}" for colour in (NEGATIVE, POSITIVE))
 COLOURS = LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
 SHADES = LinearSegmentedColormap.from_list("feature", ["#2c5fb3", "#b4acb5", "#d9700f"], N=255)
-"""For what a feature is. These differ from COLOURS, which say what seeing it is worth."""
+"""The colours for what a feature is. They differ from COLOURS, for what seeing it is worth."""
 WHITE_INK_BELOW, WHITE_INK_ABOVE = -0.93, 0.72
 """The shares of the scale past which white is easier to read than INK."""
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -39,7 +39,7 @@ LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 SMALL = 0.75
 """The size of the caption and the ticks, as a share of the title's."""
 LETTER_WIDTH = 0.54
-"""Of an average letter, as a share of the font's size."""
+"""The width of an average letter, as a share of the font's size."""
 
 
 def board(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
@@ -213,7 +213,7 @@ def _titled(ax: Axes, result: Solution, size: float, width: float) -> Axes:
 
 
 def _keep_on_page(ax: Axes) -> None:
-    """A figure with no layout engine has margins too narrow for a caption or a long name."""
+    """Shrinks the axes to fit a caption or a long name, if the figure has no layout engine."""
     if ax.figure.figure.get_layout_engine() is None and (drawn := ax.get_tightbbox()):
         page, box = ax.figure.bbox, ax.get_position(original=True)
         overflow = np.subtract(page.min, drawn.min) / page.size + 0.015

@@ -29,7 +29,7 @@ ESTIMATE = Unit("The agent's own estimate, on the scale that it learnt.")
 
 
 class Method(NamedTuple):
-    """All that there is to know about a method.
+    """A method: its cooperative game, and the words that describe its results.
 
     Its sentences have gaps, which `explain.report` fills with the words of the environment:
 
@@ -46,9 +46,9 @@ class Method(NamedTuple):
     title: str
     family: str
     about: str
-    """What of the agent's it explains. The methods of one family share this."""
+    """What it explains, such as "its score". The methods of one family share this."""
     variant: str
-    """What tells it from the rest of its family."""
+    """Its name within its family, such as "Local"."""
     question: str
     claim: str
     """What one value of v(C) means."""

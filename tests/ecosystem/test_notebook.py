@@ -1,4 +1,4 @@
-"""The manual's examples in a real Jupyter kernel, with one cell for each."""
+"""The manual's examples in a real Jupyter kernel, as a reader would type them."""
 
 import doctest
 import re
@@ -9,15 +9,24 @@ from manual import ROOT
 from nbclient import NotebookClient
 
 
+def cells_of(page):
+    """(code, the text that the manual shows for it). A cell ends at an output or a block's end."""
+    for block in re.findall(r"(?ms)^```pycon\n(.*?)^```", (ROOT / page).read_text("utf-8")):
+        examples, code = doctest.DocTestParser().get_examples(block), ""
+        for example in examples:
+            code += example.source
+            if example.want or example is examples[-1]:
+                yield code, example.want
+                code = ""
+
+
 def run_in_notebook(page, folder):
     """[(cell, the text that the manual shows for it)], after the kernel has run them."""
-    blocks = re.findall(r"(?ms)^```pycon\n(.*?)^```", (ROOT / page).read_text("utf-8"))
-    examples = [each for block in blocks for each in doctest.DocTestParser().get_examples(block)]
+    sources, wanted = zip(*cells_of(page), strict=True)
     setup = f"import sys; sys.path.insert(0, {str(ROOT)!r})\n%matplotlib inline"
-    sources = [setup, *(example.source for example in examples)]
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [setup, *sources])])
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": folder}}).execute()
-    return list(zip(notebook.cells[1:], (example.want for example in examples), strict=True))
+    return list(zip(notebook.cells[1:], wanted, strict=True))
 
 
 def shown(cell, kind):
@@ -25,9 +34,9 @@ def shown(cell, kind):
 
 
 @pytest.mark.parametrize(
-    ("page", "tables", "maps"), [("docs/library.md", 0, 1), ("docs/mdp.md", 2, 1)]
+    ("page", "tables", "figures_drawn"), [("docs/library.md", 0, 2), ("docs/mdp.md", 2, 1)]
 )
-def test_a_notebook_shows_what_the_manual_says(page, tables, maps, tmp_path):
+def test_a_notebook_shows_what_the_manual_says(page, tables, figures_drawn, tmp_path):
     cells = run_in_notebook(page, tmp_path)
     for cell, wanted in cells:
         streams = [output for output in cell.outputs if output.output_type == "stream"]
@@ -39,5 +48,5 @@ def test_a_notebook_shows_what_the_manual_says(page, tables, maps, tmp_path):
             figures = re.findall(r"[+-]\d+\.\d+", html.replace("−", "-"))
             assert figures == re.findall(r"[+-]\d+\.\d+", wanted) != []
     assert sum(len(shown(cell, "text/html")) for cell, _ in cells) == tables
-    plots = [cell for cell, _ in cells if cell.source.endswith(".plot()\n")]
-    assert [len(shown(cell, "image/png")) for cell in plots] == [1] * maps
+    plots = [cell for cell, _ in cells if ".plot(" in cell.source]
+    assert [len(shown(cell, "image/png")) for cell in plots] == [1] * figures_drawn

@@ -74,9 +74,9 @@ def test_imports_go_one_way():
 
 def test_it_needs_numpy_only():
     roots = {name.split(".")[0] for module in MODULES for name in imports(module)}
-    assert roots - sys.stdlib_module_names <= {"explain", "numpy", "matplotlib"}
+    assert roots - sys.stdlib_module_names <= {"explain", "numpy", "matplotlib", "open_spiel"}
     loaded = run_python("import explain, sys; print(*sys.modules)").split()
-    assert not [name for name in loaded if re.search("matplotlib|plots|mdp", name)]
+    assert not [name for name in loaded if re.search("matplotlib|spiel|plots|mdp", name)]
 
 
 def test_the_public_names_are_the_documented_ones():

@@ -110,14 +110,18 @@ def as_array(name: str, given: object) -> NDArray[Any]:
 
 
 def _numbers(name: str, given: object, **shape: int | None) -> NDArray[Any]:
-    """An array of that shape, not yet copied. None stands for any length but 0."""
+    """`given` as an array, or a ValueError unless it holds numbers and has this shape.
+
+    A length of None stands for any length but 0. The array is not a copy.
+    """
     array = as_array(name, given)
     wanted = f"({', '.join(shape)})" if name != "transitions" else "(S, A, S)"
     sizes = ", ".join(f"{axis} = {size}" for axis, size in shape.items() if size and axis in "SA")
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} is {quoted(given)}. Use an array of numbers of shape {wanted}.")
     fits = array.ndim == len(shape) and all(
-        has == (needs or has) > 0 for has, needs in zip(array.shape, shape.values(), strict=True)
+        has > 0 and needs in (None, has)
+        for has, needs in zip(array.shape, shape.values(), strict=True)
     )
     if not fits:
         raise ValueError(f"{name} has shape {array.shape}. Use {wanted}, with {sizes}.")
@@ -161,7 +165,7 @@ def _legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
 
 
 def _dynamics(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions, Floats]:
-    """The steps of the legal actions, and the (S, A) chance that each ends the episode."""
+    """The transitions of the legal actions, and the (S, A) chance that each ends the episode."""
     states, actions = legal.shape
     if not isinstance(given, Transitions):
         dense = _numbers("transitions", given, S=states, A=actions, next=states)

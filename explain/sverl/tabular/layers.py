@@ -28,7 +28,7 @@ class LayeredChain:
     def totals(self) -> Floats:
         """(..., S, 4): the totals of all play from each state. The last one is the return."""
         found = np.empty((*self._policy.shape[:-1], TOTALS))
-        after = NO_STATES
+        after = NO_STATES  # Work back from the last layer, whose only exit is the end.
         for layer, exits in zip(self.layers[::-1], self._exits(self.layers)[::-1], strict=True):
             found[..., layer, :], after = chains.bypass(exits, found[..., after, :]), layer
         return found

@@ -1,3 +1,0 @@
-"""The old place of `printable`."""
-
-from explain.report.names import printable as printable
