@@ -3,7 +3,6 @@
 Each function takes a result with one game, as `for_move` gives. The sentences of a method are in
 its record, with gaps. This module fills the gaps with the words of the environment.
 """
-# ruff: noqa: I001, E501
 
 from collections.abc import Callable
 from typing import Any
@@ -12,8 +11,6 @@ import numpy as np
 
 from explain.report import names
 from explain.report.figures import adds_up, decimals_for, settled, shown, signed
-from explain.report.names import cell_phrase as cell_phrase, full_label as full_label, label as label, listing as listing  # fmt: skip
-from explain.report.verdicts import mistake as mistake, record as record, verdict as verdict  # fmt: skip
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME, RETURN
 from explain.sverl.solution import Result, Solution, Solutions
@@ -45,12 +42,6 @@ HUGE = 1e6
 """Figures from here up are written with an exponent."""
 NOISE = 1e-11
 """A value under this share of its state's largest number is only rounding error."""
-
-
-def labels(first: str, second: str) -> tuple[str, str]:
-    """The old name of `names.distinct_labels`."""
-    one, other = names.distinct_labels([first, second])
-    return one, other
 
 
 def is_tictactoe(settings: object) -> bool:
