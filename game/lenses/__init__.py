@@ -42,7 +42,7 @@ def content_of(state: State, solver: Solver) -> Pausable[Content]:
     if state.lens_name in CHALLENGE_LENSES:  # These keep to the usual settings.
         return content
     note = Note(_changed_settings(state))
-    is_cramped = state.is_small and content.panel_in_sight
+    is_cramped = state.is_small and content.panel_in_sight and not state.challenge
     return content._replace(
         blocks=[*content.blocks, note] if is_cramped else [note, *content.blocks]
     )

@@ -9,8 +9,8 @@ from .. import commands, walks
 from ..commands import COMMANDS, open_lens
 from ..intents import Control
 from ..picture import theme
-from ..picture.blocks import Block, Buttons, Note, Passage, Table, Title
-from ..picture.charts import Curve, Series
+from ..picture.blocks import Block, Buttons, Note, Paragraph, TextTable, Title
+from ..picture.charts import LineChart, Series
 from ..solver import Pausable, Solver
 from ..state import challenge, loading
 from ..state.lens import AGENT, COMPARE, Lens, register
@@ -37,8 +37,8 @@ def agent(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         Title(players.full_label(state.settings.policy, state)),
         Note(explainer.policy.reading),
-        Passage(f"{strength} {verdicts.verdict(explainer.settings, *counts)}"),
-        Table([("Against", "wins", "draws", "loses"), *rows]),
+        Paragraph(f"{strength} {verdicts.verdict(explainer.settings, *counts)}"),
+        TextTable([("Against", "wins", "draws", "loses"), *rows]),
         Buttons(_controls(state, bool(worst.line), has_faults)),
         *(yield from _training(state, solver)),
         *progress.picker(state),
@@ -55,13 +55,13 @@ def record_row(name: str, outcomes: Outcomes) -> tuple[str, ...]:
     return name, *(percent(share, decimals=1) for share in outcomes)
 
 
-def record_table(policy: Policy, solver: Solver) -> Pausable[Table]:
+def record_table(policy: Policy, solver: Solver) -> Pausable[TextTable]:
     """The record of a policy that is not being explained, against Random and against Minimax."""
     rows = []
     for name in "random", "minimax":
         outcomes = yield from solver.outcomes(policy, as_policy(name), policy.seat)
         rows.append(record_row(names.label(name), outcomes))
-    return Table([("Against", "wins", "draws", "loses"), *rows])
+    return TextTable([("Against", "wins", "draws", "loses"), *rows])
 
 
 def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
@@ -92,7 +92,7 @@ def _training(state: State, solver: Solver) -> Pausable[list[Block]]:
     wins, _, losses = zip(*records, strict=True)
     lines = [Series("wins", theme.bright(1), wins), Series("loses", theme.bright(-1), losses)]
     against = players.label(state.settings.opponent, state)
-    return [Note(f"Against {against}, after each stage of training:"), Curve(stages, lines)]
+    return [Note(f"Against {against}, after each stage of training:"), LineChart(stages, lines)]
 
 
 register(Lens(AGENT, "Agent", agent, tap=commands.play, selects_move=True))

@@ -8,9 +8,9 @@ from explain.report.figures import decimals_for, percent, signed
 
 from ..commands import COMMANDS
 from ..intents import Control, Intent
-from ..picture.blocks import Block, Buttons, Note, Passage, Title
+from ..picture.blocks import Block, Buttons, Note, Paragraph, Title
 from ..picture.board import Board
-from ..picture.charts import Bar, Columns, Sketch, Sketches
+from ..picture.charts import Bar, ColumnChart, SmallBoard, SmallBoards
 from ..solver import Pausable, Solver
 from ..state import playing, viewing
 from ..state.lens import BLINDFOLD, WHY, Lens, register
@@ -18,7 +18,7 @@ from ..state.model import ALL_CELLS, State
 from . import boards, commentary, content, players
 from .content import Content
 
-MOST_SKETCHES = 4
+MOST_IMAGINED = 4
 PANEL_IN_SIGHT = 326
 
 
@@ -30,7 +30,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     chances = explainer.partial_policy(decision.board, state.seen)
     move = content.likeliest_move(decision) if result.move is None else result.move
     habit = f"{commentary.habit(decision.board, move)} {percent(chances[move])} of the time"
-    guesses = explainer.guesses(decision.board, state.seen, MOST_SKETCHES)
+    guesses = explainer.guesses(decision.board, state.seen, MOST_IMAGINED)
     shares = [guess.share for guess in guesses]
     shares.append(round(1 - sum(shares), 9))
 
@@ -39,7 +39,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     # Hiding a cell changes what it imagines, and showing one asks what that cell adds.
     has_just_shown = state.selected is not None and not state.hides(state.selected)
     charts = [*gains, *imagined] if has_just_shown else [*imagined, *gains]
-    score = Passage(_score(result, state.seen))
+    score = Paragraph(_score(result, state.seen))
     blocks = [
         Title(f"{_sight(hidden)}, it {habit}"),
         *([*charts, score] if state.is_small else [score, *imagined, *gains]),
@@ -61,7 +61,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     return content.before_the_move(shown._replace(panel_in_sight=PANEL_IN_SIGHT), state)
 
 
-def gains_chart(result: Explanation, cell: int, seen: int) -> Columns:
+def gains_chart(result: Explanation, cell: int, seen: int) -> ColumnChart:
     """The Shapley formula as a picture: the mean of these nine bars is the cell's value."""
     gains, others = result.gains_by_size(cell), seen & ~(1 << cell)
     digits = min(3, decimals_for(gains))
@@ -69,7 +69,7 @@ def gains_chart(result: Explanation, cell: int, seen: int) -> Columns:
         Bar(str(size), 0, gain, signed(gain, digits)) for size, gain in enumerate(gains.tolist())
     ]
     now = result.game[others | 1 << cell] - result.game[others]
-    return Columns(bars, float(result.values[cell]), others.bit_count(), float(now))
+    return ColumnChart(bars, float(result.values[cell]), others.bit_count(), float(now))
 
 
 def _sight(hidden: list[int]) -> str:
@@ -92,9 +92,9 @@ def _score(result: Explanation, seen: int) -> str:
 
 
 def _imagined(guesses: list[Guess], rest: float, hidden: list[int]) -> list[Block]:
-    sketches = [Sketch(board, moves.tolist(), percent(share)) for board, share, moves in guesses]
+    small = [SmallBoard(board, moves.tolist(), percent(share)) for board, share, moves in guesses]
     others = f" Other boards share {percent(rest)}." if rest else ""
-    return [Note(f"What it imagines, and where it would play.{others}"), Sketches(sketches, hidden)]
+    return [Note(f"What it imagines, and where it would play.{others}"), SmallBoards(small, hidden)]
 
 
 def _gains(result: Explanation, cell: int, seen: int) -> list[Block]:

@@ -11,7 +11,7 @@ from explain.sverl.methods import SVERL_GLOBAL
 from .. import commands
 from ..commands import open_lens, play, select
 from ..intents import Control, PickFile
-from ..picture.blocks import Block, Buttons, Choices, Note, Passage, Table, Title
+from ..picture.blocks import Block, Buttons, Choices, Note, Paragraph, TextTable, Title
 from ..picture.board import Board, Legend
 from ..solver import Pausable, Solver
 from ..state.agents import Role
@@ -52,7 +52,7 @@ def difference(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         _views(state),
         *_habits(state, first, second),
-        Passage(_largest_gap(state, result)),
+        Paragraph(_largest_gap(state, result)),
         *(yield from _about_both(state, solver)),
         Note(f"{words.question(first.result)} {words.units(first.result)}"),
     ]
@@ -67,7 +67,7 @@ def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         _views(state),
         Title("What each relies on, overall"),
-        Passage(_largest_gap(state, result)),
+        Paragraph(_largest_gap(state, result)),
         *(yield from _about_both(state, solver)),
     ]
     return difference_content(state, result, blocks)._replace(headline="The difference overall")
@@ -130,7 +130,7 @@ def _habits(state: State, *decisions: Decision) -> list[Block]:
         often = percent(chances.max()) + (" each" if len(moves) > 1 else "")
         looks = f", and is swayed most by {content.cells_phrase(None, cells)}" if cells else ""
         name = players.full_label(state.name(role), state)
-        blocks.append(Passage(f"{name} plays {choice} ({often}){looks}."))
+        blocks.append(Paragraph(f"{name} plays {choice} ({often}){looks}."))
     return blocks
 
 
@@ -171,7 +171,7 @@ def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
     rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
     against = f"Against {players.label(state.settings.opponent, state)}"
     return [
-        Table([(against, "wins", "draws", "loses"), *rows]),
+        TextTable([(against, "wins", "draws", "loses"), *rows]),
         Buttons([walk] if count and not is_walking else []),
         Choices("Compare with", "", rivals),
         players.training("rival", state),

@@ -12,15 +12,15 @@ from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME
 from explain.tictactoe.rules import EMPTY_BOARD, to_move
 
-from ..picture.blocks import Block, Note, Passage, Title
+from ..picture.blocks import Block, Note, Paragraph, Title
 from ..picture.board import Board, Legend
-from ..picture.charts import Bar, Rows
+from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.model import State
 from . import boards, players
 
-WATCHED = 214
-"""How many points of a phone's panel stay in sight, where taps on the board change the panel."""
+PANEL_IN_SIGHT = 214
+"""How many points of a phone's panel stay in sight, where the user must follow it."""
 
 
 class Content(NamedTuple):
@@ -140,12 +140,12 @@ def what_matters(result: Explanation) -> str:
     return f"What matters most is seeing {cells_phrase(result.board, helpful or cells)}{harm}."
 
 
-def summary(result: Explanation) -> Passage:
+def summary(result: Explanation) -> Paragraph:
     """Names the cells that matter most, and gives the results when blind and when seeing all."""
-    return Passage(f"{what_matters(result)} {words.ends(result)}")
+    return Paragraph(f"{what_matters(result)} {words.ends(result)}")
 
 
-def waterfall(result: Explanation) -> Rows:
+def waterfall(result: Explanation) -> BarChart:
     """A chart that goes from the baseline to the full value, one cell at a time, largest first."""
 
     def level(label: str, worth: float) -> Bar:
@@ -157,7 +157,7 @@ def waterfall(result: Explanation) -> Rows:
         label = cell_phrase(result.board, cell).removeprefix("the ")
         start, value = bars[-1].end, values[cell]
         bars.append(Bar(label, start, start + value, signed(value, digits), cell))
-    return Rows([*bars, level("Sees all nine", float(result.full))])
+    return BarChart([*bars, level("Sees all nine", float(result.full))])
 
 
 def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float]) -> list[Block]:
@@ -173,4 +173,4 @@ def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float
 
 def without_numbers(state: State, title: str, text: str) -> Content:
     """The board with no colours, beside a message."""
-    return Content([boards.playable(boards.bare(state), state)], [Title(title), Passage(text)])
+    return Content([boards.playable(boards.bare(state), state)], [Title(title), Paragraph(text)])

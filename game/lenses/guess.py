@@ -7,7 +7,7 @@ from explain.report import words
 from explain.report.figures import signed
 
 from ..intents import Intent
-from ..picture.blocks import Alert, Block, Note, Passage, Title
+from ..picture.blocks import Alert, Block, Note, Paragraph, Title
 from ..state import viewing
 from ..state.lens import AGENT
 from ..state.model import State
@@ -35,7 +35,7 @@ def ask_or_judge(shown: Content, state: State) -> Content:
             move = f"{commentary.describe_move(result.board, state.played)}. "
     blocks: list[Block] = [
         Title("Which cell matters most?"),
-        Passage(f"{move}Guess the cell with the largest value, whatever its sign."),
+        Paragraph(f"{move}Guess the cell with the largest value, whatever its sign."),
         Note(words.question(result)),
     ]
     hint = [f"{content.press(state)} a cell to guess."]

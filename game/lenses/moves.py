@@ -7,8 +7,8 @@ from explain.report.names import cell_phrase, listing
 from explain.sverl.methods import SHAPLEY
 
 from ..commands import open_lens, play, select
-from ..picture.blocks import Buttons, Note, Passage, Title
-from ..picture.charts import Bar, Rows
+from ..picture.blocks import Buttons, Note, Paragraph, Title
+from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.lens import WHY, Lens, register
 from ..state.model import State
@@ -43,10 +43,10 @@ def every_move(state: State, solver: Solver) -> Pausable[Content]:
     ]
     blocks = [
         Title(f"How does seeing {CELL_NAMES[source]} sway every move?"),
-        Passage(
+        Paragraph(
             f"For {players.policy_label(state)}, seeing {cell_phrase(marks, source)} {effect}."
         ),
-        Rows(bars),
+        BarChart(bars),
         Note("Each figure is a change in a move's probability. Before rounding, they add up to 0."),
         *map(Note, words.notes(decision.explainer, decision.result)),
         Buttons([open_lens(WHY, "Done")._replace(name="done with moves")]),

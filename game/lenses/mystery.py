@@ -11,7 +11,7 @@ from explain.tictactoe.rules import to_move
 
 from ..commands import open_lens, select
 from ..intents import Control, Intent
-from ..picture.blocks import Alert, Block, Buttons, Note, Passage, Title
+from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state import challenge
 from ..state.agents import BLIND_SPOTS
@@ -68,11 +68,11 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         Title(f"Right: it is blind to {progress.flaw_name(flaw)}"),
         Buttons([onward]),
-        Passage(
+        Paragraph(
             f"Here {commentary.situation(board)}. Minimax plays {CELL_NAMES[move]} "
             f"{best_chance} of the time, and this agent {own_chance}."
         ),
-        Passage(
+        Paragraph(
             f"The colours show why. Seeing {progress.flaw_name(flaw)} is worth {best_worth} to "
             f"Minimax, and {own_worth} to this agent."
         ),
@@ -110,7 +110,7 @@ def _picking(state: State, introduction: str) -> list[Block]:
     """What to tap, and then a button to check it, or the news that it was wrong."""
     picked, how = _challenge(state), f"{content.press(state)} the cell, or two cells of the line."
     if not picked.suspects:
-        return [Passage(f"{introduction} {how}")]
+        return [Paragraph(f"{introduction} {how}")]
     name = progress.flaw_name(picked.suspects)
     if picked.is_checked:
         return [Alert(f"No, it is not blind to {name}. {how}")]
@@ -128,7 +128,7 @@ def _with_suspects(shown: Content, state: State) -> Content:
         boards=[board],
         hint=hint,
         headline="Name its blind spot",
-        panel_in_sight=content.WATCHED - 30,
+        panel_in_sight=content.PANEL_IN_SIGHT,
     )
 
 

@@ -4,7 +4,7 @@ from explain.report import words
 from explain.sverl.methods import SVERL_GLOBAL
 
 from ..commands import open_lens, select
-from ..picture.blocks import Buttons, Passage, Title
+from ..picture.blocks import Buttons, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state.lens import AGENT, Lens, register
 from ..state.model import State
@@ -22,7 +22,7 @@ def overall(state: State, solver: Solver) -> Pausable[Content]:
     reason = words.blank(explainer, result)
     blocks = [
         Title(words.question(result)),
-        Passage(reason) if reason else content.summary(result),
+        Paragraph(reason) if reason else content.summary(result),
         content.waterfall(result),
         *content.footnotes(explainer, result),
         Buttons([DONE]),

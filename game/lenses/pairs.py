@@ -9,9 +9,9 @@ from explain.report import words
 from explain.report.figures import decimals_for, largest_first, settled, shown, signed
 
 from ..commands import play, select
-from ..picture.blocks import Note, Passage, Title
+from ..picture.blocks import Note, Paragraph, Title
 from ..picture.board import Legend, Pair
-from ..picture.charts import Bar, Rows
+from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.lens import Lens, register
 from ..state.model import State
@@ -36,7 +36,7 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
         text = f"Seen together, {both} add {figure[1:]} {amount} than apart."
     blocks = [
         Title(title),
-        Passage(text),
+        Paragraph(text),
         chart(chosen),
         Note("A negative pair overlaps: one cell tells some of what the other would."),
         Note(f"{words.question(result)} {words.units(result)}"),
@@ -50,9 +50,9 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
     )
 
 
-def chart(chosen: list[Pair]) -> Rows:
+def chart(chosen: list[Pair]) -> BarChart:
     """A bar for each pair."""
-    return Rows(
+    return BarChart(
         [Bar(f"{CELL_NAMES[a]} with {CELL_NAMES[b]}", 0, v, text) for a, b, v, text in chosen]
     )
 

@@ -8,12 +8,12 @@ from explain.report.figures import percent, signed
 
 from .. import tour
 from ..intents import Control
-from ..picture.blocks import Alert, Block, Buttons, Passage, Title
-from ..picture.charts import Columns, Rows
+from ..picture.blocks import Alert, Block, Buttons, Paragraph, Title
+from ..picture.charts import BarChart, ColumnChart
 from ..solver import Pausable, Solver
 from ..state.model import State
 from ..tour import A1, B1, C1
-from .content import WATCHED, Content, decide, press
+from .content import PANEL_IN_SIGHT, Content, decide, press
 
 
 class Words(NamedTuple):
@@ -115,12 +115,12 @@ def content(number: int, state: State, solver: Solver) -> Pausable[Content]:
         **{CELL_NAMES[cell]: signed(result.values[cell]) for cell in (A1, B1, C1)},
     }
     blocks: list[Block] = [Title(said.title)]
-    blocks.append(Passage((said.after if is_done else said.before).format(**figures)))
+    blocks.append(Paragraph((said.after if is_done else said.before).format(**figures)))
     if not is_done:
         request = said.request.format(**figures)
         button = Buttons([Control("step", request, step.action)])
         blocks.append(button if step.has_button else Alert(request))
     if said.has_chart:
-        blocks += [block for block in shown.blocks if isinstance(block, Rows | Columns)]
+        blocks += [block for block in shown.blocks if isinstance(block, BarChart | ColumnChart)]
     hint = [f"Tour, step {number + 1} of {len(tour.STEPS)}.", "It uses the paper's setting."]
-    return shown._replace(blocks=blocks, hint=hint, panel_in_sight=WATCHED)
+    return shown._replace(blocks=blocks, hint=hint, panel_in_sight=PANEL_IN_SIGHT)

@@ -38,7 +38,7 @@ def added_to(shown: Content, kind: WalkKind, state: State, solver: Solver) -> Pa
         Control("done", "Done", playing.end_walk),
     ]
     header: list[Block] = [Heading(title), Buttons(controls), Alert(text)]
-    return shown._replace(blocks=[*header, *shown.blocks], panel_in_sight=content.WATCHED)
+    return shown._replace(blocks=[*header, *shown.blocks], panel_in_sight=content.PANEL_IN_SIGHT)
 
 
 def _winners_move(state: State) -> str:

@@ -9,7 +9,7 @@ from explain.tictactoe.rules import is_finished, legal_moves, to_move
 
 from ..commands import COMMANDS, open_lens, play
 from ..intents import Control
-from ..picture.blocks import Alert, Block, Buttons, Note, Passage, Title
+from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state import choosing, playing, viewing
 from ..state.history import History
@@ -28,7 +28,7 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
     if slip := review.turning_point(state.history):
         board = boards.with_tags(board, {state.history.moves[slip.place]: slip.symbol})
     blocks = [
-        *progress.header(state),
+        *(yield from progress.header(state, solver)),
         *_what_happened(state, decision),
         *(yield from _numbers(state, decision)),
         *([content.waterfall(result)] if content.top_cells(result) else []),
@@ -37,7 +37,8 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
     ]
     board = boards.playable(boards.with_result(board, result), state)
     hint, legend = _hint(state, decision), content.legend(state)
-    return Content([board], blocks, hint, legend, result.values, result)
+    in_sight = content.PANEL_IN_SIGHT if state.challenge else 0
+    return Content([board], blocks, hint, legend, result.values, result, panel_in_sight=in_sight)
 
 
 def _is_opening(state: State) -> bool:
@@ -104,10 +105,10 @@ def _numbers(state: State, decision: Decision) -> Pausable[list[Block]]:
     """The numbers in words."""
     explainer, result, name = decision.explainer, decision.result, players.policy_label(state)
     if reason := words.blank(explainer, result):
-        return [Passage(reason), Buttons((yield from _other_method(state, decision)))]
+        return [Paragraph(reason), Buttons((yield from _other_method(state, decision)))]
     if _is_opening(state):
         invitation = f"Make a move. {name} answers, and the colours show why."
-        return [Passage(f"{invitation} From the start, {content.what_matters(result).lower()}")]
+        return [Paragraph(f"{invitation} From the start, {content.what_matters(result).lower()}")]
     blocks: list[Block] = [content.summary(result)]
     if state.method.needs_estimate:
         truth = words.amount(result, explainer.true_value(decision.board))

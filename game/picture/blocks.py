@@ -11,7 +11,7 @@ from explain.report.colours import Colour
 
 from ..intents import Control
 from . import buttons, theme
-from .buttons import TOUCH
+from .buttons import TOUCH_SIZE
 from .canvas import LEFT, RIGHT, Canvas, columns
 
 LINE_SPACING = 1.38  # The height of a line, as a multiple of the text size.
@@ -46,7 +46,7 @@ def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: floa
 
 
 @dataclass(eq=False, repr=False)
-class Passage(Block):
+class Paragraph(Block):
     """A paragraph of text, wrapped to the width of the panel."""
 
     text: str
@@ -67,31 +67,31 @@ class Passage(Block):
         return f"{self.text}." if self.text[-1:].isalnum() else self.text
 
 
-class Title(Passage):
+class Title(Paragraph):
     """Large bold text at the top of a panel."""
 
     gap, scale, bold = 0.9, 1.2, True
 
 
-class Heading(Passage):
+class Heading(Paragraph):
     """Bold text that starts a section of a panel."""
 
     gap, bold = 1.1, True
 
 
-class Note(Passage):
+class Note(Paragraph):
     """A paragraph in smaller, dimmer text."""
 
     gap, scale, colour = 0.45, 0.88, theme.MUTED
 
 
-class Alert(Passage):
+class Alert(Paragraph):
     """A paragraph in a bright colour, to catch the eye."""
 
     colour = theme.ALERT
 
 
-class Notice(Passage):
+class Notice(Paragraph):
     """A message in a box about what has just happened, such as a file that could not be read."""
 
     scale = 0.92
@@ -115,11 +115,11 @@ class Buttons(Block):
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         rows = _split_into_rows(canvas, self.controls, area.w, size - 1, padding=10)
         for index, row in enumerate(rows):
-            line = FRect(area.x, area.y + index * (TOUCH + 6), area.w, TOUCH)
+            line = FRect(area.x, area.y + index * (TOUCH_SIZE + 6), area.w, TOUCH_SIZE)
             for rect, control in zip(columns(line, len(row), 6), row, strict=True):
                 frame = theme.BORDER if control.enabled else theme.RULE
                 buttons.chip(canvas, rect, control, size - 1, theme.PANEL, frame)
-        return max(0, len(rows) * (TOUCH + 6) - 3)
+        return max(0, len(rows) * (TOUCH_SIZE + 6) - 3)
 
 
 @dataclass(eq=False, repr=False)
@@ -133,13 +133,13 @@ class Choices(Block):
     gap: ClassVar[float] = 1.0
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        if canvas.is_still:
+        if canvas.for_export:
             return 0
         buttons.key_cap(canvas, self.key, area.right, area.y + size * LINE_SPACING / 2, theme.PANEL)
         y = area.y + Heading(self.title).draw(canvas, area, size)
         y += Note(self.meaning).draw(canvas, FRect(area.x, y, area.w, 0), size)
         for row in _split_into_rows(canvas, self.controls, area.w, size - 2, padding=10):
-            rect = FRect(area.x, y + 4, area.w, TOUCH)
+            rect = FRect(area.x, y + 4, area.w, TOUCH_SIZE)
             buttons.switch(canvas, rect, row, size - 2, theme.BACKGROUND)
             y = rect.bottom
         return y - area.y
@@ -150,7 +150,7 @@ class Choices(Block):
 
 
 @dataclass(eq=False, repr=False)
-class Table(Block):
+class TextTable(Block):
     """Rows of text, each with a name on the left and numbers on the right.
 
     The first row holds the headings of the columns.
@@ -164,7 +164,7 @@ class Table(Block):
         for index, (name, *figures) in enumerate(self.rows):
             y = area.y + (index + 0.5) * row_height
             colour = theme.MUTED if index == 0 else theme.TEXT
-            name, small = canvas.fitted(name, area.w - width * len(figures), size)
+            name, small = canvas.fit_text(name, area.w - width * len(figures), size)
             canvas.text(name, (area.x, y), small, colour)
             for place, figure in enumerate(reversed(figures)):
                 canvas.text(figure, (area.right - place * width, y), size, colour, RIGHT)
@@ -180,7 +180,7 @@ class Table(Block):
 
 
 @dataclass(eq=False, repr=False)
-class Term(Block):
+class KeyHelp(Block):
     """One line of the help: a key on the left, and what it does on the right."""
 
     term: str
@@ -191,7 +191,7 @@ class Term(Block):
         indent = size * 5.4
         left = Alert(self.term).draw(canvas, FRect(area.x, area.y, indent - 6, 0), size - 2)
         beside = FRect(area.x + indent, area.y, area.w - indent, 0)
-        return max(left, Passage(self.meaning).draw(canvas, beside, size - 2))
+        return max(left, Paragraph(self.meaning).draw(canvas, beside, size - 2))
 
     def spoken(self) -> str:
         return f"{self.term}: {self.meaning}."
@@ -204,9 +204,9 @@ def _split_into_rows(
 
     A saved picture shows no controls, so there the result is empty.
     """
-    if canvas.is_still or not controls:
+    if canvas.for_export or not controls:
         return []
     widest = max(canvas.width(control.label, size, bold=True) for control in controls)
-    most_per_row = max(1, int(room // max(TOUCH + padding, widest + padding)))
+    most_per_row = max(1, int(room // max(TOUCH_SIZE + padding, widest + padding)))
     per_row = ceil(len(controls) / ceil(len(controls) / most_per_row))
     return [controls[start : start + per_row] for start in range(0, len(controls), per_row)]

@@ -11,7 +11,7 @@ from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, RIGHT, Canvas, columns
 
-TOUCH = 44  # The side of the smallest square that a finger can hit, in points.
+TOUCH_SIZE = 44  # The side of the smallest square that a finger can hit, in points.
 RADIUS = 8
 
 
@@ -31,7 +31,7 @@ def plain(canvas: Canvas, rect: FRect, control: Control, size: float, inset: flo
     right = face.right - 10 - key_cap(canvas, control.key, face.right - 8, rect.centery, fill)
     canvas.text(control.note, (right, rect.centery), size - 2, theme.MUTED, RIGHT)
     room = right - canvas.width(control.note, size - 2) - face.x - 14
-    label, size = canvas.fitted(control.label, room, size, bold=True)
+    label, size = canvas.fit_text(control.label, room, size, bold=True)
     ink = theme.TEXT if control.enabled else theme.FAINT
     canvas.text(label, (face.x + 10, rect.centery), size, ink, bold=True)
 
@@ -93,7 +93,7 @@ def key_cap(canvas: Canvas, key: str, right: float, y: float, fill: Colour) -> f
 
     Returns the width that it took. That is 0 if there is no key, or if the canvas shows no keys.
     """
-    if not (key and canvas.names_keys):
+    if not (key and canvas.shows_keys):
         return 0
     cap = FRect(0, 0, canvas.width(key, 12) + 12, 18).move_to(midright=(right, y))
     canvas.framed_box(cap, fill, theme.RULE, 4, thickness=1)
@@ -132,10 +132,10 @@ def _draw_centred_label(
     size: float,
     ink: Colour = theme.TEXT,
 ) -> None:
-    label, size = canvas.fitted(control.label, rect.w - 8, size, bold=True)
+    label, size = canvas.fit_text(control.label, rect.w - 8, size, bold=True)
     y = rect.centery
     if control.note:
-        note, _ = canvas.fitted(control.note, rect.w - 6, 12)
+        note, _ = canvas.fit_text(control.note, rect.w - 6, 12)
         canvas.text(note, (rect.centerx, y + 9), 12, theme.MUTED, CENTRE)
         y -= 8
     canvas.text(

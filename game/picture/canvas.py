@@ -63,9 +63,9 @@ class Canvas:
     """The name of the control that has the keyboard's focus."""
     selected: int | None = None
     """The cell that is selected."""
-    names_keys: bool = False
+    shows_keys: bool = False
     """Whether buttons show their keyboard keys."""
-    is_still: bool = False
+    for_export: bool = False
     """Whether this is for a saved picture, which shows no controls."""
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
@@ -184,7 +184,9 @@ class Canvas:
         """The width that one line of text would take, in points."""
         return theme.text_size(text, self._pixels(size), bold)[0] / self.scale
 
-    def fitted(self, text: str, room: float, size: float, bold: bool = False) -> tuple[str, float]:
+    def fit_text(
+        self, text: str, room: float, size: float, bold: bool = False
+    ) -> tuple[str, float]:
         """Fits one line of text into the width `room`. Returns the text and the size to use.
 
         The text shrinks first, down to size 12, and then loses its start. Only names of files are

@@ -34,7 +34,7 @@ class Bar(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Rows(Block):
+class BarChart(Block):
     """Horizontal bars on one axis, each with its label on the left and its number on the right.
 
     If each bar starts where the one above ends, the chart is a waterfall.
@@ -66,7 +66,7 @@ class Rows(Block):
 
 
 @dataclass(eq=False, repr=False)
-class Columns(Block):
+class ColumnChart(Block):
     """Vertical bars from zero, with a dashed line at the value `mean` and a dot on one bar."""
 
     bars: Sequence[Bar]
@@ -96,7 +96,7 @@ class Columns(Block):
         return height
 
 
-class Sketch(NamedTuple):
+class SmallBoard(NamedTuple):
     """One small board, as nine characters, with a caption below it."""
 
     board: str
@@ -106,20 +106,20 @@ class Sketch(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Sketches(Block):
+class SmallBoards(Block):
     """Up to four small boards in a row, on which the `hidden` cells are dark.
 
     Each move that the agent may play is a dot, whose area grows with the move's probability.
     """
 
-    sketches: Sequence[Sketch]
+    boards: Sequence[SmallBoard]
     hidden: Sequence[int]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         side = min((area.w - 3 * 12) / 4, size * (4 if size < 16 else 5.4)) // 3 * 3
-        for index, sketch in enumerate(self.sketches):
+        for index, small in enumerate(self.boards):
             board = FRect(area.x + index * (area.w - side) / 3, area.y, side, side)
-            for cell, (mark, chance) in enumerate(zip(sketch.board, sketch.chances, strict=True)):
+            for cell, (mark, chance) in enumerate(zip(small.board, small.chances, strict=True)):
                 rect = cell_rect(board, cell)
                 fill = theme.COVER if cell in self.hidden else theme.HOVER
                 canvas.box(rect.inflate(-2, -2), fill, 3)
@@ -128,12 +128,12 @@ class Sketches(Block):
                 elif chance > 1e-9:
                     canvas.dot(rect.center, max(3, rect.w * 0.55 * chance**0.5), theme.bright(1))
             foot = board.centerx, board.bottom + size * 0.8
-            canvas.text(sketch.caption, foot, size - 1, align=CENTRE, bold=True)
+            canvas.text(small.caption, foot, size - 1, align=CENTRE, bold=True)
         return side + size * 1.5
 
 
 class Series(NamedTuple):
-    """One line of a `Curve`. It has one share, from 0 to 1, for each point."""
+    """One line of a `LineChart`. It has one share, from 0 to 1, for each point."""
 
     label: str
     colour: Colour
@@ -141,7 +141,7 @@ class Series(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Curve(Block):
+class LineChart(Block):
     """A line chart from 0 to 100%, with one point for each control.
 
     A click anywhere in the column of a point presses its control.

@@ -165,7 +165,7 @@ class Fade:
         return {tile: mix(goal, self._from[tile], left**2) for tile, goal in self._to.items()}
 
 
-def png_of(shapes: Sequence[Shape], width: int, height: int) -> Generator[None, None, bytes]:
+def encode_png(shapes: Sequence[Shape], width: int, height: int) -> Generator[None, None, bytes]:
     """Paints the shapes, and returns the bytes of a PNG file.
 
     It is a generator that yields after each band of rows. Saving the whole picture at once, as

@@ -8,11 +8,11 @@ from ..commands import COMMANDS
 from ..lenses import players, review
 from ..picture import buttons, theme
 from ..picture.blocks import Block, Buttons, Choices, Notice, draw_blocks
-from ..picture.buttons import TOUCH
+from ..picture.buttons import TOUCH_SIZE
 from ..picture.canvas import Canvas, columns
 from ..picture.shapes import Box
 from ..state.model import State
-from . import controls, dialogs
+from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene
 from .sidebar import draw_bar, draw_column
@@ -25,8 +25,8 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
     """Lays a scene out for a window of `size` pixels, with `ratio` of them to a CSS pixel."""
     state, content = scene.state, scene.content
     layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
-    names_keys = layout.kind == "wide" and not state.touch
-    canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, names_keys)
+    shows_keys = layout.kind == "wide" and not state.touch
+    canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
     elif scene.dialog:
@@ -57,8 +57,8 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     if scene.dialog:
         return
     blocks = [Notice(scene.notice), *scene.content.blocks]
-    _draw_panel(canvas, panel, layout.text_size, state, blocks, foot=TOUCH + 18)
-    foot = FRect(panel.x + 14, panel.bottom - TOUCH - 14, panel.w - 28, TOUCH)
+    _draw_panel(canvas, panel, layout.text_size, state, blocks, foot=TOUCH_SIZE + 18)
+    foot = FRect(panel.x + 14, panel.bottom - TOUCH_SIZE - 14, panel.w - 28, TOUCH_SIZE)
     if state.tour:
         _draw_top(canvas, foot, state)
     else:
@@ -105,7 +105,7 @@ def _draw_tabs(canvas: Canvas, panel: FRect, size: float, state: State) -> FRect
     """Draws the tabs at the top of the panel, and returns the rest of it."""
     if state.tour:
         return panel.inflate(0, -8)
-    row = FRect(panel.x + _margin(size) - 6, panel.y, panel.w - 2 * _margin(size) + 12, TOUCH)
+    row = FRect(panel.x + _margin(size) - 6, panel.y, panel.w - 2 * _margin(size) + 12, TOUCH_SIZE)
     if size > 15:
         row.h += 6
     buttons.tabs(canvas, row, controls.tabs(state), min(size, 15))
@@ -127,13 +127,20 @@ def _draw_panel(
 
 
 def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None:
+    dialog, margin = scene.dialog, _margin(size)
+    assert dialog
     canvas.box(area, theme.PANEL, RADIUS)
-    close = FRect(area.right - 72 - 8, area.y + 6, 72, TOUCH)
-    title, points = canvas.fitted(dialogs.title(scene.state), area.w - 110, size * 1.25, bold=True)
-    canvas.text(title, (area.x + _margin(size), close.centery), points, bold=True)
-    buttons.chip(canvas, close, COMMANDS["close"], 15, theme.BACKGROUND)
-    window = FRect(area.x, close.bottom + 2, area.w, area.bottom - close.bottom - 8)
-    _draw_scrolling(canvas, window, size, scene.state, [Notice(scene.notice), *scene.dialog])
+    row = FRect(0, area.y + 6, 76 * len(dialog.buttons) - 4, TOUCH_SIZE).move_to(
+        right=area.right - 8
+    )
+    title, points = canvas.fit_text(dialog.title, row.x - area.x - margin, size * 1.25, bold=True)
+    canvas.text(title, (area.x + margin, row.centery), points, bold=True)
+    for rect, control in zip(columns(row, len(dialog.buttons), 4), dialog.buttons, strict=True):
+        buttons.chip(canvas, rect, control, 15, theme.BACKGROUND)
+    inside = FRect(area.x + margin, row.bottom + 2, area.w - 2 * margin, 0)
+    top = draw_blocks(canvas, inside, dialog.pinned, size)
+    window = FRect(area.x, top, area.w, area.bottom - top - 6)
+    _draw_scrolling(canvas, window, size, scene.state, [Notice(scene.notice), *dialog.blocks])
 
 
 def _draw_scrolling(

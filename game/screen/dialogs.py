@@ -1,7 +1,8 @@
 """What opens over the panel: the menu, settings, sharing, help, and the questions about a file."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from explain.report.names import full_label, listing
 
@@ -9,7 +10,7 @@ from .. import commands, link_agents
 from ..commands import COMMANDS, OTHER_KEYS, open_lens
 from ..intents import Control, Share
 from ..lenses import agent, players, setting_label
-from ..picture.blocks import Block, Buttons, Choices, Heading, Note, Passage, Term
+from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
 from ..solver import Pausable, Solver
 from ..state import choosing, loading, playing, viewing
 from ..state.agents import Import
@@ -32,18 +33,25 @@ class Sharer(Protocol):
     offers_one_file: bool
 
 
-def title(state: State) -> str:
-    """The title of the open dialog."""
-    return state.dialog.capitalize() or "How does it play?"
+class DialogContent(NamedTuple):
+    """What a dialog shows."""
+
+    title: str
+    blocks: Sequence[Block]
+    pinned: Sequence[Block] = ()
+    """These stay in sight while the other blocks scroll."""
+    buttons: Sequence[Control] = (COMMANDS["close"],)
+    """Beside the title."""
 
 
-def blocks(state: State, solver: Solver, host: Sharer) -> Pausable[list[Block]]:
-    """The contents of the open dialog. There are none if no dialog is open."""
+def open_dialog(state: State, solver: Solver, host: Sharer) -> Pausable[DialogContent | None]:
+    """The contents of the dialog that is open, if one is."""
     if state.dialog == "share":
-        return _share(state, host)
+        return DialogContent("Share", _share(state, host))
     if state.dialog:
-        return {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
-    return (yield from _questions(state.imports[0], solver)) if state.imports else []
+        blocks = {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
+        return DialogContent(state.dialog.capitalize(), blocks)
+    return (yield from _questions(state.imports[0], solver)) if state.imports else None
 
 
 def link_caveat(state: State) -> str:
@@ -145,45 +153,42 @@ def _help(state: State) -> list[Block]:
     keys = [(each.keys.replace(" ", " or "), each.help) for each in commands.with_keys()]
     keys = [OTHER_KEYS[0], *keys, *OTHER_KEYS[1:]]
     return [
-        Passage(
+        Paragraph(
             "You play, the agent answers, and the colours show which cells it needed to see. "
             "Seeing a teal cell helps it. Seeing a striped pink one misleads it."
         ),
-        Passage(
+        Paragraph(
             "Each number is a Shapley value: that cell's fair share of the difference between "
             "playing blind and seeing the whole board. It is not how good a move there would be."
         ),
-        Passage(
+        Paragraph(
             "Shapley shares out the chance of one move or of every move, SVERL-P the score, and "
             f"Value the outlook. {hold} a cell to select it without playing."
         ),
-        Passage("In the list of moves, ?? marks a blunder that loses, and ? a missed win."),
+        Paragraph("In the list of moves, ?? marks a blunder that loses, and ? a missed win."),
         Buttons([COMMANDS["tour"]._replace(name="take tour", label="Take the tour")]),
-        *([] if state.touch else [Heading("Keys"), *(Term(*key) for key in keys)]),
+        *([] if state.touch else [Heading("Keys"), *(KeyHelp(*key) for key in keys)]),
     ]
 
 
-def _questions(file: Import, solver: Solver) -> Pausable[list[Block]]:
+def _questions(file: Import, solver: Solver) -> Pausable[DialogContent]:
     """The import dialog: every question that changes the play, and the record under its answers."""
-    form, asked = file.source.form(file.numbers), []
-    for index, question in enumerate(form.questions):
+    form = file.source.form(file.numbers)
+    name = full_label(form.policy.name)
+    blocks: list[Block] = [Note(f"Answer as the code that saved {name} would play it.")]
+    for question, chosen in zip(form.questions, form.chosen, strict=True):
+        others = [word for word in form.chosen if word != chosen]
         answers = [
             Control(
                 f"answer {word}",
                 meaning,
-                partial(
-                    loading.answer,
-                    ",".join([word, *form.chosen[:index], *form.chosen[index + 1 :]]),
-                ),
-                lit=word == form.chosen[index],
+                partial(loading.answer, ",".join([word, *others])),
+                lit=word == chosen,
             )
             for word, meaning in question.answers.items()
         ]
-        asked.append(Choices(question.text, "", answers))
-    name = full_label(form.policy.name)
-    return [
-        Note(f"Answer as the code that saved {name} would. It then has this record:"),
-        (yield from agent.record_table(form.policy, solver)),
-        Buttons([Control("open file", "Open", loading.accept_answers, lit=True)]),
-        *asked,
-    ]
+        blocks.append(Choices(question.text, "", answers))
+    record = yield from agent.record_table(form.policy, solver)
+    accept = Control("open file", "Open", loading.accept_answers, lit=True)
+    cancel = COMMANDS["close"]._replace(label="Cancel")
+    return DialogContent("How it plays", blocks, [record], [cancel, accept])

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from pygame import FRect
 
-from ..picture.buttons import TOUCH
+from ..picture.buttons import TOUCH_SIZE
 
 WIDE = (1280, 720)
 GAP = 6
@@ -70,27 +70,27 @@ def _wide(zoom: float, whole: FRect, boards: int) -> Layout:
     board.center = middle.centerx, top + 72 + side / 2
     status = FRect(middle.x, top, middle.w, 62)
     legend = FRect(middle.x, board.bottom + 8, middle.w, LEGEND)
-    moves = FRect(middle.centerx - side / 2, top + side + 160 - TOUCH, side, TOUCH)
+    moves = FRect(middle.centerx - side / 2, top + side + 160 - TOUCH_SIZE, side, TOUCH_SIZE)
     return Layout("wide", zoom, whole, controls, status, board, legend, panel, 16, moves)
 
 
 def _landscape(zoom: float, whole: FRect, boards: int) -> Layout:
     inner = whole.inflate(-16, -12)
-    width = min(inner.w - 310, inner.h - TOUCH - LEGEND + 4 if boards == 1 else inner.w / 2)
-    status = FRect(inner.x, inner.y - 4, max(width, min(264, inner.w - 306)), TOUCH)
+    width = min(inner.w - 310, inner.h - TOUCH_SIZE - LEGEND + 4 if boards == 1 else inner.w / 2)
+    status = FRect(inner.x, inner.y - 4, max(width, min(264, inner.w - 306)), TOUCH_SIZE)
     board = FRect(0, 0, width, _board_height(width, boards))
     board.center = status.centerx, (status.bottom + inner.bottom - LEGEND + 4) / 2
     legend = FRect(status.x, board.bottom, status.w, LEGEND)
-    controls = FRect(status.right + 8, inner.y, inner.right - status.right - 8, TOUCH)
-    panel = FRect(controls.x, controls.bottom + GAP, controls.w, inner.h - TOUCH - GAP)
+    controls = FRect(status.right + 8, inner.y, inner.right - status.right - 8, TOUCH_SIZE)
+    panel = FRect(controls.x, controls.bottom + GAP, controls.w, inner.h - TOUCH_SIZE - GAP)
     return Layout("landscape", zoom, whole, controls, status, board, legend, panel, 14)
 
 
 def _portrait(zoom: float, whole: FRect, in_sight: float, boards: int) -> Layout:
     """One column, which scrolls as a whole. The panel is as long as what it holds."""
     across = min(whole.w - 16, 560)
-    controls = FRect((whole.w - across) / 2, GAP, across, TOUCH)
-    status = controls.move(0, TOUCH)
+    controls = FRect((whole.w - across) / 2, GAP, across, TOUCH_SIZE)
+    status = controls.move(0, TOUCH_SIZE)
     spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
     width = min(across, max(200, spare)) if boards == 1 else across
     board = FRect(0, 0, width, _board_height(width, boards)).move_to(midtop=status.midbottom)

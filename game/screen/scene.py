@@ -1,6 +1,5 @@
 """A state with all that follows from it, ready to be drawn or spoken."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from explain import CELL_NAMES
@@ -11,7 +10,7 @@ from explain.tictactoe.rules import is_finished, to_move
 from .. import lenses
 from ..lenses import players
 from ..lenses.content import Content, NothingToShow, without_numbers
-from ..picture.blocks import Block, Title
+from ..picture.blocks import Title
 from ..solver import Pausable, Solver
 from ..state.history import UNKNOWN, USER
 from ..state.model import State
@@ -23,7 +22,7 @@ class Scene(NamedTuple):
 
     state: State
     content: Content
-    dialog: Sequence[Block] = ()
+    dialog: dialogs.DialogContent | None = None
     notice: str = ""
 
 
@@ -38,7 +37,7 @@ def scene_of(
         content = without_numbers(state, "Nothing to explain yet", str(reason))
     except ValueError as error:  # A user's function fails under these settings.
         content = without_numbers(state, "There are no values to show", str(error))
-    dialog = (yield from dialogs.blocks(state, solver, host)) if host else []
+    dialog = (yield from dialogs.open_dialog(state, solver, host)) if host else None
     return Scene(state, content, dialog, notice)
 
 
@@ -83,7 +82,7 @@ def spoken(scene: Scene, focused: str) -> str:
         figure = cells[state.selected].figure
         parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
     if scene.dialog:
-        blocks = [Title(dialogs.title(state)), *scene.dialog]
+        blocks = [Title(scene.dialog.title), *scene.dialog.pinned, *scene.dialog.blocks]
         return " ".join(filter(None, [*parts, *(block.spoken() for block in blocks)]))
     if history.at:
         mover = to_move(history.boards[history.at - 1])

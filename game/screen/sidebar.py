@@ -59,7 +59,7 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     quiet = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
     if state.undo_stack:
         quiet.insert(0, COMMANDS["undo"])
-    width = max(buttons.TOUCH, min(62, (area.w - 176) / len(quiet) - 4))
+    width = max(buttons.TOUCH_SIZE, min(62, (area.w - 176) / len(quiet) - 4))
     left = FRect(area.topleft, (area.w - (width + 4) * len(quiet), area.h))
     policy = players.choice("policy", state.settings.policy, state)
     variant = next(control for control in controls.variants(state) if control.lit)

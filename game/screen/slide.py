@@ -11,7 +11,7 @@ from ..lenses.content import before_the_move
 from ..picture import theme
 from ..picture.blocks import Note, draw_blocks
 from ..picture.canvas import Canvas
-from ..picture.shapes import png_of
+from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
 from ..state.lens import CHALLENGE_LENSES
 from ..state.model import OPENING, State
@@ -40,7 +40,7 @@ def slide(state: State, solver: Solver) -> Pausable[tuple[bytes, Scene]]:
     )
     for size in range(19, 8, -2):  # The largest that fits.
         yield None
-        canvas = Canvas(SCALE, selected=scene.state.selected, is_still=True)
+        canvas = Canvas(SCALE, selected=scene.state.selected, for_export=True)
         canvas.box(panel, theme.PANEL, 12)
         if (
             draw_blocks(canvas, panel.inflate(-48, -36), scene.content.blocks, size)
@@ -50,7 +50,7 @@ def slide(state: State, solver: Solver) -> Pausable[tuple[bytes, Scene]]:
     draw_stage(canvas, layout, scene)
     Note(_setup(state)).draw(canvas, FRect(32, 674, WIDE[0] - 64, 0), 17)
     width, height = (round(side * SCALE) for side in WIDE)
-    return (yield from png_of(canvas.shapes, width, height)), scene
+    return (yield from encode_png(canvas.shapes, width, height)), scene
 
 
 def _setup(state: State) -> str:

@@ -5,7 +5,7 @@ from pygame import FRect
 from ..lenses import cell_intent, review
 from ..picture import buttons, theme
 from ..picture.board import draw_board, draw_legend
-from ..picture.buttons import TOUCH
+from ..picture.buttons import TOUCH_SIZE
 from ..picture.canvas import CENTRE, Canvas, columns
 from . import controls
 from .layout import Layout
@@ -18,7 +18,7 @@ def draw_stage(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     areas = columns(layout.board, len(content.boards), 10)
     for index, (area, board) in enumerate(zip(areas, content.boards, strict=True)):
         square = FRect(area.x, area.bottom - area.w, area.w, area.w)
-        caption, size = canvas.fitted(board.caption, area.w, layout.text_size - 1, bold=True)
+        caption, size = canvas.fit_text(board.caption, area.w, layout.text_size - 1, bold=True)
         canvas.text(caption, (area.centerx, area.y + 11), size, align=CENTRE, bold=True)
         draw_board(canvas, square, board, cell_intent(state), tiles=9 * index)
     if content.legend:
@@ -29,14 +29,14 @@ def draw_stage(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         _draw_moves(canvas, layout.moves, scene)
     elif not (wide or state.tour):
         ends = (
-            FRect(status.topleft, (TOUCH, TOUCH)),
-            FRect(status.right - TOUCH, status.y, TOUCH, TOUCH),
+            FRect(status.topleft, (TOUCH_SIZE, TOUCH_SIZE)),
+            FRect(status.right - TOUCH_SIZE, status.y, TOUCH_SIZE, TOUCH_SIZE),
         )
         for rect, control in zip(ends, controls.arrows(state), strict=True):
             buttons.chip(canvas, rect, control, 24, theme.BACKGROUND)
-        status = status.inflate(-2 * TOUCH, 0)
-    title = headline(scene, for_player=not canvas.is_still)
-    title, size = canvas.fitted(title, status.w, 26 if wide else 17, bold=True)
+        status = status.inflate(-2 * TOUCH_SIZE, 0)
+    title = headline(scene, for_player=not canvas.for_export)
+    title, size = canvas.fit_text(title, status.w, 26 if wide else 17, bold=True)
     canvas.text(title, (status.centerx, status.y + status.h * 0.33), size, align=CENTRE, bold=True)
     size = 16 if wide else 12
     hints = (" ".join(content.hint[:count]).strip() for count in range(len(content.hint), 0, -1))

@@ -98,7 +98,7 @@ def test_a_function_goes_into_a_link_if_it_picks_one_move():
     state = link.read(link.for_agent(policy, "X........"))[0]
     assert state.explained == "X........" and state.player("policy").probabilities("X........")[8]
     with pytest.raises(ValueError, match="as a file"):
-        link.for_agent(as_policy(lambda view: range(1, 10), numbers="weights,begins=x"))
+        link.for_agent(as_policy(lambda view: range(1, 10), numbers="weights"))
 
 
 @pytest.mark.parametrize(
