@@ -7,7 +7,8 @@ from manual import ROOT
 
 PAGE = (ROOT / "docs/teaching.md").read_text("utf-8")
 EXERCISES = re.findall(r"(?s)### \d\..*?    #(\S+).*?Answer:(.*?)(?=###|\Z)", PAGE)
-KEYS = ["5", "7", "", "", "m", ""]
+STEPS = ["5", "7", "", "", "m", "hint 9 check"]
+"""Keys to press, and the names of buttons to click."""
 
 
 def test_there_are_six_and_the_lesson_takes_fifty_minutes():
@@ -20,6 +21,9 @@ def test_there_are_six_and_the_lesson_takes_fifty_minutes():
 def test_the_answers(game, number):
     link, answer = EXERCISES[number]
     assert game.open(link).report["link"] == link
-    seen = f"{game.words} {game.said} {game.press(KEYS[number]).words} {game.said}".lower()
+    seen = f"{game.words} {game.said}".lower()
+    for step in STEPS[number].split():
+        game.press(step) if len(step) == 1 else game.click(step)
+        seen += f" {game.words} {game.said}".lower()
     claims = re.findall(r"\*\*(.*?)\*\*", " ".join(answer.split()))
     assert len(claims) >= 2 and [claim for claim in claims if claim.lower() not in seen] == []
