@@ -62,6 +62,7 @@ class App:
     async def run(self) -> None:
         """Runs frames until the window is closed."""
         gc.freeze()  # What the imports made stays for good, so no collection need go through it.
+        gc.enable()  # It is off during the imports, for a quicker start.
         while self.running:
             started = time.perf_counter()
             self.frame()

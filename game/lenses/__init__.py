@@ -39,13 +39,9 @@ def content_of(state: State, solver: Solver) -> Pausable[Content]:
         content = guess.ask_or_judge(content, state)
     if state.walk and state.walk.kind in state.lens.walks:
         content = yield from walk_header.added_to(content, state.walk.kind, state, solver)
-    if state.lens_name in CHALLENGE_LENSES:  # These keep to the usual settings.
-        return content
-    note = Note(_changed_settings(state))
-    is_cramped = state.is_small and content.panel_in_sight and not state.challenge
-    return content._replace(
-        blocks=[*content.blocks, note] if is_cramped else [note, *content.blocks]
-    )
+    if state.lens_name not in CHALLENGE_LENSES:  # Those keep to the usual settings.
+        content = _with_changed_settings(content, state)
+    return (yield from mystery.added_to(content, state, solver)) if state.challenge else content
 
 
 def _waiting_for_file(state: State) -> Content:
@@ -58,8 +54,8 @@ def _waiting_for_file(state: State) -> Content:
     return content._replace(blocks=[*content.blocks, load], headline="Waiting for a file")
 
 
-def _changed_settings(state: State) -> str:
-    """Names each setting that is not as in a new game, since every number depends on them."""
+def _with_changed_settings(content: Content, state: State) -> Content:
+    """Adds a line that names each setting that is not as in a new game."""
     now, usual = vars(state.settings), vars(OPENING.settings)
     names = ["hidden", "gamma", "loss", "seat"]
     changed = [
@@ -67,7 +63,11 @@ def _changed_settings(state: State) -> str:
     ]
     if state.is_small and now["opponent"] != usual["opponent"]:  # A wide screen always names it.
         changed.insert(0, f"Opponent: {players.label(now['opponent'], state)}.")
-    return " ".join(changed)
+    note = Note(" ".join(changed))
+    is_cramped = state.is_small and content.panel_in_sight
+    return content._replace(
+        blocks=[*content.blocks, note] if is_cramped else [note, *content.blocks]
+    )
 
 
 def setting_label(value: str | float) -> str:

@@ -15,7 +15,7 @@ from ..solver import Pausable, Solver
 from ..state import challenge, loading
 from ..state.lens import AGENT, COMPARE, Lens, register
 from ..state.model import ALL_CELLS, State
-from . import content, players, progress, why
+from . import content, players, why
 from .content import Content
 
 
@@ -41,7 +41,6 @@ def agent(state: State, solver: Solver) -> Pausable[Content]:
         TextTable([("Against", "wins", "draws", "loses"), *rows]),
         Buttons(_controls(state, bool(worst.line), has_faults)),
         *(yield from _training(state, solver)),
-        *progress.picker(state),
         *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
         Note("The worst case is an opponent that knows its habits. Rates are rounded."),
     ]

@@ -1,28 +1,39 @@
-"""The challenge's own screens: the hint, naming the blind spot, and the answer."""
+"""The challenge: its header in the Why tab, the hint, naming the blind spot, and the answer."""
 
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from explain import CELL_NAMES, Settings
+from explain import CELL_NAMES, Settings, as_policy
 from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import to_move
 
 from ..commands import open_lens, select
 from ..intents import Control, Intent
-from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
+from ..picture.blocks import Alert, Block, Buttons, Choices, Note, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state import challenge
 from ..state.agents import BLIND_SPOTS
 from ..state.history import History
-from ..state.lens import ANSWER, COMPARE, HINT, NAMING, WHY, Lens, register
+from ..state.lens import AGENT, ANSWER, COMPARE, HINT, NAMING, WHY, Lens, register
 from ..state.model import OPENING, OTHER, Challenge, Match, State
-from . import boards, commentary, compare, content, progress
+from . import boards, commentary, compare, content
 from .content import Content
 
 BACK = open_lens(WHY, "Back to the game")._replace(name="back to game")
+NEXT = Control("next challenge", "Next challenge", challenge.start_next)
 BLUNDERS_TRIED = 12
+
+
+def added_to(shown: Content, state: State, solver: Solver) -> Pausable[Content]:
+    """A lens's content during a challenge: Why gains a header, and Agent the list of challenges."""
+    if state.lens_name == AGENT:
+        return shown._replace(blocks=[*shown.blocks, _picker(state)])
+    if state.lens_name != WHY or state.walk:
+        return shown
+    blocks = [*(yield from _header(state, solver)), *shown.blocks]
+    return shown._replace(blocks=blocks, panel_in_sight=content.PANEL_IN_SIGHT)
 
 
 def naming(state: State, solver: Solver) -> Pausable[Content]:
@@ -64,16 +75,16 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
     move = content.likeliest_move(best)
     own_worth, best_worth = (signed(each.result.values[list(flaw)].sum()) for each in (own, best))
     own_chance, best_chance = (percent(each.chances[move]) for each in (own, best))
-    onward = progress.NEXT if found.is_beaten else Control("beat", "Now beat it", challenge.play_on)
+    onward = NEXT if found.is_beaten else Control("beat", "Now beat it", challenge.play_on)
     blocks = [
-        Title(f"Right: it is blind to {progress.flaw_name(flaw)}"),
+        Title(f"Right: it is blind to {_flaw_name(flaw)}"),
         Buttons([onward]),
         Paragraph(
             f"Here {commentary.situation(board)}. Minimax plays {CELL_NAMES[move]} "
             f"{best_chance} of the time, and this agent {own_chance}."
         ),
         Paragraph(
-            f"The colours show why. Seeing {progress.flaw_name(flaw)} is worth {best_worth} to "
+            f"The colours show why. Seeing {_flaw_name(flaw)} is worth {best_worth} to "
             f"Minimax, and {own_worth} to this agent."
         ),
         Buttons([BACK]),
@@ -82,6 +93,63 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
     over = ["% is how often each plays there."]
     legend = content.legend(comparing)
     return Content(pair, blocks, over, legend, own.result.values, headline="Where it matters")
+
+
+def _header(state: State, solver: Solver) -> Pausable[list[Block]]:
+    """Says how far the user has got, and offers the way on."""
+    progress = _challenge(state)
+    title = f"Challenge {progress.number} of {len(BLIND_SPOTS)}"
+    if not progress.is_named:
+        text = (yield from _introduction(state, solver)) if state.history == History() else ""
+        if progress.is_beaten:
+            text = "You have beaten it. Now name its blind spot."
+        title = title if text else f"Challenge {progress.number}: find its blind spot"
+        return [Title(title), Paragraph(text), Buttons([open_lens(HINT), open_lens(NAMING)])]
+    flaw = _flaw_name(BLIND_SPOTS[progress.number])
+    if not progress.is_beaten:
+        text = f"It is blind to {flaw}. Use that to beat it."
+        return [
+            Title(title),
+            Paragraph(text),
+            Buttons([open_lens(ANSWER), NEXT._replace(label="Skip")]),
+        ]
+    text = f"You found {flaw}, and beat it. That is {len(state.done)} of {len(BLIND_SPOTS)} done."
+    return [Title(f"Challenge {progress.number} is done"), Paragraph(text), Buttons([NEXT])]
+
+
+def _picker(state: State) -> Choices:
+    """A button for each challenge, which says whether it is done."""
+    controls = [
+        Control(
+            f"challenge {number}",
+            str(number),
+            partial(challenge.start, number),
+            note="done" if number in state.done else "",
+            lit=number == _challenge(state).number,
+        )
+        for number in BLIND_SPOTS
+    ]
+    return Choices("Challenges", "The easier ones come first.", controls)
+
+
+def _flaw_name(cells: tuple[int, ...]) -> str:
+    """Such as "c1", "the left column" or "the diagonal from a3"."""
+    first = commentary.either(cells[:1])
+    if len(cells) == 1:
+        return first
+    line = commentary.LINE_NAMES[cells[0], cells[1], cells[2]]
+    return f"the diagonal from {first}" if line == "diagonal" else f"the {line}"
+
+
+def _introduction(state: State, solver: Solver) -> Pausable[str]:
+    opponent = as_policy("random")
+    own = (yield from solver.outcomes(state.player("policy"), opponent, "either")).win
+    best = (yield from solver.outcomes(as_policy("minimax"), opponent, "either")).win
+    decimals = 1 if percent(own) == percent(best) else 0
+    return (
+        f"This agent wins {percent(own, decimals)} of its games against Random, and Minimax "
+        f"{percent(best, decimals)}. It has one blind spot."
+    )
 
 
 def _challenge(state: State) -> Challenge:
@@ -111,7 +179,7 @@ def _picking(state: State, introduction: str) -> list[Block]:
     picked, how = _challenge(state), f"{content.press(state)} the cell, or two cells of the line."
     if not picked.suspects:
         return [Paragraph(f"{introduction} {how}")]
-    name = progress.flaw_name(picked.suspects)
+    name = _flaw_name(picked.suspects)
     if picked.is_checked:
         return [Alert(f"No, it is not blind to {name}. {how}")]
     check = Control("check", f"It is blind to {name}", challenge.check_suspects, lit=True)

@@ -15,7 +15,7 @@ from ..state import choosing, playing, viewing
 from ..state.history import History
 from ..state.lens import WHY, Lens, register
 from ..state.model import ALL_CELLS, OTHER, State
-from . import boards, commentary, content, players, progress, review
+from . import boards, commentary, content, players, review
 from .content import Content, Decision
 
 
@@ -28,7 +28,6 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
     if slip := review.turning_point(state.history):
         board = boards.with_tags(board, {state.history.moves[slip.place]: slip.symbol})
     blocks = [
-        *(yield from progress.header(state, solver)),
         *_what_happened(state, decision),
         *(yield from _numbers(state, decision)),
         *([content.waterfall(result)] if content.top_cells(result) else []),
@@ -37,8 +36,7 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
     ]
     board = boards.playable(boards.with_result(board, result), state)
     hint, legend = _hint(state, decision), content.legend(state)
-    in_sight = content.PANEL_IN_SIGHT if state.challenge else 0
-    return Content([board], blocks, hint, legend, result.values, result, panel_in_sight=in_sight)
+    return Content([board], blocks, hint, legend, result.values, result)
 
 
 def _is_opening(state: State) -> bool:
