@@ -10,7 +10,7 @@ from functools import cache
 import direct
 import numpy as np
 
-from explain import positions
+from explain import AmbiguousPolicy, as_policy, positions
 
 SWAP = str.maketrans("XO", "OX")
 
@@ -72,24 +72,16 @@ def learnt(games, seed=0, mark=None, first="X"):
     return dict(table)
 
 
-def learnt_afterstates(games, mark, first, start):
-    """As in Sutton and Barto's first chapter: {board after its move: value from 0 to 1}."""
-    luck, values = random.Random(0), {}
-    for _ in range(games):
-        board, turn, seen = "." * 9, luck.choice(first), []
-        while "." in board and not is_won(board):
-            options = [after(board, cell, turn) for cell in free(board)]
-            board = luck.choice(options)
-            if mark in (None, turn) and luck.random() > 0.3:
-                board = max(options, key=lambda b: (values.get(b, start), luck.random()))
-            seen.append((board, turn))
-            turn = turn.translate(SWAP)
-        targets = {turn: 0.0, turn.translate(SWAP): 1.0} if is_won(board) else {"X": 0.1, "O": 0.1}
-        for board, player in reversed(seen):
-            if mark in (None, player):
-                old = values.get(board, start)
-                targets[player] = values[board] = old + 0.2 * (targets[player] - old)
-    return values
+def answered(source, *words):
+    """Opens a file or a dict, with these answers where they are asked for and else the commonest."""
+    try:
+        return as_policy(source)
+    except AmbiguousPolicy as doubt:
+        wanted = [*words, "split-ties", "not-symmetric"]
+        chosen = [
+            next((w for w in wanted if w in q.answers), [*q.answers][0]) for q in doubt.questions
+        ]
+        return as_policy(source, numbers=",".join(chosen))
 
 
 def greedy(table):
@@ -228,6 +220,16 @@ JSON_SHAPES = {
         mark: nested(str)({b: q for b, q in table.items() if mover(b) == mark}) for mark in "XO"
     },
     "records": lambda table: [{"state": b, "action": c, "value": v} for b, c, v in triples(table)],
+    "other letters": nested(
+        lambda b: "".join({".": str(at + 1), "X": "a", "O": "b"}[m] for at, m in enumerate(b)),
+        lambda c: str(c + 1),
+    ),
+    "by cell, as pandas has it": lambda table: {
+        str(cell): {spaced(b): q.get(cell) for b, q in table.items()} for cell in range(9)
+    },
+    "a long note": lambda table: (
+        {"note": '[\\"' * 10_000, "history": {"100": 0.5}} | nested(str)(table)
+    ),
     "rows": lambda table: [[spelt(b, (0, 1, 2)), c, v] for b, c, v in triples(table)],
 }
 CSV_SHAPES = {
@@ -259,6 +261,12 @@ CSV_SHAPES = {
         ["state", *(f"q{cell}" for cell in range(9))],
         [(tuple(spelt(b, (0, 1, 2))), *nine(q, "")) for b, q in table.items()],
         delimiter="\t",
+    ),
+    "between spaces": lambda table: as_csv(
+        None, [(b.replace(".", "-"), *nine(q)) for b, q in table.items()], delimiter=" "
+    ),
+    "two grids": lambda table: as_csv(
+        None, [(rows_of(spelt(b, (0, 1, 2))), rows_of(nine(q))) for b, q in table.items()]
     ),
     "wide, in any order": lambda table: as_csv(
         ["", *range(8, -1, -1)], [(b, *nine(q, "")[::-1]) for b, q in table.items()]

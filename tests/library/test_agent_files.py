@@ -1,4 +1,4 @@
-"""Tables as people save them open as the agent that their authors' code would play."""
+"""Tables as people save them open as the agent that their authors' code would play, or ask."""
 
 import json
 import pickle
@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from authors import Learner
 from numpy.testing import assert_allclose, assert_array_equal
 from saved_agents import (
     DICT_SHAPES,
     FILES,
     SWAP,
     after,
+    answered,
     array,
     as_csv,
     chances_of,
@@ -22,7 +24,6 @@ from saved_agents import (
     greedy,
     is_won,
     learnt,
-    learnt_afterstates,
     menace,
     mover,
     nine,
@@ -33,12 +34,14 @@ from saved_agents import (
     worth,
 )
 
-from explain import Explainer, as_policy, positions
-from explain.tictactoe.agents import Ambiguous
+from explain import AmbiguousPolicy, Explainer, as_policy, positions
+from explain.tictactoe.policy_file import AgentFile
 
+AGENTS = Path(__file__).parent / "agents"
 MINIMAX = chances_of(as_policy("minimax"))
 LEARNT = {board: q for (board, _), q in learnt(1500).items()}
 MANUAL = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
+AFTER = {after(b, cell): worth(after(b, cell)) for b in positions() for cell in free(b)}
 
 
 @pytest.fixture(autouse=True)
@@ -57,10 +60,127 @@ def standard(table):
     return swapped | {b: table[b, m] for b, m in table if begun[b, m]}
 
 
+def questions(source, numbers=None):
+    """The words of each question that is asked."""
+    with pytest.raises(AmbiguousPolicy) as asked:
+        as_policy(source, numbers=numbers)
+    return [list(question.answers) for question in asked.value.questions]
+
+
+# Never another agent
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_learner_opens_as_itself_once_its_author_has_answered(seed):
+    learner, name = Learner.trained(seed), "agent.json" if seed % 3 else "agent.csv"
+    Path(name).write_text(learner.saved(as_json=seed % 3), newline="")
+    try:
+        policy = as_policy(name)
+    except AmbiguousPolicy as doubt:
+        words = [learner.answers().intersection(q.answers) for q in doubt.questions]
+        assert all(words), f"No answer is true of {learner}"
+        policy = as_policy(name, numbers=",".join(map(min, words)))
+    assert learner.faults_of(policy) == [], learner
+
+
+def idle_rows():
+    """A perfect agent that is always 1, with untrained rows for the turns of −1."""
+    rows = {}
+    for board, q in perfect().items():
+        rows[",".join(map(str, relative(board)))] = nine(q, taken=-99)
+        if mover(board) == "O":
+            idle = ",".join(str(-cell) for cell in relative(board))
+            rows[idle] = nine(dict.fromkeys(q, 0), taken=-99)
+    return json.dumps(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers", "wins"),
+    [
+        ("first-tie.json", "begins=x,first-tie", 0.585),
+        ("always-o.json", "always=o,symmetric,split-ties", 0.691),
+        ("few-symmetric.json", "only-first=x,symmetric,split-ties", 0.816),
+        ("starts-at-half.json", "always=o,missing=0.5,split-ties", 0.569),
+        ("idle-rows.json", "always=1,split-ties", 0.873),
+        ("pandas.json", "only-first=x,split-ties", 0.763),
+    ],
+)
+def test_usual_files_ask_little_and_then_have_their_true_record(name, numbers, wins):
+    path = Path(name)
+    path.write_text(idle_rows() if "idle" in name else (AGENTS / name).read_text())
+    asked = questions(path)
+    assert len(asked) <= 3
+    assert all(word in words for word, words in zip(numbers.split(","), asked, strict=True))
+    assert round(Explainer(as_policy(path, numbers=numbers), "random").outcomes().win, 3) == wins
+
+
+@pytest.mark.parametrize(
+    ("name", "wins"),
+    [
+        ("first-tie", 0.535),
+        ("always-o", 0.558),
+        ("few-symmetric", 0.572),
+        ("starts-at-half", 0.532),
+    ],
+)
+def test_a_file_that_a_browser_kept_opens_as_release_2_read_it(name, wins):
+    file = AgentFile((AGENTS / f"{name}.json").read_bytes(), "kept.json")
+    policy = file.policy(file.released_numbers(None))
+    assert round(Explainer(policy, "random").outcomes().win, 3) == wins
+
+
+@pytest.mark.parametrize(("mark", "first"), [("O", "O"), ("O", "XO"), ("X", "XO"), ("X", "X")])
+def test_release_2_told_who_began_from_a_well_grown_table(mark, first):
+    table = learnt(2000, 0, mark, first)
+    file = AgentFile({board: q for (board, _), q in table.items()}, "kept")
+    assert_array_equal(chances_of(file.policy(file.released_numbers("q"))), greedy(standard(table)))
+
+
+def test_a_file_opens_unasked_if_all_its_readings_play_alike():
+    luck = np.random.default_rng(0)
+    table = mapped(lambda q: q + luck.random() / 100, perfect("o"))
+    assert_array_equal(chances_of(as_policy(table)), greedy(table))
+    # A tie is asked about only where an opponent can lead the agent to it.
+    reached = Explainer(table, "random").visits()
+    for is_reached in False, True:
+        board = next(b for b in table if (b in reached) == is_reached and b.count(".") == 6)
+        tied = table | {board: dict.fromkeys(table[board], 0.0)}
+        assert len(AgentFile(tied, "tied").form().questions) == is_reached
+
+
+def test_the_error_lists_every_question_in_the_files_own_symbols():
+    table = {tuple(array(b, (-1, 1, 0), int).tolist()): nine(q) for b, q in LEARNT.items()}
+    with pytest.raises(AmbiguousPolicy) as asked:
+        as_policy(table)
+    marks, ties = asked.value.questions
+    assert marks.answers["begins=1"] == "Both marks, and 1 begins"
+    assert not re.search(r"\b[XO]\b", str(asked.value)) and ties.text in str(asked.value)
+    again = pickle.loads(pickle.dumps(asked.value))
+    assert (str(again), again.questions) == (str(asked.value), asked.value.questions)
+    policy = as_policy(table, numbers="begins=1,split-ties")
+    assert_array_equal(chances_of(policy), greedy(LEARNT))
+
+
+def test_a_form_keeps_its_answers_and_drops_those_that_no_longer_apply():
+    file = AgentFile((AGENTS / "always-o.json").read_bytes(), "agent.json")
+    assert file.form().chosen == ("begins=x", "symmetric", "first-tie")
+    form = file.form("always=o,symmetric,first-as-stored")
+    assert form.chosen == ("always=o", "symmetric", "first-as-stored")
+    assert file.form("always=o,not-symmetric,first-as-stored").chosen[2] == "first-tie"
+    assert file.form("always=x,weights").chosen == file.form().chosen
+    for words in product(*(question.answers for question in form.questions)):
+        form = file.form(",".join(words))
+        assert_array_equal(chances_of(file.policy(form.numbers)), chances_of(form.policy))
+        assert not re.search("--|numbers|=", form.policy.reading)
+
+
+# Shapes
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_files(name):
     Path(name).write_text(FILES[name](LEARNT), newline="")
-    policy = as_policy(name)
+    policy = answered(name)
     assert_array_equal(chances_of(policy), greedy(LEARNT))
     assert f"Q-values (it plays the best), for both seats, on {len(LEARNT):,} b" in policy.reading
 
@@ -68,34 +188,84 @@ def test_files(name):
 @pytest.mark.parametrize("name", DICT_SHAPES)
 def test_dicts(name):
     table = pickle.loads(pickle.dumps(DICT_SHAPES[name](LEARNT)))
-    assert_array_equal(chances_of(as_policy(table)), greedy(LEARNT))
+    assert_array_equal(chances_of(answered(table)), greedy(LEARNT))
 
 
 def test_the_manuals_shapes():
     examples = re.findall(r'`(\{"[^a].*?\})`', MANUAL.replace("\\|", "|"))
     assert len(examples) == 6
     for example in examples:
-        assert as_policy(json.loads(example)).probabilities("X...O....")[1] == 1
+        assert answered(json.loads(example)).probabilities("X...O....")[1] == 1
+
+
+@pytest.mark.parametrize("key", [str, np.ndarray.tobytes])
+def test_pettingzoos_observations_go_down_the_columns(key):
+    table = {}
+    for board, q in LEARNT.items():
+        squares = np.reshape(relative(board), (3, 3)).T
+        planes = np.stack([squares == 1, squares == -1], axis=-1).astype(np.int8)
+        table[key(planes)] = np.reshape(nine(q), (3, 3)).T.ravel()
+    assert_array_equal(chances_of(answered(table)), greedy(LEARNT))
+    assert answered(dict([*table.items()][:3]), "first-tie").probabilities("X.......O")[3] == 1
 
 
 def test_the_estimate_is_the_best_legal_q():
-    policy = as_policy({board: nine(q, taken=5) for board, q in perfect().items()})
+    policy = answered({board: nine(q, taken=5) for board, q in perfect().items()})
     assert_array_equal(chances_of(policy), MINIMAX)
     assert policy.estimates.tolist() == [max(q.values()) for q in perfect().values()]
     assert Explainer(policy).explain("XX.OO....", "belief").full == pytest.approx(1)
 
 
+def test_a_few_strays_are_skipped_and_counted():
+    strays = {"": "", "XO": {4: 1}, "XO..Z....": {4: 1}, "XXX.X....": {8: 1}, "XXXOO....": {8: 1}}
+    policy = answered(LEARNT | strays | {"X........": LEARNT["X........"] | {0: -1}})
+    assert_array_equal(chances_of(policy), greedy(LEARNT))
+    skipped = "stray entries: 3, boards it never plays: 2, numbers on taken cells: 1."
+    assert policy.reading.endswith(skipped)
+    assert_array_equal(chances_of(answered(AFTER | {"": ""})), MINIMAX)
+
+
+def test_penalties_on_taken_cells_in_games_that_o_began():
+    table = learnt(1500, 0, "O", "O")
+    tried = {
+        b: {at: -0.3 for at in range(0, 9, 4) if b[at] != "."} | q for (b, _), q in table.items()
+    }
+    assert_array_equal(chances_of(answered(tried, "only-first=o")), greedy(standard(table)))
+    tiny = answered({"O   X    ": {"0": 0.2, "1": 0.7}}, "by-rows", "only-first=o")
+    assert tiny.probabilities("X...O....")[1] == 1
+
+
+def test_cells_that_could_count_from_0_or_1_are_asked_about():
+    table = {"X........": {"4": -0.5, "5": 0.5}}
+    assert questions(table)[0] == ["from-0", "from-1"]
+    assert answered(table, "from-1").probabilities("X........")[4] == 1
+    assert answered({"a234b6789": 9}).probabilities("X...O....")[8] == 1
+
+
+def test_an_array_is_asked_about_if_its_taken_cells_do_not_fit_our_order():
+    rows = np.array([nine(LEARNT.get(board, {})) for board in positions()])
+    np.save("ours.npy", rows)
+    assert_array_equal(chances_of(as_policy("ours.npy", numbers="split-ties")), greedy(LEARNT))
+    for table in rows, MINIMAX:
+        np.save("theirs.npy", table[np.argsort(positions())])
+        assert questions("theirs.npy")[0] == ["our-rows"]
+
+
+def test_a_table_of_every_board_impossible_ones_too():
+    table = {"".join(cells): [0.5] * 9 for cells in product(".XO", repeat=9)}
+    table |= {board: nine(q) for board, q in perfect().items()}
+    assert_array_equal(chances_of(answered(table)), MINIMAX)
+
+
 # What the numbers are
 
 
+@pytest.mark.parametrize("row", [dict, nine])
 @pytest.mark.parametrize("change", [lambda q: (q + 1) / 2, lambda q: int(np.sign(q)) + 1])
-def test_positive_values_are_asked_about(change):
-    with pytest.raises(Ambiguous, match=r"Q-values.*loses 0.0%.*weights.*--numbers q") as asked:
-        as_policy(mapped(change))
-    losses = {kind: Explainer(p).outcomes().loss for kind, p in asked.value.readings.items()}
-    assert losses["q"] == 0 and f"loses {losses['weights']:.1%}" in asked.value.question
-    assert Explainer(as_policy(mapped(change), numbers="Q")).blunders() == []
-    assert str(pickle.loads(pickle.dumps(asked.value))) == str(asked.value)
+def test_positive_values_are_asked_about(change, row):
+    table = {board: row(q) for board, q in mapped(change).items()}
+    assert questions(table)[0] == ["q", "weights"]
+    assert Explainer(as_policy(table, numbers="Q, x-first, split-ties")).blunders() == []
 
 
 @pytest.mark.parametrize(
@@ -108,124 +278,100 @@ def test_positive_values_are_asked_about(change):
         lambda w: 1.0 * (w == w.max()),
     ],
 )
-def test_probabilities_counts_and_equal_weights_are_weights(scale):
+def test_version_1_opens_unasked(scale):
     weights = np.array([scale(row) for row in chances_of(as_policy("casual"))])
     policy = as_policy(dict(zip(positions(), weights, strict=True)))
     assert_allclose(chances_of(policy), weights / weights.sum(axis=1, keepdims=True))
-    assert "move weights" in policy.reading and policy.estimates is None
+    assert policy.reading == "Read as move weights, for both seats, on 4,520 boards."
+    assert policy.estimates is None
 
 
-def test_numbers_that_would_leave_no_move_as_weights_are_q_values():
+def test_version_1_has_x_begin_unless_told():
+    rows = [row for row, board in enumerate(positions()) if mover(board) == "X"]
+    table = {positions()[row].translate(SWAP): MINIMAX[row].tolist() for row in rows}
+    policy = as_policy(table)
+    assert all(np.allclose(policy.probabilities(b), p) for b, p in table.items())
+    assert_allclose(chances_of(as_policy(table, numbers="o-first"))[rows], MINIMAX[rows])
+    assert any("only-first=o" in q.answers for q in AgentFile(table, "old").form().questions)
+
+
+def test_counts_that_grew_in_games_that_o_began_are_not_version_1():
+    table = {
+        b: {c: 4 + 3 * (c in q) for c in free(b)} for (b, _), q in learnt(300, 0, "O", "O").items()
+    }
+    assert ["only-first=x", "only-first=o"] in questions({b: nine(q) for b, q in table.items()})
+    assert ["q", "weights"] in questions(menace(table))
+
+
+def test_logic_or_a_name_can_rule_weights_out():
     table = {board: nine(q, taken=0.5) for board, q in mapped(lambda q: (q + 0.9) / 2).items()}
     table["XOXXO.OX."] = nine({5: 0, 8: 0}, taken=0.5)
-    assert "Q-values" in as_policy(table).reading
+    for source in table, {"q_table": mapped(lambda q: q + 1)}:
+        assert not any("weights" in words for words in questions(source))
 
 
-def test_a_name_can_settle_the_numbers():
-    assert_array_equal(chances_of(as_policy({"q_table": mapped(lambda q: q + 1)})), MINIMAX)
+def test_logits_are_played_by_their_softmax():
+    policy = as_policy(
+        {"X........": [9, 0, 0, 0, np.log(3), 0, 0, 0, -800]}, numbers="logits,by-rows,as-listed"
+    )
+    assert_allclose(policy.probabilities("X........"), np.array([0, 1, 1, 1, 3, 1, 1, 1, 0]) / 9)
 
 
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_move_for_each_board(first):
     moves = MINIMAX.argmax(axis=1)
-    policy = as_policy(dict(zip(positions(), moves + first, strict=True)))
+    policy = answered(dict(zip(positions(), moves + first, strict=True)))
     assert_array_equal(chances_of(policy), np.eye(9)[moves])
 
 
-AFTER = {after(b, cell): worth(after(b, cell)) for b in positions() for cell in free(b)}
-FOR_X = {board: value if mover(board) == "O" else -value for board, value in AFTER.items()}
+def test_a_best_move_and_its_value():
+    rows = [(board, max(q, key=q.get), max(q.values())) for board, q in perfect().items()]
+    Path("solved.csv").write_text(as_csv(["state", "best_move", "value"], rows), newline="")
+    assert questions("solved.csv")[1][0] == "listed-moves"
+    assert Explainer(answered("solved.csv")).worst_case().loss == 0
 
 
 @pytest.mark.parametrize(
-    ("values", "said"),
+    ("values", "marks"),
     [
-        ({",".join(spaced(board)): value for board, value in AFTER.items()}, "5,477 boards."),
-        ({board: (value + 1) / 2 for board, value in AFTER.items()}, "5,477 boards."),
-        ({board.translate(SWAP): value for board, value in AFTER.items()}, "O is taken"),
-        ({tuple(-np.array(relative(b))): value for b, value in AFTER.items()}, "-1 is taken"),
-        ({(b, mover(b).translate(SWAP)): value for b, value in AFTER.items()}, "5,477 boards."),
-        ({(b, mover(b)): value for b, value in AFTER.items()}, "5,477 boards."),
-        ({b: value for b, value in AFTER.items() if not is_won(b)}, "any win in one"),
+        ({",".join(spaced(board)): value for board, value in AFTER.items()}, "begins=x"),
+        ({board: (value + 1) / 2 for board, value in AFTER.items()}, "begins=x"),
+        ({board.translate(SWAP): value for board, value in AFTER.items()}, "begins=o"),
+        ({tuple(-np.array(relative(b))): value for b, value in AFTER.items()}, "always=1"),
+        ({(b, mover(b).translate(SWAP)): value for b, value in AFTER.items()}, "begins=x"),
+        ({(b, mover(b)): value for b, value in AFTER.items()}, "begins=x"),
+        ({(tuple(array(b)), " XO".index(mover(b))): v for b, v in AFTER.items()}, "begins=1"),
+        ({b: value for b, value in AFTER.items() if not is_won(b)}, "begins=x"),
     ],
 )
-def test_values_of_the_board_after_the_move(values, said):
-    policy = as_policy(values)
+def test_values_of_the_board_after_the_move(values, marks):
+    policy = answered(values, marks)
     assert_array_equal(chances_of(policy), MINIMAX)
-    assert "after the move" in policy.reading and said in policy.reading
     assert policy.estimates[positions().index("XX.OO....")] == pytest.approx(1)
 
 
-def readings(table, numbers=None):
-    """Each answer to the question about it. Given as `numbers`, each must open the same agent."""
-    with pytest.raises(Ambiguous) as asked:
-        as_policy(table, numbers=numbers)
-    for words, policy in asked.value.readings.items():
-        assert f"--numbers {words}" in str(asked.value)
-        assert_array_equal(chances_of(as_policy(table, numbers=words)), chances_of(policy))
-    return {words: chances_of(policy) for words, policy in asked.value.readings.items()}
-
-
-@pytest.mark.parametrize("numbers", [None, "q"])
 @pytest.mark.parametrize(
     ("table", "lowest"),
     [
-        (mapped(lambda q: -q, perfect("o")) | perfect("x"), "q,o-lowest"),
-        (mapped(lambda q: -q, perfect("x")) | perfect("o"), "q,x-lowest"),
-        (mapped(lambda q: -q), "q,lowest"),
+        (mapped(lambda q: -q, perfect("o")) | perfect("x"), "o-lowest"),
+        (mapped(lambda q: -q, perfect("x")) | perfect("o"), "x-lowest"),
+        (mapped(lambda q: -q), "lowest"),
     ],
 )
-def test_a_wrong_sign_may_be_the_agents_fault_so_it_is_asked_about(table, lowest, numbers):
-    found = readings(table, numbers)
-    assert list(found) == ["q,highest", lowest]
-    assert_array_equal(found["q,highest"], greedy(table))
-    assert_array_equal(found[lowest], MINIMAX)
-
-
-def test_afterstates_from_xs_side_that_start_at_a_half():
-    values = {board: (value + 1) / 2 for board, value in FOR_X.items() if value}
-    values |= dict.fromkeys([board for board, value in FOR_X.items() if not value][::2], 0.5)
-    values = {b: v if is_won(b) else 0.5 + (v - 0.5) / 20 for b, v in values.items()}
-    assert_array_equal(readings(values)["afterstates,o-lowest"], MINIMAX)
+def test_a_wrong_sign_may_be_the_agents_fault_so_it_is_asked_about(table, lowest):
+    assert_array_equal(chances_of(answered(table, "highest")), greedy(table))
+    assert_array_equal(chances_of(answered(table, lowest)), MINIMAX)
+    assert answered(table, lowest).estimates.tolist() == [
+        max(q.values()) for q in perfect().values()
+    ]
 
 
 def test_what_a_move_left_out_is_worth():
     table = {"X...O....": {"b3": 0.3, "c3": -0.2}, "X........": {"b2": -0.1}}
-    assert "a move left out is worth 0 (" in as_policy(table).reading
-    assert as_policy(table).probabilities("X........")[4] == 0
-    assert as_policy(table, numbers="missing=-1").probabilities("X........")[4] == 1
-    assert as_policy(table, numbers="q, Missing=.5").probabilities("X...O....")[1] == 0
-    assert "left out" not in as_policy(perfect()).reading
-
-
-def test_afterstates_that_do_not_show_their_start():
-    values = {"X........": 0.01, ".X.......": 0.48, "..X......": 0.49, "XO.X.....": 0.3}
-    assert list(readings(values)) == ["afterstates,missing=0.0", "afterstates,missing=0.5"]
-
-
-def test_whole_numbers_are_counts_only_where_counts_are_known():
-    luck = np.random.default_rng(0)
-    table = mapped(lambda _: int(luck.integers(1, 100)), perfect("o"))
-    found = readings(table)
-    assert_array_equal(found["q"], greedy(table))
-    lists = {board: nine(q) for board, q in table.items()}
-    for counts in lists, menace(table), {"visits": table}:
-        assert_allclose(chances_of(as_policy(counts)), found["weights"])
-    assert "--numbers q" in as_policy(lists).reading
-    assert "--numbers q" not in as_policy(lists, numbers="weights").reading
-
-
-@pytest.mark.parametrize(
-    ("answer", "numbers", "is_said"),
-    [
-        ([0.3, 0.9, 0.5] * 3, None, True),
-        ([0.3, 0.9, 0.5] * 3, "weights", False),
-        ([0.1] * 8 + [0.2], None, False),
-        ([2] * 9, None, False),
-    ],
-)
-def test_a_function_whose_weights_could_be_q_values(answer, numbers, is_said):
-    explainer = Explainer(as_policy(lambda view: answer, numbers=numbers))
-    assert ("--numbers q" in explainer.caveats[0]) == is_said
+    said = "x-first,as-listed,split-ties,"
+    assert as_policy(table, numbers=said + "missing=0").probabilities("X........")[4] == 0
+    assert as_policy(table, numbers=said + "missing=-1").probabilities("X........")[4] == 1
+    assert as_policy(table, numbers=said + " Missing=.5").probabilities("X...O....")[1] == 0
 
 
 @pytest.mark.parametrize(
@@ -234,216 +380,141 @@ def test_a_function_whose_weights_could_be_q_values(answer, numbers, is_said):
         (AFTER, "q,weights", "Drop 'weights'"),
         (AFTER, "o-frist", "Did you mean 'o-first'"),
         (AFTER, "missing=nan", "missing=NUMBER"),
-        (declines_wins, "q,o-first", "For a function"),
+        (AFTER, "weights", "cannot be read as 'weights'. It allows afterstates"),
+        (perfect(), "afterstates", "cannot be read as 'afterstates'"),
+        (perfect(), "always=x", "It allows begins=x, always=o"),
+        (perfect(), "symmetric", "It allows not-symmetric"),
+        (declines_wins, "q,o-first", "for a function"),
     ],
 )
-def test_bad_words_in_numbers(source, numbers, cause):
+def test_words_that_are_unknown_or_do_not_fit(source, numbers, cause):
     with pytest.raises(ValueError, match=cause):
         as_policy(source, numbers=numbers)
 
 
-@pytest.mark.parametrize(("table", "numbers"), [(AFTER, "weights"), (perfect(), "afterstates")])
-def test_numbers_that_do_not_fit(table, numbers):
-    with pytest.raises(ValueError, match=f"numbers='{numbers}' needs"):
-        as_policy(table, numbers=numbers)
+# Marks and seats
 
 
-# Who is to move
-
-
+@pytest.mark.parametrize("start", [0, 0.5])
 @pytest.mark.parametrize("seat", "xo")
-def test_a_file_for_one_seat_sets_that_seat(seat):
-    untouched = {board: [0] * 9 for board in positions()}
+def test_a_file_for_one_seat_sets_that_seat(seat, start):
+    untouched = {board: [start] * 9 for board in positions()}
     mine = {b: v for b, v in AFTER.items() if mover(b).lower() != seat or is_won(b)}
     for table in perfect(seat), untouched | perfect(seat), mine:
-        explainer = Explainer(table)
+        explainer = Explainer(answered(table))
         assert (explainer.settings.seat, explainer.worst_case().loss) == (seat, 0)
         assert f"for {seat.upper()} only" in explainer.caveats[0]
 
 
-SIDES = [(None, "O"), ("O", "O"), ("X", "O"), ("O", "X"), ("X", "X"), ("X", "XO"), ("O", "XO")]
-
-
-@pytest.mark.parametrize(("mark", "first"), SIDES)
-@pytest.mark.parametrize(("games", "row"), [(200, dict), (2000, dict), (2000, nine)])
-def test_whoever_began_and_whichever_mark_it_has(mark, first, games, row):
-    table = learnt(games, 0, mark, first)
-    policy = as_policy({board: row(q) for (board, _), q in table.items()}, numbers="q")
+@pytest.mark.parametrize(("mark", "first"), [(None, "O"), ("O", "O"), ("O", "XO"), ("X", "XO")])
+def test_released_words_name_the_mover_on_level_boards(mark, first):
+    table = learnt(200, 0, mark, first)
+    numbers = f"q,{(mark or first).lower()}-first,as-listed,highest,missing=0,split-ties"
+    policy = as_policy({board: q for (board, _), q in table.items()}, numbers=numbers)
     assert_array_equal(chances_of(policy), greedy(standard(table)))
-    if "O" in first:
-        assert re.search("taken to move|marks are swapped", policy.reading)
 
 
-@pytest.mark.parametrize(("mark", "first"), [*SIDES, (None, "X")])
-@pytest.mark.parametrize("start", [0, 0.5])
-def test_learnt_afterstates_whoever_began(mark, first, start):
-    values, expected = learnt_afterstates(500, mark, first, start), {}
-    for board, began in product(positions(), first):
-        spelling = str.maketrans("XO", began + began.translate(SWAP))
-        if mark in (None, mover(board).translate(spelling)):
-            boards = {cell: after(board, cell).translate(spelling) for cell in free(board)}
-            expected[board] = {cell: values.get(b, start) for cell, b in boards.items()}
-    assert_array_equal(chances_of(as_policy(values)), greedy(expected))
-
-
-def test_a_full_table_cannot_show_who_began_so_good_play_as_o_is_asked_about():
-    table = {b.translate(SWAP): [(v + 1) / 2 for v in nine(q)] for b, q in perfect("x").items()}
-    found = readings(table)
-    assert list(found) == ["q,x-first", "weights,x-first", "q,o-first", "weights,o-first"]
-    assert_array_equal(found["q,o-first"], greedy(perfect("x")))
-
-
-def test_version_1_keeps_its_reading_and_says_so():
-    rows = [row for row, board in enumerate(positions()) if mover(board) == "X"]
-    table = {positions()[row].translate(SWAP): MINIMAX[row].tolist() for row in rows}
-    policy = as_policy(table)
-    assert all(np.allclose(policy.probabilities(b), p) for b, p in table.items())
-    assert (
-        "X is taken to move when the marks are level (or give --numbers o-first)" in policy.reading
-    )
-    assert_allclose(chances_of(as_policy(table, numbers="o-first"))[rows], MINIMAX[rows])
-
-
-@pytest.mark.parametrize("first", "XO")
-def test_counts_show_who_began_by_where_their_moves_lead(first):
-    table = {
-        key: {cell: 4 + 3 * (cell in q) for cell in free(key[0])}
-        for key, q in learnt(300, 0, first, first).items()
-    }
-    policy = as_policy({board: nine(beads) for (board, _), beads in table.items()})
-    for board, beads in standard(table).items():
-        assert_allclose(policy.probabilities(board), np.array(nine(beads)) / sum(beads.values()))
-
-
-def test_random_numbers_raise_no_doubt():
-    for seed in range(40):
-        table = np.random.default_rng(seed).normal(size=(len(positions()), 9))
-        assert as_policy(dict(zip(positions(), table, strict=True))).reading.endswith("boards.")
-
-
-def test_keys_that_name_the_mover_leave_no_doubt():
+def test_with_both_beginners_a_released_word_fills_gaps_from_the_other_game():
     table = learnt(1500, first="XO")
-    policy = as_policy(table)
-    assert_array_equal(chances_of(policy), greedy(standard(table)))
-    assert "taken" not in policy.reading
-
-
-@pytest.mark.parametrize("seat", ["either", "x"])
-def test_an_agent_that_declines_wins_is_not_taken_for_the_other_player(seat):
-    expected = chances_of(as_policy(declines_wins))
-    rows = [positions().index(board) for board in positions(seat)]
-    policy = as_policy({tuple(array(positions()[row])): expected[row] for row in rows})
-    assert_allclose(chances_of(policy)[rows], expected[rows])
-
-
-@pytest.mark.parametrize("seat", ["either", "x"])
-def test_nor_is_one_that_only_blocks(seat):
-    def move(board):
-        theirs = mover(board).translate(SWAP)
-        return max(free(board), key=lambda cell: (is_won(after(board, cell, theirs)), cell == 4))
-
-    policy = as_policy({board: move(board) for board in positions(seat)})
-    assert all(policy.probabilities(board)[move(board)] == 1 for board in positions(seat))
+    assert_array_equal(
+        chances_of(as_policy(table, numbers="x-first,missing=0,split-ties")),
+        greedy(standard(table)),
+    )
+    o_began = {
+        key: q
+        for key, q in table.items()
+        if key[0].count("O") - key[0].count("X") == "OX".index(key[1])
+    }
+    assert_array_equal(chances_of(answered(table, "begins=o")), greedy(standard(o_began)))
 
 
 def test_a_table_of_one_board_for_each_symmetry():
     grid = np.arange(9).reshape(3, 3)
     orders = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
     least = {min("".join(b[at] for at in order) for order in orders) for b in positions()}
-    policy = as_policy({board: perfect()[board] for board in least})
-    assert_array_equal(chances_of(policy), MINIMAX)
-    assert "on 627 boards; each board stands for its rotations" in policy.reading
-    as_listed = as_policy({board: perfect()[board] for board in least}, numbers="as-listed")
-    assert as_listed.listed.sum() == 627
+    table = {board: perfect()[board] for board in least}
+    assert_array_equal(chances_of(answered(table, "symmetric")), MINIMAX)
+    assert as_policy(table, numbers="x-first,as-listed,split-ties").listed.sum() == 627
 
 
-def test_cells_that_could_count_from_0_or_1_are_refused():
-    with pytest.raises(ValueError, match="from 0 or from 1"):
-        as_policy({"X........": {"4": -0.5}})
-    assert as_policy({"X23456789": {"1": "X", "5": 230}}).probabilities("X........")[4] == 1
-    assert as_policy({"X........": {"1": 0.5, "4": -0.5}}).probabilities("X........")[1] == 1
-
-
-# Ways in
+# Files that only their own code can read
 
 
 def packed(board):
     return int("".join(str(".XO".index(mark)) for mark in board), 3)
 
 
-def indexed(table):
-    rows = np.zeros((3**9, 9))
-    rows[list(map(packed, table))] = list(map(nine, table.values()))
-    return rows
+def masks(board):
+    bits = (sum(2**at for at in range(9) if board[at] == mark) for mark in "XO")
+    return f"{next(bits)},{next(bits)},{mover(board)}"
 
 
-WAYS_IN = {
-    "q.pkl": lambda path, table: path.write_bytes(pickle.dumps(DICT_SHAPES["tuples"](table))),
-    "q.dat": lambda path, table: path.write_bytes(pickle.dumps(table, protocol=0)),
-    "dict.npy": lambda path, table: np.save(path, table),
-    "base3.npy": lambda path, table: np.save(path, indexed(table)),
-    "packed.json": lambda path, t: path.write_text(json.dumps({packed(b): t[b] for b in t})),
-    "packed.csv": lambda path, table: path.write_text(
-        as_csv(["state", "action", "q"], [(packed(b), c, v) for b, c, v in triples(table)]),
-        newline="",
-    ),
-    "q.npz": lambda path, table: np.savez(
-        path, boards=list(map(array, table)), q=list(map(nine, table.values()))
+def write(text):
+    return lambda path: path.write_text(text(), newline="")
+
+
+DENSE = np.zeros((3**9, 9))
+UNREAD = {
+    "q.pkl": (lambda path: path.write_bytes(pickle.dumps(LEARNT)), "a pickle"),
+    "q.dat": (lambda path: path.write_bytes(pickle.dumps(LEARNT, protocol=0)), "a pickle"),
+    "dict.npy": (lambda path: np.save(path, LEARNT), "a pickle"),
+    "net.pt": (lambda path: path.write_bytes(b"PK\x03\x04"), "a saved network"),
+    "ppo.zip": (lambda path: path.write_bytes(b"PK\x03\x04"), "a zip archive"),
+    "dense.npz": (lambda path: np.savez(path, DENSE), "a zip archive"),
+    "dense.npy": (lambda path: np.save(path, DENSE), "shape (19683, 9)"),
+    "dense.json": (write(lambda: json.dumps(DENSE.tolist())), "packed"),
+    "packed.json": (write(lambda: json.dumps({packed(b): q for b, q in LEARNT.items()})), "packed"),
+    "masks.json": (write(lambda: json.dumps({masks(b): q for b, q in LEARNT.items()})), "packed"),
+    "packed.csv": (
+        write(lambda: as_csv(["s", "a", "q"], [(packed(b), c, v) for b, c, v in triples(LEARNT)])),
+        "packed",
     ),
 }
 
 
-@pytest.mark.parametrize("name", WAYS_IN)
-@pytest.mark.filterwarnings("ignore::ResourceWarning")
-def test_the_way_in_that_a_refusal_gives_works(name):
-    WAYS_IN[name](Path(name), LEARNT)
-    with pytest.raises(ValueError, match=r"pickle|packed into integers|\.npz") as refusal:
+@pytest.mark.parametrize("name", UNREAD)
+def test_one_short_refusal_names_the_file_and_leads_to_the_recipes(name):
+    save, what = UNREAD[name]
+    save(Path(name))
+    with pytest.raises(ValueError, match=rf"{re.escape(what)}.*docs/your-agent\.md") as refusal:
         as_policy(name)
-    code = re.search("import explain;.*", str(refusal.value))[0]
-    assert len(code.split("; ")) <= 5
-    exec(code, {})
-    assert_array_equal(chances_of(as_policy("agent.json")), greedy(LEARNT))
-
-
-def test_the_manuals_way_in_for_a_pickle():
-    WAYS_IN["q.pkl"](Path("q_table.pkl"), LEARNT)
-    exec(re.search(r"(?s)```python\n(.*?)```", MANUAL)[1], {})
-    assert_array_equal(chances_of(as_policy("agent.json")), greedy(LEARNT))
-
-
-def test_a_table_of_every_board_impossible_ones_too():
-    table = {"".join(cells): [0.5] * 9 for cells in product(".XO", repeat=9)}
-    table |= {board: nine(q) for board, q in perfect().items()}
-    assert_array_equal(chances_of(as_policy(table)), MINIMAX)
+    assert len(str(refusal.value)) < 300 and not re.search("--|=", str(refusal.value))
 
 
 # Saving
 
 
 @pytest.mark.parametrize(
-    "source",
-    [LEARNT, perfect("o"), mapped(lambda q: q + 1), "casual", "q-learner@300", declines_wins],
-    ids=["learnt", "o", "positive", "casual", "q-learner", "function"],
+    "make",
+    [
+        lambda: answered(LEARNT),
+        lambda: answered(LEARNT, "first-tie"),
+        lambda: answered(perfect("o")),
+        lambda: as_policy(AGENTS / "starts-at-half.json", numbers="always=o,missing=.5,split-ties"),
+        lambda: as_policy("casual"),
+        lambda: as_policy("q-learner@300"),
+        lambda: as_policy(declines_wins),
+    ],
 )
-def test_a_saved_agent_opens_as_it_was(source):
-    policy = as_policy(source, numbers="q" if isinstance(source, dict) else None)
+def test_a_saved_agent_opens_as_it_was(make):
+    policy = make()
     policy.save("agent.json")
     document = json.loads(Path("agent.json").read_text())
     Path("agent.json").write_text(json.dumps(dict(reversed(document.items()))))
     again = as_policy("agent.json")
-    assert document["format"] == 2
+    assert (document["format"], again.seat, again.reading) == (2, policy.seat, "")
     assert_allclose(chances_of(again), chances_of(policy), atol=1e-15)
-    assert again.seat == policy.seat
     assert_array_equal(again.estimates, policy.estimates)
     assert policy.listed is None or (again.listed == policy.listed).all()
 
 
 def test_format_2_as_first_released():
-    Path("two.json").write_text(
-        '{"format": 2, "samples": 50, "probabilities": {"X........": [0,0.25,0,0,0.75,0,0,0,0]},'
-        ' "own_estimates": {"X........": -0.5}}'
+    data = (
+        b'{"format": 2, "samples": 50, "probabilities": {"X........": [0,0.25,0,0,0.75,0,0,0,0]},'
+        b' "own_estimates": {"X........": -0.5}}'
     )
-    policy = as_policy("two.json")
+    file = AgentFile(data, "two.json")
+    policy = file.policy(file.released_numbers(None))
     assert (policy.seat, policy.probabilities("X........")[4]) == ("o", 0.75)
     assert policy.estimates[positions().index("X........")] == -0.5
-    assert "an estimate, from 50 samples" in policy.reading
+    assert "an estimate, from 50 samples" in policy.reading and file.form().questions == ()

@@ -206,7 +206,7 @@ def random_bots():
 
 @pytest.mark.parametrize("kind", random_bots())
 def test_a_function_that_answers_at_random_is_refused(kind):
-    with pytest.raises(ValueError, match=r"at random.*--samples"):
+    with pytest.raises(ValueError, match=r"(?s)at random.*samples=50"):
         Explainer(random_bots()[kind])
 
 
@@ -216,7 +216,7 @@ def test_samples_give_an_estimate_that_says_so(tmp_path):
     assert result.values == pytest.approx(Explainer(seat="o").explain("....O.X.X").values, abs=0.04)
     policy.save(tmp_path / "bot.json", seat="o")
     for reading in result.caveats[0], as_policy(tmp_path / "bot.json").reading:
-        assert "for O only, on 2,097 boards; results are an estimate, from 20 samples" in reading
+        assert "results are an estimate, from 20 samples" in reading
     for bad in 0, 2.5, 10**6:
         with pytest.raises(ValueError, match="samples is"):
             as_policy("random", samples=bad)

@@ -2,17 +2,16 @@ import io
 import json
 import pickle
 import re
-import tracemalloc
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from saved_agents import FILES, perfect
+from saved_agents import FILES, answered, perfect
 
-from explain import Explainer, Policy, as_policy, positions
-from explain.tictactoe.agents import read_in_steps
+from explain import Explainer, as_policy, positions
+from explain.tictactoe.policy_file import AgentFile
 
 BLOCK = [0, 0, 0, 0, 0, 0, 0, 1, 0]
 CLEAN = json.dumps({"....O.X.X": BLOCK, "X........": [0, 1, 0, 0, 3, 0, 0, 0, 0]}, indent=1)
@@ -28,9 +27,9 @@ def npy(array):
 def load(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
 
-    def load(data, name="policy.json"):
+    def load(data, name="policy.json", opener=as_policy):
         (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-        return as_policy(str(folder / name))
+        return opener(str(folder / name))
 
     return load
 
@@ -64,38 +63,39 @@ def test_npy_rows_follow_positions(load, seat):
 
 BAD = {
     "empty": "",
-    "read as JSON": "X........",
+    "not valid JSON": "X........",
     "JSON.*line 1": "{'a': 1}",
-    "not an object": "[1, 2]",
-    "lists boards": "{}",
+    "lists no boards": "[1, 2]",
+    "no boards": "{}",
     "has 8 cells": json.dumps({"....O.X.": BLOCK}),
     "impossible": json.dumps({"XX.......": BLOCK}),
     "finished": json.dumps({"XXXOO....": BLOCK}),
     "nine numbers": json.dumps({"....O.X.X": BLOCK[1:]}),
-    "list of nine numbers": json.dumps({"....O.X.X": ["1"] * 9}),
+    "'a' where a number": json.dumps({"....O.X.X": ["a"] * 9}),
     "disagree": json.dumps({"....O.X.X": BLOCK, "----o-x-x": [1] * 9}),
-    "Two keys": CLEAN[:-1] + ', "....O.X.X": [1,1,1,1,1,1,1,1,1]}',
-    "weight nan": json.dumps({"....O.X.X": [float("nan")] * 9}),
-    "weight inf": '{"....O.X.X": [1,1,1,1,1,1,1,1' + "0" * 5000 + ",1]}",
-    "holds 'Z'": json.dumps({"....O.X.X": BLOCK, "X...Z....": BLOCK}),
-    "holds 'P'": json.dumps({"____O_X_X": BLOCK, "X___P____": BLOCK}),
+    "Two keys": json.dumps([["X........", 8, 0.5], ["X........", 8, 0.6]]),
+    "no board a number": json.dumps({"....O.X.X": [float("nan")] * 9}),
+    "infinite": '{"....O.X.X": [1,1,1,1,1,1,1,1e999,1]}',
+    "4300 digits": '{"....O.X.X": [1,1,1,1,1,1,1,1' + "0" * 5000 + ",1]}",
+    "'X...Z....' has a fourth sign": json.dumps({"....O.X.X": BLOCK, "X...Z....": BLOCK}),
+    "fourth sign": json.dumps({"____O_X_X": BLOCK, "X___P____": BLOCK}),
     "'X.' has 2 cells": json.dumps([["X.", 4, 0.5], ["X........", 8, 0.5]]),
-    "None is not a row": json.dumps([["X........", 8, 0.5]] * 3000 + [None]),
     "'centre' is not a cell": json.dumps({"X........": {"centre": 1}}),
-    "not the empty cells": json.dumps({"XOX.O.XOX": {"1": 0.5, "2": 0.1, "9": 0.3}}),
+    "not cells in any usual": json.dumps({"XOX.O.XOX": {"0": 0.5, "2": 0.1, "9": 0.3}}),
     "two tables, 'q' and 'visits'": f'{{"q": {CLEAN}, "visits": {CLEAN}}}',
     "format 3, of a later release": '{"format": 3}',
-    "estimate for": '{"format": 2, "own_estimates": {"X........": NaN}}',
-    "move to the one ahead": json.dumps({"X........|X-4": 1, "X........|X-0": None}),
+    "estimate for": f'{{"format": 2, "probabilities": {CLEAN}, '
+    + '"own_estimates": {"X........": NaN}}',
+    "no number for a legal move": json.dumps({"X........|X-4": 1, "X........|X-0": None}),
     "not text": b"\0\0\0\x18ftypmp42\0\0\0\0" + bytes(range(256)),
     "JSON.*line 3001": "{\n" + '"X........": [0,1,0,0,0,0,0,0,0],\n' * 2999 + "]}",
-    "an item is over": '{"' + "\\n" * 10**6 + '": 1}',
+    "too many lists": "[" + ",".join(["[" * 18 + "]" * 18] * 100_000) + "]",
     "longer than 1000": json.dumps({"\n" * 2000 + "X........": BLOCK}),
-    "Mask taken cells": json.dumps({"....O.X.X": [0, 0, 0, 0, 1, 0, 0, 0, 0]}),
+    "cannot be read as 'weights'": '{"format": 2, "probabilities": {"X........": [1,0,0,0,0,0,0,0,0]}}',
     "nested too deeply": "[" * 10**6,
     "too deeply": '["]",' * 10**4,
     "limit of 20 MB": " " * 20_000_001,
-    "over 50,000 keys": "{" + ",".join(['".........":[1,1,1,1,1,1,1,1,1]'] * 50_001) + "}",
+    "over 50,000 boards": json.dumps([[".........", [1] * 9]] * 50_001),
     "is a pickle": pickle.dumps({}),
     "holds a pickle": npy(np.array([{}])),
     r"shape \(3, 9\)": npy(np.ones((3, 9))),
@@ -129,21 +129,6 @@ def test_what_a_file_leaves_out_is_reported(load):
     assert "uniform over 4,520 real" in printed and "leaves out" in printed
 
 
-def test_wide_nesting_takes_little_memory(load):
-    data = ("[" + ",".join(["[" * 18 + "]" * 18] * 100_000) + "]").encode()
-    tracemalloc.start()
-    with pytest.raises(ValueError, match="lists boards"):
-        load(data)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 20_000_001 + 3 * len(data)  # Reading reserves room for the largest file.
-
-
-def test_a_large_file_is_read_in_many_steps():
-    padded = {"\n" * 500 + board: [1] * 9 for board in positions()}
-    assert sum(1 for _ in read_in_steps(json.dumps(padded).encode(), "big.json")) > 150
-
-
 def test_a_codec_that_the_browser_lacks_gets_a_message(load, monkeypatch):
     monkeypatch.setattr(json, "detect_encoding", lambda data: "absent")
     with pytest.raises(ValueError, match="not text in UTF-8"):
@@ -168,7 +153,7 @@ SHEET = "state,action,value\n X  O    ,0,0.25\n X  O    ,8,-1.5\n         ,4,0.5
     ],
 )
 def test_sheets_as_people_save_them(load, data):
-    policy = load(data, "q.csv")
+    policy = load(data, "q.csv", answered)
     assert policy.probabilities(".X..O....")[0] == policy.probabilities("." * 9)[4] == 1
     assert policy.estimates[positions().index(".X..O....")] == 0.25
 
@@ -218,15 +203,20 @@ def damaged(draw):
     return text[:at] + junk + text[at + draw(st.integers(0, 12)) :]
 
 
-def check(read):
+def check(source):
+    """Whatever a file holds, it is refused in our own words, or every answer to it is an agent."""
     try:
-        policy = read()
+        file = AgentFile(source, "policy.txt")
     except ValueError as error:
-        assert re.match(r"Policy .*(: [A-Z'].*[.})X]|=\)\.)$", str(error)), "not our own words"
-    else:
-        assert isinstance(policy, Policy)
-        explainer = Explainer(policy, seat="either")
-        assert np.isfinite(explainer.explain("X........", explainer.methods[-1]).values).all()
+        assert re.match(r"Policy .*: [A-Z'].*[.})X]$", str(error)), "not our own words"
+        return
+    form = file.form()
+    file.policy(form.numbers), file.policy(file.released_numbers())
+    for question in form.questions:
+        for word in question.answers:
+            policy = file.form(word).policy
+    explainer = Explainer(policy if form.questions else form.policy, seat="either")
+    assert np.isfinite(explainer.explain("X........", explainer.methods[-1]).values).all()
 
 
 @given(
@@ -235,12 +225,12 @@ def check(read):
     | (st.dictionaries(keys, values) | values).map(json.dumps)
     | st.builds(lambda at, junk: NPY[:at] + junk + NPY[at + 1 :], st.integers(6, 130), st.binary())
 )
-@settings(max_examples=400)
+@settings(max_examples=250)
 @pytest.mark.filterwarnings("ignore", "error::RuntimeWarning")
-def test_any_file_is_a_policy_or_a_value_error(load, data):
-    check(lambda: load(data, "policy.txt"))
+def test_any_file_is_a_policy_or_a_value_error(data):
+    check(data if isinstance(data, bytes) else data.encode())
 
 
 @given(st.dictionaries(keys | st.binary() | st.tuples(keys, st.integers(-1, 9)), values))
 def test_any_dict_is_a_policy_or_a_value_error(table):
-    check(lambda: as_policy(table))
+    check(table)

@@ -18,6 +18,7 @@ MOVER = re.compile(r"player|mover|turn|mark|side|symbol|to.?move")
 CELL = re.compile(r"action.*|a|(best.?)?move|cell|square|pos(ition)?|row|col(umn)?")
 NUMBER = re.compile(r"q.*|v|val.*|score|prob.*|p|weights?|beads")
 REMARK = re.compile(r"(?!nan|inf|None)[^\W\d_]{3}")
+DATA = re.compile(r"-?\d+[.,]\d+|-\d+|[XxOo._ -]{0,9}[XxOo][XxOo._ -]+")
 DIGITS = re.compile(r"[012]{1,9}")
 MARK = re.compile(r"-?[012](\.0)?|[XxOo._ -]?")
 FORMS = "Give the columns state, action and value, or a board and its nine numbers."
@@ -104,28 +105,33 @@ def _entries(rows: list[Any], place: range, as_numbers: Callable[[Row], list[Any
         raise ValueError(f"A row has {width:,} fields. {FORMS}")
     padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
     fields = list(zip(*padded, strict=True))
-    boards = list(map(str, fields[place[0]]))
-    if len(place) == 9:
-        boards = [",".join(row[place.start : place.stop]) for row in padded]
-    elif _has_lost_zeros(boards[:HEAD]):
+    boards = list(map(",".join, zip(*(map(str, fields[at]) for at in place), strict=True)))
+    if _has_lost_zeros(boards[:HEAD]):
         boards = [board.zfill(9) if DIGITS.fullmatch(board) else board for board in boards]
-    start = next((at for at, board in enumerate(boards[:HEAD]) if keys.is_board(board)), 0)
+    start = next((at for at in range(len(rows)) if _is_data(boards[at], padded[at])), 0)
     above = [row for row in padded[:start] if sum(field != "" for field in row) > 1]
     names = [str(name).strip().lower() for name in (above[-1] if above else [""] * width)]
-    if any(re.fullmatch(r"-?\d+[.,]\d+|-\d+", name) for name in names):
-        raise ValueError(f"Row {quoted(','.join(names))} has no board of nine cells. {FORMS}")
     fields, boards = [column[start:] for column in fields], boards[start:]
 
     tags, numbers = _roles(names, fields, place)
     texts = zip([""] * len(boards), *(map(str, fields[at]) for at in tags), strict=True)
     values = as_numbers([field for at in numbers for field in fields[at]])
     if len(numbers) == 1:
+        for board, row in zip(boards, rows[start:], strict=True):
+            if len(row) <= numbers[0] and keys.is_board(board):
+                raise ValueError(f"Row {quoted(row)} has {len(row)} fields. Add its number.")
         return Entries(boards, list(map(" ".join, texts)), values, names[numbers[0]])
     cells = _cells_named([names[at] for at in numbers])
     by_cell = [
         dict(zip(cells, values[at :: len(boards)], strict=True)) for at in range(len(boards))
     ]
     return Entries(boards, list(map(" ".join, texts)), by_cell)
+
+
+def _is_data(board: str, row: Row) -> bool:
+    """Whether a row is past the header. One with a misspelt board is, and counts as a stray."""
+    is_header = board in ("0,1,2,3,4,5,6,7,8", "1,2,3,4,5,6,7,8,9")
+    return not is_header and (keys.is_board(board) or any(map(DATA.fullmatch, map(str, row))))
 
 
 def _roles(names: list[str], fields: list[Any], board: range) -> tuple[list[int], list[int]]:

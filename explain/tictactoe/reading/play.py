@@ -16,7 +16,6 @@ from explain.sverl.arrays import Flags, Floats, Indices
 from explain.tictactoe.habits import Habits
 from explain.tictactoe.policy import MAX_VALUE, softmax
 from explain.tictactoe.reading.contents import Contents
-from explain.tictactoe.rules import LINES
 from explain.tictactoe.views import POSITIONS, WON, all_views, seat_rows
 
 Role = tuple[str, int]
@@ -24,10 +23,8 @@ ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
 """Of two roles in one seat, the later is the one in a game that +1 began."""
 PLACES = 3 ** np.arange(9, dtype=np.intp)
 GRID = np.arange(9).reshape(3, 3)
-SYMMETRIES = np.array(
-    [np.rot90(g, turns).ravel() for turns in (3, 2, 1, 0) for g in (GRID.T, GRID)]
-)
-TRANSPOSED, UNTURNED = 6, 7  # Their places among the symmetries.
+SYMMETRIES = np.array([np.rot90(grid, -n).ravel() for grid in (GRID.T, GRID) for n in range(1, 5)])
+TRANSPOSED, UNTURNED = 3, 7  # Their places among the symmetries.
 ORDERS = {
     "by-rows": GRID.ravel(),
     "by-columns": GRID.T.ravel(),
@@ -149,7 +146,6 @@ class Player:
     def _lay_out(self, habits: Habits) -> Layout:
         views, rows, marks = all_views(), self.rows(habits), self.boards(habits.empty).marks
         turns = np.arange(8) if habits.symmetry == "symmetric" else np.array([self.turn])
-        table = np.vstack([rows.numbers, np.full_like(rows.numbers[0], np.nan)])  # Row −1 is blank.
         layout = Layout(
             np.full((POSITIONS, 9), np.nan, order="F"),
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
@@ -164,16 +160,18 @@ class Player:
             codes, images = codes_of(boards), codes_of(marks[ours][:, SYMMETRIES[turns]])
             if habits.kind == "afterstates":
                 row_of[images] = ours[:, None]
-                found = table[row_of[codes[:, None] + mark * legal * PLACES], 0]
+                found = row_of[codes[:, None] + mark * legal * PLACES]
+                numbers = rows.numbers.take(found)
             else:
                 if len(turns) > 1:
                     turn_of[codes] = _turns_to_stored(boards, marks[ours[-100:]])
                 row_of[images], turn_of[images] = ours[:, None], turns
                 cells = SYMMETRIES[turn_of[codes]]
                 layout.stored_cells[positions] = ORDERS[habits.order][cells]
-                found = table.take(9 * row_of[codes, None] + cells)
-            is_found = legal & ~np.isnan(found)
-            layout.numbers[positions] = np.where(is_found, found, layout.numbers[positions])
+                found = row_of[codes, None]
+                numbers = rows.numbers.take(9 * found + cells)
+            earlier = layout.numbers[positions]
+            layout.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
             layout.in_seat[positions] = True
         return layout
 
@@ -263,14 +261,6 @@ def _given(numbers: Floats) -> Floats:
 def is_turn_of(seat: str) -> Flags:
     """(4520,): the positions in which "x" or "o" is to move."""
     return (all_views().empties[:POSITIONS] & 1 == 1) == (seat == "x")
-
-
-@cache
-def line_moves() -> Flags:
-    """(4520, 9): the moves that complete a line, or that block one of the other player's."""
-    sums = all_views().cells[:POSITIONS, LINES].sum(axis=2)
-    in_line = np.eye(9)[np.array(LINES)].sum(axis=1)
-    return np.asfortranarray(((abs(sums) == 2) @ in_line > 0) & all_views().legal[:POSITIONS])
 
 
 @cache

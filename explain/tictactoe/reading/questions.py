@@ -21,7 +21,6 @@ from explain.tictactoe.reading.play import (
     commonest,
     is_turn_of,
     legal_and_wins,
-    line_moves,
     name_of,
     role_words,
 )
@@ -87,7 +86,7 @@ class Reader(Player):
     def _outline_of(self, habits: Habits) -> int:
         """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
         weights = self.moves(habits)[0]
-        rows = np.flatnonzero(reached(weights > 0, self.layout(habits).in_seat))
+        rows = np.flatnonzero(_reached(weights > 0, self.layout(habits).in_seat))
         weights = np.ascontiguousarray(weights[rows], dtype=np.float64)
         return hash((rows.tobytes(), (weights / (weights @ np.ones((9, 1)))).tobytes()))
 
@@ -219,24 +218,20 @@ class Reader(Player):
         return habits.kind == "afterstates" and bool(boards.marks[~boards.is_open].all())
 
     def _directions(self, habits: Habits) -> list[str]:
-        """An agent that plays its highest has its highest numbers where it wins or blocks.
+        """Highest alone, unless a seat's winning moves have lower numbers than its other moves.
 
-        Blocks count as wins do, so that a wrong answer about the marks raises no doubt here.
+        Afterstates with no won board cannot show this, so they too may be played lowest.
         """
-        numbers, doubted = self.layout(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE), ""
-        for seat in "xo":
-            given = ~np.isnan(numbers) & is_turn_of(seat)
-            good, others = numbers[given & line_moves().T], numbers[given & ~line_moves().T]
-            if len(good) and len(others):
-                is_against = good.max() < others.max() or good.mean() < others.mean()
-            else:
-                is_against = False
-            # With no won board, a table that two marks share cannot show whose side it takes.
-            if is_against or (self._lists_no_win(habits) and habits.marks.startswith("begins")):
-                doubted += seat
-        return {"": ["highest"], "xo": [*ANSWERS["direction"]]}.get(
-            doubted, ["highest", f"{doubted}-lowest"]
-        )
+        numbers = self.layout(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
+        seats, is_doubted = {seat for seat, _ in self.roles(habits)}, self._lists_no_win(habits)
+        for seat in seats:
+            given, is_win = ~np.isnan(numbers) & is_turn_of(seat), legal_and_wins()[1].T
+            wins, others = numbers[given & is_win], numbers[given & ~is_win]
+            if len(wins) and len(others) and wins.mean() < others.mean() - 1e-12:
+                is_doubted = True
+        if not is_doubted:
+            return ["highest"]
+        return [*ANSWERS["direction"]] if len(seats) == 2 else ["highest", "lowest"]
 
     def _missing_values(self, habits: Habits) -> list[str]:
         """The usual starting values, and the file's own commonest number."""
@@ -254,7 +249,7 @@ class Reader(Player):
         return ["listed-moves", *words] if has_one_move else [*words, "listed-moves"]
 
 
-def reached(played: Flags, in_seat: Flags) -> Flags:
+def _reached(played: Flags, in_seat: Flags) -> Flags:
     """(4520,): the positions to which some opponent can lead an agent that plays these moves."""
     found, after = np.zeros(POSITIONS, dtype=bool), all_views().after
     rows = np.arange(START, 10)  # The empty board, and the nine with one mark.

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from explain.sverl.arrays import Floats
+from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import quoted
 from explain.tictactoe.functions import MAX_SAMPLES
-from explain.tictactoe.habits import Habits, missing_word
+from explain.tictactoe.habits import Habits
 from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.policy import MAX_VALUE, look_like_chances
-from explain.tictactoe.reading.questions import Reader, reached
-from explain.tictactoe.views import POSITIONS, all_views, number_of
+from explain.tictactoe.reading.play import commonest
+from explain.tictactoe.reading.questions import Reader
+from explain.tictactoe.rules import LINES
+from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, replies_to
 
 OWN = Habits("our-rows", "", "from-0", "by-rows", "weights", "x-first", "not-symmetric")
 """What versions 1 and 2 of our format mean."""
@@ -68,38 +70,52 @@ def extras_of_version_2(document: Mapping[str, Any]) -> tuple[Floats | None, int
 
 
 def habits_in_2_0(reader: Reader, said: Habits) -> Habits:
-    """The habits that release 2.0.0 took a file to have. Only a browser's store needs them."""
-    habits = reader.complete(said._replace(ties="split-ties"))
-    if not said.order and not _is_turned(reader, habits) if habits.order else False:
-        habits = reader.complete(habits._replace(order="by-rows", kind=said.kind))
-    habits = habits._replace(marks=said.marks or _marks_in_2_0(reader, habits))
+    """The habits that release 2.0.0 took a file to have. It guessed them, by the counts below."""
     is_large = len(reader.contents.boards) >= 150
     symmetry = said.symmetry or ("symmetric" if is_large else "not-symmetric")
-    habits = reader.complete(habits._replace(symmetry=symmetry, wins=said.wins, ties="split-ties"))
+    said = said._replace(symmetry=symmetry, ties="split-ties")
+    habits = reader.complete(said._replace(marks="x-first"))
+    if habits.order and not _is_turned(reader, habits):
+        said = said._replace(order="by-rows")
+    habits = reader.complete(said._replace(marks=said.marks or _marks_in_2_0(reader, habits)))
     numbers = reader.layout(habits).numbers
     values = numbers[~np.isnan(numbers) & (all_views().after[:POSITIONS] >= 0)]
     zeros, halves = (np.count_nonzero(abs(values - start) < 0.06) for start in (0, 0.5))
-    is_half = (
-        habits.kind == "afterstates" and halves > 4 * zeros and (abs(values - 0.5) <= 0.5).all()
-    )
-    return reader.complete(
-        habits._replace(missing=said.missing or missing_word(0.5 if is_half else 0))
-    )
+    is_half = habits.kind == "afterstates" and halves > 4 * zeros and all(abs(values - 0.5) <= 0.5)
+    missing = said.missing or ("missing=0.5" if is_half else "missing=0")
+    return reader.complete(habits._replace(missing=missing))
 
 
 def _marks_in_2_0(reader: Reader, habits: Habits) -> str:
-    """Who moves on level boards. A table that grew in play lists the boards that it leads to."""
-    boards = reader.boards(habits.empty)
-    only_o_leads = boards.lead.min() < 0 and not (boards.lead[boards.is_open] > 0).any()
-    is_relative = "-1" in boards.names and habits.kind != "afterstates"
-    words = ["o-first", "x-first"] if only_o_leads and not is_relative else ["x-first", "o-first"]
-    met = []
-    for word in words:
-        tried = reader.complete(
-            habits._replace(marks=word, ties="first-tie", missing="listed-moves")
-        )
-        numbers, _, in_seat = reader.layout(tried)
-        is_listed = (np.nan_to_num(numbers) != 0).any(axis=1)
-        played = (reader.moves(tried)[0] > 0) & is_listed[:, None]
-        met.append(np.count_nonzero(reached(played, in_seat) & is_listed))
-    return words[1] if met[1] > 1.25 * met[0] + 5 else words[0]
+    """Who moves on level boards: the mark with far fewer signs against it, or else the leader."""
+    boards, is_after = reader.boards(habits.empty), habits.kind == "afterstates"
+    if is_after:  # Whoever has a line on a level board has moved second.
+        sums = boards.marks[boards.lead == 0][:, np.array(LINES)].sum(axis=2)
+        against_x, against_o = (np.array([np.sum(sums == line)]) for line in (3, -3))
+    else:
+        tried = (reader.complete(habits._replace(marks=word)) for word in ("x-first", "o-first"))
+        against_x, against_o = (_loose_ends(reader.layout(each).numbers) for each in tried)
+    times = 2 if is_after else 12
+    if votes := np.sum(times * against_x < against_o) - np.sum(times * against_o < against_x):
+        return "x-first" if votes > 0 else "o-first"
+    leads = boards.lead[np.any(list(reader.rows(habits).of_role.values()), axis=0)]
+    is_relative = "-1" in boards.names and not is_after
+    return "o-first" if leads.min() < 0 <= -leads.max() and not is_relative else "x-first"
+
+
+def _loose_ends(numbers: Floats) -> Indices:
+    """Two counts for the first player's numbers, each plus 1. A table that grew in play has none.
+
+    They are the boards that no listed move leads to, and the tried moves that lead to no board.
+    """
+    views = all_views()
+    after, empties = views.after[:POSITIONS], views.empties[:POSITIONS]
+    given = ~np.isnan(numbers) & (empties % 2 == 1)[:, None]
+    listed = np.append(np.any(given, axis=1), np.arange(POSITIONS, VIEWS + 2) >= VIEWS)
+    unreached = listed[:POSITIONS] & (empties < 7)
+    unreached[replies_to(after[given & (after >= 0)])] = False
+    turns = [given & (empties == count)[:, None] for count in (7, 5)]
+    is_tried = np.any([turn & (numbers != commonest(numbers[turn])) for turn in turns], axis=0)
+    tried = after[is_tried & (after >= 0)]
+    goes_on = np.any(listed[after[tried]] & views.legal[tried], axis=1)
+    return 1 + np.array([unreached.sum(), np.sum(~goes_on)])
