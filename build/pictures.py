@@ -14,6 +14,7 @@ from PIL import Image
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # To import this checkout's code.
 
 from explain.report.colours import NEGATIVE, POSITIVE
+from game import link
 from game.app import App
 from game.picture import theme
 from game.picture.canvas import Canvas
@@ -65,14 +66,23 @@ def film() -> Iterator[tuple[Image.Image, int]]:
             yield _image(app.host.surface()), length
 
 
+def screenshot(fragment: str) -> Image.Image:
+    """The screen that a link opens."""
+    app = App(link.read(fragment)[0])
+    app.host.work_seconds = float("inf")
+    app.frame()
+    return _image(app.host.surface())
+
+
 def _image(surface: pygame.Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
 
 
 def main() -> None:
-    """Overwrites the icon, the screenshot and the animation."""
+    """Overwrites the icon, the screenshots and the animation."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     _image(icon()).quantize(64).save(theme.ASSETS / "icon.png", optimize=True)
+    screenshot("v=2_challenge=7_hint=on").save(ROOT / "docs/challenge.png", optimize=True)
     frames, lengths = zip(*film(), strict=True)
     frames[4 * SCREENSHOT + 3].save(ROOT / "docs/screenshot.png", optimize=True)
     frames[0].save(

@@ -13,7 +13,7 @@ import pygame
 
 from benchmarks import ROOT, Rows, median_seconds, process_ratio
 from game.app import App
-from game.state.model import Lens
+from game.state.lens import COMPARE
 from game.state.viewing import toggle_lens
 
 TO_FIRST_FRAME = f"""
@@ -96,7 +96,7 @@ def _peak_megabytes() -> tuple[float, float]:
         _press(app, key)
     for count in range(10_000):
         if count % 500 == 0:  # A comparison holds two more explainers.
-            app.handle(partial(toggle_lens, Lens.COMPARE))
+            app.handle(partial(toggle_lens, COMPARE))
         _press(app, luck.choice("pmgouyl[]"))
         peaks.append(_high_water_mark())
     return peaks[1999], peaks[-1]

@@ -5,7 +5,7 @@ import pytest
 from manual import ROOT, run_examples
 
 from game import link
-from game.commands import BY_KEY
+from game.commands import with_keys
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 
@@ -58,5 +58,6 @@ def test_every_key_and_every_part_of_a_link_is_documented():
     playing, links = (
         (ROOT / "docs" / name).read_text("utf-8") for name in ("playing.md", "links.md")
     )
-    assert [key for key in BY_KEY if f"`{key}`" not in playing.lower()] == []
-    assert set(re.findall(r"(?m)^\| `(\w+)` ", links)) >= set(link.READERS)
+    keys = [key for command in with_keys() for key in command.keys.split()]
+    assert len(keys) > 25 and [key for key in keys if f"`{key}`" not in playing] == []
+    assert set(re.findall(r"(?m)^\| `(\w+)` ", links)) >= {*link.READERS, *link.USUAL}
