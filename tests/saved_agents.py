@@ -73,13 +73,14 @@ def learnt(games, seed=0, mark=None, first="X"):
 
 
 def answered(source, *words):
-    """Opens a file or a dict, with these answers where they are asked for and else the commonest."""
+    """Opens a file or a dict with these answers, where it asks for them, or the commonest."""
     try:
         return as_policy(source)
     except AmbiguousPolicy as doubt:
         wanted = [*words, "split-ties", "not-symmetric"]
         chosen = [
-            next((w for w in wanted if w in q.answers), [*q.answers][0]) for q in doubt.questions
+            next((w for w in wanted if w in q.answers), next(iter(q.answers)))
+            for q in doubt.questions
         ]
         return as_policy(source, numbers=",".join(chosen))
 

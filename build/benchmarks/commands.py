@@ -6,17 +6,19 @@ from pathlib import Path
 
 from benchmarks import ROOT, Rows, agent_file, process_ratio
 
+ANSWERS = "--numbers by-rows,begins=x,highest"
 LINES = {
     "explain X...O.... --method sverl-global": "2 ×",
     "explain X...O.... --png why.png": "",
     "table --out values.csv": "",
     "table --out values.csv --method shapley": "",
     "mistakes --policy random": "",
-    "mistakes --policy 500kB.json": "",
-    "mistakes --policy 5MB.json": "",
+    f"mistakes --policy 500kB.json {ANSWERS}": "",
+    f"mistakes --policy 5MB.json {ANSWERS}": "",
     "compare q-learner@1000 q-learner": "",
-    "compare 500kB.json 5MB.json": "",
-    "convert --policy 500kB.json --out agent.json": "",
+    f"compare 500kB.json 5MB.json {ANSWERS}": "",
+    f"convert --policy 500kB.json --out agent.json {ANSWERS}": "",
+    f"link --policy 500kB.json {ANSWERS}": "",
 }
 
 
@@ -26,4 +28,4 @@ def rows() -> Rows:
         Path("5MB.json").write_text(agent_file(5))
         for line, target in LINES.items():
             ratio = process_ratio([str(ROOT / "main.py"), *line.split()], ["-c", "import numpy"])
-            yield f"`{line}`, against importing numpy", ratio, target
+            yield f"`{line.replace(ANSWERS, '').strip()}`, against importing numpy", ratio, target

@@ -1,43 +1,84 @@
-"""Opening and saving an agent's table, in the units of `library`."""
+"""Opening, answering about, packing and saving an agent, in the units of `library`."""
 
+import contextlib
 import json
 import tempfile
 import time
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from benchmarks import Rows, agent_file, in_units, median_seconds
 from benchmarks.library import unit_seconds
-from explain import as_policy
-from explain.tictactoe.agents import read_in_steps
+from explain import AmbiguousPolicy, from_pettingzoo
+from explain.tictactoe.packing import pack, unpack
+from explain.tictactoe.policy_file import AgentFile
+from explain.tictactoe.views import seat_rows
 
 
 def rows() -> Rows:
-    unit, small = unit_seconds(), agent_file(0.5)
+    figure, small = partial(in_units, unit_seconds()), agent_file(0.5)
     table = json.loads(small)
     moves = [(board, int(cell), q) for board, row in table.items() for cell, q in row.items()]
+    policy = AgentFile(table, "dict").form().policy
     files = {
         "JSON, board to cell to Q": (small, "10"),
         "JSON, (board, cell) to Q": (json.dumps({str(m[:2]): round(m[2], 6) for m in moves}), "10"),
         "CSV": ("\n".join(",".join(map(str, move)) for move in moves), "10"),
+        "our own format": (policy.to_json(), "10"),
         "JSON, every board and cell": (agent_file(5), ""),
     }
-
-    figure = partial(in_units, unit)
-
     for shape, (text, target) in files.items():
-        runs = [_step_seconds(text.encode()) for _ in range(5)]
-        steps = [min(times) for times in zip(*runs, strict=True)]
-        work = f"Opening {len(text) / 1e6:.1f} MB of {shape}"
-        yield work, f"{figure(sum(steps))}, longest step {1000 * max(steps):.1f} ms", target
-    yield "Opening a dict", figure(median_seconds(partial(as_policy, table), 5)), ""
+        work = f"{len(text) / 1e6:.1f} MB of {shape}, to its questions or its policy"
+        yield work, figure(median_seconds(partial(_open, text.encode()), 5)), target
+    yield "A dict, to its questions", figure(median_seconds(partial(_open, table), 5)), ""
+    for size, text in ("0.5", small), ("5", agent_file(5)):
+        slowest = 1000 * min(_slowest_answer(text.encode()) for _ in range(3))
+        yield f"The slowest change of answer, for {size} MB", f"{slowest:.1f} ms", "16.7 ms"
+
+    yield "Packing an agent into a link", figure(median_seconds(partial(pack, policy), 9)), ""
+    yield "Unpacking it", figure(median_seconds(partial(unpack, pack(policy) or "", "a"), 9)), ""
     with tempfile.TemporaryDirectory() as folder:
-        save = partial(as_policy(table).save, Path(folder, "agent.json"))
+        save = partial(policy.save, Path(folder, "agent.json"))
         yield "`Policy.save`", figure(median_seconds(save, 5)), ""
+    for numbers, gives in ("q", "Q-values"), (None, "its action"):
+        ratio = min(_adapter_ratio(numbers) for _ in range(3))
+        work = f"A small network that gives {gives}, through `from_pettingzoo`, against its calls"
+        yield work, f"{ratio:.2f} ×", "1.5 ×"
 
 
-def _step_seconds(data: bytes) -> list[float]:
-    times = [time.perf_counter()]
-    times += [time.perf_counter() for _ in read_in_steps(data, "agent.txt")]
-    return [end - start for start, end in pairwise([*times, time.perf_counter()])]
+def _open(source: Any) -> None:
+    with contextlib.suppress(AmbiguousPolicy):
+        AgentFile(source, "agent.txt").policy()
+
+
+def _slowest_answer(data: bytes) -> float:
+    """The longest that a dialog waits for its new form, over every answer that it offers."""
+    file = AgentFile(data, "agent.json")
+    form, times = file.form(), []
+    for place, question in enumerate(form.questions):
+        for word in question.answers:
+            words = ",".join([*form.chosen[:place], word, *form.chosen[place + 1 :]])
+            times.append(median_seconds(partial(file.form, words), 1))
+    return max(times)
+
+
+def _adapter_ratio(numbers: str | None) -> float:
+    """The time to ask a PyTorch network about every position, over the time spent inside it."""
+    import torch
+
+    layers = torch.nn.Linear(18, 64), torch.nn.ReLU(), torch.nn.Linear(64, 9)
+    net, inside = torch.nn.Sequential(*layers), []
+
+    def act(seen: dict[str, Any]) -> Any:
+        started = time.perf_counter()
+        answer = net(torch.tensor(seen["observation"]).float().flatten())
+        if numbers is None:
+            answer = answer.masked_fill(torch.tensor(seen["action_mask"] == 0), -np.inf).argmax()
+        inside.append(time.perf_counter() - started)
+        return answer
+
+    ask = partial(from_pettingzoo(act, numbers=numbers).table, seat_rows("either"))
+    return median_seconds(ask, 1) / sum(inside)

@@ -11,6 +11,7 @@ CHECKPOINTS = {2_000: "early.json", 20_000: "late.json"}
 
 
 def train() -> tabular_qlearner.QLearner:
+    """Writes the checkpoints to the current folder, and returns the trained agent."""
     np.random.seed(0)  # noqa: NPY002 (OpenSpiel's agents draw from this generator.)
     environment = rl_environment.Environment("tic_tac_toe")
     learner = tabular_qlearner.QLearner(player_id=0, num_actions=9)

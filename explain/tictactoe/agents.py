@@ -101,19 +101,3 @@ def _built_in(name: str) -> Policy:
         return Policy(name, RULES[name])
     greedy, estimates = qlearning.trained(games)
     return Policy(name, greedy.__getitem__, np.ones(POSITIONS, dtype=bool), estimates=estimates)
-
-
-# For game/errands.py and game/screen/sheets.py, until they use `AgentFile`.
-class Ambiguous(ValueError):
-    def __init__(self, readings: dict[str, Policy]) -> None:
-        self.readings = readings
-
-
-def read_in_steps(data: bytes, name: str, numbers: str | None = None) -> Any:
-    yield
-    file = AgentFile(data, name)
-    return file.form(file.released_numbers(numbers)).policy
-
-
-KINDS: dict[str, str] = {}
-meaning_of: Any = None

@@ -1,54 +1,103 @@
 """One function for each command. Each returns what to print, and imports what it alone needs."""
 
+import copy
+import json
 import os
 import sys
-from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from explain import Explainer
 from explain import compare as compare_agents
 from explain.report import words
+from explain.report.names import printable
+from explain.tictactoe.policy import OptionError
 from explain.tictactoe.saving import write_whole
 
+from ..shell import command_line
 from . import reports
+from .options import parse
 from .request import Request
 
 SHOWN = 10
 
 
-def play(options: Namespace) -> str:
-    start = Request(options).start()
+def run(arguments: Sequence[str]) -> None:
+    """Runs the command that the arguments name, and prints its result."""
+    options = parse(arguments)
+    try:
+        text = COMMANDS[options.command](Request(options))
+    except OptionError as error:
+        option = command_line([f"--{error.option}", str(error.value)])
+        gap = "\n" if "\n" in str(error) else " "
+        raise ValueError(f"{error}{gap}For example, add {option}") from None
+    if text:
+        print(printable(text), flush=True)
+
+
+def play(request: Request) -> None:
+    """Opens the game."""
+    start = request.start()
     from .. import launch
 
     launch.play(start)
-    return ""
 
 
-def explain(options: Namespace) -> str:
-    request = Request(options)
-    if options.link is not None or options.rival is not None:
-        if options.json:
-            raise ValueError("--json is for one BOARD. Leave out --link and --rival.")
+def explain(request: Request) -> str:
+    """One position's explanation, or any screen of the game in words."""
+    options = request.options
+    is_screen = options.link is not None or options.rival is not None
+    if is_screen and not options.json:
         return reports.filled(_picture(request))
-    if options.board is None:
+    if is_screen:
+        explainer, board, method, move = _on_screen(request)
+    elif options.board is None:
         raise ValueError("an argument is required: BOARD, such as ....O.X.X, or --link.")
-    explainer = request.explainer()
-    result = explainer.explain(options.board, request.method.name)
-    one_game = result.for_move(options.move)
+    else:
+        explainer, board = request.explainer(), options.board
+        method, move = request.method.name, options.move
+    result = explainer.explain(board, method)
+    one_game = result.for_move(move)
     if options.png is not None:
         _picture(request)
     if options.json:
-        return _json(asdict(result.settings) | reports.result_fields(explainer, result, one_game))
+        return json.dumps(
+            asdict(result.settings) | reports.result_fields(explainer, result, one_game)
+        )
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return reports.result_text(explainer, one_game, colour and os.environ.get("TERM") != "dumb")
 
 
-def table(options: Namespace) -> str:
+def _on_screen(request: Request) -> tuple[Explainer, str, str, str | None]:
+    """The explainer, the board, the method and the move of the screen that the options open."""
+    start = request.start()
+    from .. import launch
+
+    state, remark = launch.opening(start)
+    _tell(remark)
+    if state.missing:
+        raise ValueError(
+            f"The link does not hold its {state.missing}. Give --{state.missing} FILE."
+        )
+    if state.explained is None:
+        raise ValueError("The link shows no move to explain. Give a BOARD as well.")
+    players: dict[str, Any] = {
+        "policy": state.player("policy"),
+        "opponent": state.player("opponent"),
+    }
+    beside = state.player("rival") if state.lens.compares else None
+    explainer = Explainer(**asdict(state.settings) | players, beside=beside)
+    return explainer, state.explained, start.method or state.method.name, start.move
+
+
+def table(request: Request) -> None:
+    """Writes the values of every position to a file."""
     from pathlib import Path
 
     from .tables import encoder_for
 
-    request, path = Request(options), Path(options.out).expanduser()
+    path = Path(request.options.out).expanduser()
     encode = encoder_for(path)
     values = request.explainer().explain_all(request.method.name)
     write_whole(path, encode(values))
@@ -58,24 +107,24 @@ def table(options: Namespace) -> str:
         words.setup(values.method, values.settings),
         *values.caveats,
     )
-    return ""
 
 
-def mistakes(options: Namespace) -> str:
-    request = Request(options)
-    explainer = request.explainer()
+def mistakes(request: Request) -> str:
+    """The agent's record, a game that it loses, and its costliest mistakes."""
+    options, explainer = request.options, request.explainer()
     if not options.json:
         return reports.mistakes_text(explainer, request, options.top or SHOWN)
     found = (explainer.mistake(board) for board, _ in explainer.mistakes()[: options.top])
-    return _json(
+    return json.dumps(
         asdict(explainer.settings)
         | reports.record_fields(explainer, options.top)
         | {"mistakes": [vars(mistake) for mistake in found], "notes": explainer.caveats}
     )
 
 
-def compare(options: Namespace) -> str:
-    request = Request(options)
+def compare(request: Request) -> str:
+    """Two agents' records, the positions where they differ most, and an explanation of each."""
+    options = request.options
     players = [request.player(role) for role in ("policy", "rival", "opponent")]
     both = compare_agents(*players, **request.settings)
     differences = both.disagreements()
@@ -99,18 +148,33 @@ def compare(options: Namespace) -> str:
                 explainer, results[at], results[at].for_move(move)
             )
     listed = [{"board": board, "weight": weight} for board, weight in differences[: options.top]]
-    return _json(fields | {"disagreements": listed})
+    return json.dumps(fields | {"disagreements": listed})
 
 
-def convert(options: Namespace) -> str:
-    policy = Request(options).player("policy")
+def convert(request: Request) -> None:
+    """Saves the agent in our own format."""
+    options, policy = request.options, request.player("policy")
     policy.save(options.out, options.seat)
     _tell(f"Wrote {options.out}.", policy.reading)
-    return ""
+
+
+def link(request: Request) -> str:
+    """The part after # of a link that holds the agent."""
+    from ..link import for_agent
+
+    policy = copy.copy(request.player("policy"))
+    policy.seat = request.settings.get("seat", policy.seat).lower()
+    fragment = for_agent(policy, request.options.board)
+    if policy.estimates is not None and policy.name not in fragment:
+        _tell("The link holds the agent's moves. Its own estimates, for belief, are left behind.")
+    return fragment
+
+
+COMMANDS = {f.__name__: f for f in (play, explain, table, mistakes, compare, convert, link)}
 
 
 def _picture(request: Request, **changes: Any) -> str:
-    """Saves it if --png asks, and returns the screen in words."""
+    """The screen that the options open, in words. With --png, its picture is saved too."""
     from pathlib import Path
 
     start = request.start(**changes)
@@ -122,12 +186,6 @@ def _picture(request: Request, **changes: Any) -> str:
     return spoken
 
 
-def _json(fields: dict[str, Any]) -> str:
-    import json
-
-    return json.dumps(fields)
-
-
 def _tell(*lines: str) -> None:
-    """Standard output is for results alone."""
-    print(*filter(None, lines), sep="\n", file=sys.stderr)
+    """Prints on standard error, since standard output is for results alone."""
+    sys.stderr.writelines(f"{line}\n" for line in lines if line)

@@ -10,13 +10,63 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from explain import Policy
+from explain import AmbiguousPolicy, Policy, as_policy
 from explain.sverl.refusals import quoted
 from explain.tictactoe.agents import PolicyLike
 from explain.tictactoe.functions import FunctionPolicy
 
+from ..shell import command_line
 
-def find_source(text: str) -> PolicyLike:
+
+class Player:
+    """A user's agent, as the command line names it. `prefix` names it in a --numbers."""
+
+    def __init__(self, text: str, samples: int | None, prefix: str) -> None:
+        self._text, self._samples, self._prefix = text, samples, prefix
+        self._source = _source(text)
+
+    def policy(self, numbers: str | None) -> Policy:
+        """The policy under these words. It raises `AmbiguousPolicy` if they leave questions."""
+        policy = as_policy(self._source, numbers=numbers, samples=self._samples)
+        if self._source is not self._text:
+            policy.name = self._text
+        return policy
+
+    def ask(self, numbers: str | None) -> tuple[Policy, str | None]:
+        """The policy, and `numbers` with the user's answers added. Only a terminal is asked."""
+        words = numbers
+        while True:
+            try:
+                policy = self.policy(words)
+                break
+            except AmbiguousPolicy as doubt:
+                so_far = f"{words}," if words else ""
+                if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+                    doubt.value = f"{self._prefix}{so_far}{doubt.value}"
+                    raise
+                words = so_far + _answer(doubt)
+        if words != numbers:
+            option = command_line(["--numbers", f"{self._prefix}{words}"])
+            print(f"To skip these questions next time, add {option}\n", file=sys.stderr)
+        return policy, words
+
+
+def _answer(doubt: AmbiguousPolicy) -> str:
+    """Asks the first question until the user gives an answer's number or word. Enter is 1."""
+    text, answers = doubt.questions[0]
+    choices = {str(number): word for number, word in enumerate(answers, 1)}
+    listed = "".join(f"\n  {number}. {answers[word]} ({word})" for number, word in choices.items())
+    print(f"{doubt.subject}: {text}{listed}", file=sys.stderr)
+    while True:
+        print(f"Choose 1 to {len(answers)} [1]: ", end="", file=sys.stderr, flush=True)
+        if not (line := sys.stdin.readline()):
+            raise ValueError("The question was not answered. Answer it, or give --numbers.")
+        typed = line.strip().lower() or "1"
+        if choices.get(typed, typed) in answers:
+            return choices.get(typed, typed)
+
+
+def _source(text: str) -> PolicyLike:
     """The function, dict or policy that module:name stands for. Any other text stays as it is."""
     found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
     if text.endswith(".py"):

@@ -1,7 +1,7 @@
 """The options of a command, checked, and turned into what the library and the game take."""
 
+import os
 import re
-import sys
 from argparse import Namespace
 from contextlib import suppress
 from functools import cached_property
@@ -9,11 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from explain import CELL_NAMES, AmbiguousPolicy, Explainer, Policy, Settings, as_policy, parse_board
 from explain.sverl.methods import DEFAULT_METHOD, Method, method_named
-from explain.tictactoe.agents import BUILT_IN, PolicyLike
+from explain.tictactoe.agents import BUILT_IN
 from explain.tictactoe.habits import MisfitError
-from explain.tictactoe.policy_file import Question
-
-from ..shell import command_line
+from explain.tictactoe.policy_file import read_file
 
 if TYPE_CHECKING:
     from ..launch import Start
@@ -52,18 +50,8 @@ class Request:
             self._check_move(options.move.strip())
         if not given.get("png", ".png").lower().endswith(".png"):
             raise ValueError(f"--png is {options.png!r}. Give a file name that ends in .png.")
-        for output in given.keys() & {"out", "png"}:
-            for role in given.keys() & ROLES:
-                if _is_same_file(given[output], given[role]):
-                    raise ValueError(
-                        f"--{output} {given[output]!r} would overwrite the {role}'s own file. "
-                        "Give another name."
-                    )
-        if "out" in given and not options.force and not _is_ours(options.out):
-            raise ValueError(
-                f"--out {options.out!r} exists, and is not a file that this command writes. "
-                "Give another name, or add --force to replace it."
-            )
+        for option in given.keys() & {"out", "png"}:
+            _check_output(option, given[option], given)
 
     def _check_move(self, move: str) -> None:
         if not self.method.per_move and self.options.link is None:
@@ -77,53 +65,29 @@ class Request:
     def players(self) -> dict[str, Policy]:
         """By role, for those that were given. One function in two roles is asked once."""
         texts = {role: text for role in ROLES if (text := getattr(self.options, role)) is not None}
-        found = {
-            text: self._read(text, set(texts.values())) for text in dict.fromkeys(texts.values())
-        }
+        own = set(texts.values()) - set(BUILT_IN)
+        found = {text: self._open(text, len(own) > 1) for text in dict.fromkeys(texts.values())}
         return {role: found[text] for role, text in texts.items()}
 
-    def _read(self, text: str, texts: set[str]) -> Policy:
+    def _open(self, text: str, is_one_of_two: bool) -> Policy:
         """A --numbers that names no agent is for those explained, and for an opponent in doubt."""
         if text in BUILT_IN:
             return as_policy(text)
-        from .players import find_source
+        from .players import Player
 
-        source, others = find_source(text), texts - {text, *BUILT_IN}
+        player = Player(text, self.options.samples, f"{text}:" if is_one_of_two else "")
         numbers = self.numbers.get(text, self.numbers.get(""))
-        if text not in self.numbers and numbers:
-            if text not in (self.options.policy, self.options.rival):
-                with suppress(AmbiguousPolicy):
-                    return self._policy(source, text, None)
-            elif others:  # It may be meant for the other alone.
-                with suppress(AmbiguousPolicy):
-                    try:
-                        return self._policy(source, text, numbers)
-                    except MisfitError:
-                        numbers = None
-        return self._asking(source, text, numbers, f"{text}:" if others else "")
-
-    def _asking(self, source: PolicyLike, text: str, numbers: str | None, prefix: str) -> Policy:
-        """The policy, once the user has answered its questions. Only a terminal is asked."""
-        words = [numbers] if numbers else []
-        while True:
-            try:
-                policy = self._policy(source, text, ",".join(words) or None)
-                break
-            except AmbiguousPolicy as doubt:
-                if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-                    doubt.value = prefix + ",".join([*words, str(doubt.value)])
-                    raise
-                words.append(_ask(f"{doubt.subject}: ", doubt.questions[0]))
-        if words and words != [numbers]:
-            self.numbers[text] = ",".join(words)
-            option = command_line(["--numbers", prefix + self.numbers[text]])
-            print(f"To skip these questions next time, add {option}\n", file=sys.stderr)
-        return policy
-
-    def _policy(self, source: PolicyLike, text: str, numbers: str | None) -> Policy:
-        policy = as_policy(source, numbers=numbers, samples=self.options.samples)
-        if source is not text:
-            policy.name = text
+        if text not in self.numbers and text not in (self.options.policy, self.options.rival):
+            with suppress(AmbiguousPolicy):
+                return player.policy(None)
+        try:
+            policy, answers = player.ask(numbers)
+        except MisfitError:  # The words may be meant for the other agent alone.
+            if text in self.numbers or not is_one_of_two:
+                raise
+            policy, answers = player.ask(None)
+        if answers and answers != numbers:
+            self.numbers[text] = answers
         return policy
 
     def player(self, role: str) -> Policy:
@@ -150,35 +114,18 @@ class Request:
         return Start(**details, settings=self.settings, options=self.reading_options)
 
 
-def _ask(subject: str, question: Question) -> str:
-    """Asks at the terminal until the user gives an answer's number or word. Enter is the first."""
-    words = list(question.answers)
-    print(subject + question.text, file=sys.stderr)
-    for number, (word, meaning) in enumerate(question.answers.items(), 1):
-        print(f"  {number}. {meaning} ({word})", file=sys.stderr)
-    choices = {"": words[0]} | {str(n): w for n, w in enumerate(words, 1)} | {w: w for w in words}
-    while True:
-        print(f"Choose 1 to {len(words)} [1]: ", end="", file=sys.stderr, flush=True)
-        if not (line := sys.stdin.readline()):
-            raise ValueError("The question was not answered. Answer it, or give --numbers.")
-        if word := choices.get(line.strip().lower(), ""):
-            return word
-
-
-def _is_ours(path: str) -> bool:
-    """Whether a file may be replaced unasked: it is absent or empty, or in a format of ours."""
-    from pathlib import Path
-
-    from explain.tictactoe.policy_file import read_file
-
-    file = Path(path).expanduser()
-    return not file.is_file() or bool(re.match(OUR_FILES, read_file(path)))
-
-
-def _is_same_file(first: str, second: str) -> bool:
-    from pathlib import Path
-
-    try:
-        return Path(first).expanduser().samefile(Path(second).expanduser())
-    except (OSError, RuntimeError, ValueError):
-        return False
+def _check_output(option: str, path: str, given: dict[str, Any]) -> None:
+    """Refuses to replace a policy's file, or without --force any --out that is not ours."""
+    if not os.path.isfile(file := os.path.expanduser(path)):  # noqa: PTH111, PTH113
+        return
+    for role in given.keys() & ROLES:
+        with suppress(OSError):
+            if os.path.samefile(file, os.path.expanduser(given[role])):  # noqa: PTH111, PTH121
+                raise ValueError(
+                    f"--{option} {path!r} would overwrite the {role}'s own file. Give another name."
+                )
+    if option == "out" and not given["force"] and not re.match(OUR_FILES, read_file(path)):
+        raise ValueError(
+            f"--out {path!r} exists, and is not in our format. Give another name, or add --force "
+            "to replace it."
+        )

@@ -16,6 +16,7 @@ FORMAT = 2
 
 
 def encoder_for(path: Path) -> Callable[[Table], bytes]:
+    """The function that turns a table into a file of this name's kind, or a ValueError."""
     encoders = {".csv": _csv, ".npz": _npz}
     if path.suffix.lower() not in encoders:
         raise ValueError(f"Cannot tell the format of {str(path)!r}. End it in .csv or .npz.")

@@ -18,6 +18,7 @@ from saved_agents import FILES, declines_wins, perfect
 from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, positions
 from game import __version__, launch, link
 from game.cli import main
+from game.shell import command_line
 
 BOARD = "....O.X.X"
 PROGRAM = [sys.executable, str(Path(__file__).parents[2] / "main.py")]
@@ -28,6 +29,12 @@ AGENT = """
 print("loading")
 def act(view):
     return [1] * 9
+def uneven(view):
+    return range(1, 10)
+def choose(board, mark):
+    print("thinking")
+    return board.index(" ")
+MARKED = __import__("explain").from_marks(choose)
 def leave(view):
     raise SystemExit(0)
 def guess(view):
@@ -37,6 +44,7 @@ def as_x(view):
     assert view.sum() == 0
     return [1] * 9
 """
+PERFECT = "q,begins=x,split-ties"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's terminals and signals")
 
 
@@ -59,7 +67,7 @@ def call(capsys):
 
 @pytest.fixture
 def positive():
-    """A perfect agent whose Q-values could be taken for weights."""
+    """A perfect agent whose Q-values could be taken for weights. `PERFECT` opens it."""
     table = {board: {c: (v + 1) / 2 for c, v in q.items()} for board, q in perfect().items()}
     Path("positive.json").write_text(FILES["spaces.json"](table))
     return "positive.json"
@@ -141,14 +149,16 @@ def test_a_failed_write_keeps_the_old_file(monkeypatch, capsys):
     Path("t.csv").write_text("old")
     before = set(Path().iterdir())
     monkeypatch.setattr(Path, "write_bytes", full_disk)
-    assert main(["table", "--out", "t.csv"]) == 2
+    assert main(["table", "--out", "t.csv", "--force"]) == 2
     assert Path("t.csv").read_text() == "old" and set(Path().iterdir()) == before
     assert "No space" in capsys.readouterr().err
 
 
 def test_mistakes(call, flawed_file):
     assert "No mistakes" in call("mistakes")
-    assert f"1. {BOARD}" in call(f"mistakes --policy {flawed_file}")
+    assert f"1. {Explainer(flawed_file).mistakes()[0][0]}" in call(
+        f"mistakes --policy {flawed_file}"
+    )
     found = json.loads(call(f"mistakes --json --policy {flawed_file}"))
     explainer = Explainer(flawed_file)
     assert [(each["board"], each["cost"]) for each in found["mistakes"]] == explainer.mistakes()
@@ -171,20 +181,21 @@ def test_an_agent_that_can_be_beaten_is_not_cleared(call):
 def test_numbers(call, capsys, positive):
     for role in "policy", "opponent":
         assert main(["mistakes", f"--{role}", positive]) == 2
-        assert "--numbers q" in capsys.readouterr().err
-        assert "Read as Q-values" in call(f"mistakes --{role} {positive} --numbers q")
+        assert "add --numbers q,begins=x,first-tie\n" in capsys.readouterr().err
+        assert "Read as Q-values" in call(f"mistakes --{role} {positive} --numbers {PERFECT}")
     call("convert --policy casual --out casual.json")
-    text = call(f"mistakes --policy {positive} --numbers q --opponent casual.json")
-    assert "Opponent: Read as probabilities" in text
+    text = call(f"mistakes --policy {positive} --numbers {PERFECT} --opponent casual.json")
+    assert "Read as Q-values" in text and "Opponent" not in text
 
 
 def test_numbers_for_one_of_two_agents(call, capsys, positive):
-    Path("after.json").write_text('{"X...O....": -0.5, "XO.......": 0.5}')
+    Path("after.json").write_text('{"XO.......": 0.5, "OX.......": -0.5}')
     Path("weights.json").write_text('{"X........": [0, 0.25, 0, 0, 0.75, 0, 0, 0, 0]}')
-    assert "after the move" in call(f"compare after.json {positive} --numbers q")
+    assert main(["compare", "after.json", positive, "--numbers", PERFECT]) == 2
+    assert "add --numbers after.json:only-second=o," in capsys.readouterr().err
     assert main(["compare", "weights.json", positive]) == 2
-    assert f"--numbers {positive}:q or" in capsys.readouterr().err
-    text = call(f"compare weights.json {positive} --numbers {positive}:q")
+    assert f"--numbers {positive}:q,begins=x,first-tie" in capsys.readouterr().err
+    text = call(f"compare weights.json {positive} --numbers {positive}:{PERFECT}")
     assert "Read as move weights" in text and "Read as Q-values" in text
     assert main(["compare", "weights.json", positive, "--numbers", "other.json:q"]) == 2
 
@@ -195,7 +206,7 @@ def test_the_worst_case_says_when_it_is_not_about_losing(call):
 
 
 def test_belief_stands_beside_the_true_value(call, positive):
-    line = f"explain {BOARD} --method belief --policy {positive} --numbers q"
+    line = f"explain {BOARD} --method belief --policy {positive} --numbers {PERFECT}"
     assert "It believes +0.50. Its true value against Minimax is 0.00." in call(line)
     found = json.loads(call(f"{line} --json"))
     assert (found["full"], found["true_value"]) == (pytest.approx(0.5), 0)
@@ -204,9 +215,9 @@ def test_belief_stands_beside_the_true_value(call, positive):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("positive.json --numbers q", "It believes +0.50"),
+        (f"positive.json --numbers {PERFECT}", "It believes +0.50"),
         ("my_agent:guess --samples 3 --seat o", "an estimate, from 3 samples"),
-        ("my_agent:TABLE", "for O only, on 2 boards"),
+        ("my_agent:TABLE --numbers as-listed,listed-moves,split-ties", "leaves out"),
     ],
 )
 def test_convert(call, positive, source, said):
@@ -230,13 +241,66 @@ def test_compare(call, flawed_file):
     assert "play alike" in call("compare minimax minimax")
 
 
+@pytest.mark.parametrize(
+    "line", ["convert --out mine.json", "table --out mine.csv", "table --out mine.npz"]
+)
+def test_a_file_of_the_users_is_replaced_only_by_force(call, capsys, line):
+    path = Path(line.split()[-1])
+    path.write_text('{"X........": {"4": 0.5}}')
+    Path("ag.py").write_text(f"Q = open({path.name!r}).read()\nact = lambda view: [1] * 9")
+    assert main([*line.split(), "--policy", "ag:act"]) == 2
+    assert "--force" in capsys.readouterr().err and '"4": 0.5' in path.read_text()
+    call(f"{line} --force --policy random")
+    before = path.read_bytes()
+    call(f"{line} --policy minimax")
+    assert path.read_bytes() != before
+
+
+@on_linux
+def test_a_terminal_is_asked_and_told_how_to_skip_the_questions(call, positive):
+    ours, theirs = os.openpty()
+    os.write(ours, b"\nnonsense\n1\nsplit-ties\n")
+    line = [*PROGRAM, "mistakes", "--policy", positive]
+    done = subprocess.run(line, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, timeout=60)
+    asked = os.read(ours, 9999).decode()
+    assert "2. Weights: it plays in proportion (weights)" in asked
+    assert f"add --numbers {PERFECT}\r" in asked
+    assert done.stdout.decode() == call(f"mistakes --policy {positive} --numbers {PERFECT}")
+
+
+def test_a_policy_in_a_module_is_taken_as_it_is(call):
+    found = json.loads(call(f"explain {BOARD} --policy my_agent:MARKED --method shapley --json"))
+    assert (found["policy"], found["full"][0]) == ("my_agent:MARKED", 1)
+
+
+@pytest.mark.parametrize("source", [f"positive.json --numbers {PERFECT}", "my_agent:as_x --seat x"])
+def test_a_link_holds_the_agent_and_explains_as_its_source_does(capsys, call, positive, source):
+    assert main(f"link --policy {source} --board X...O....".split()) == 0
+    fragment, told = capsys.readouterr()
+    assert ("belief" in told) == source.startswith("positive") and len(fragment) < 4000
+    linked = json.loads(call(f"explain --link {fragment} --json"))
+    options = f"--opponent {linked['opponent']} --method {linked['method']}"
+    direct = json.loads(call(f"explain X...O.... --policy {source} {options} --json"))
+    assert linked.keys() == direct.keys() and linked["seat"] == direct["seat"]
+    assert linked["values"] == pytest.approx(direct["values"]) and any(direct["values"])
+    assert main(["explain", "--link", fragment[: len(fragment) // 2], "--json"]) == 2
+
+
+def test_printed_commands_are_quoted_for_the_systems_shell(monkeypatch):
+    words = ["go", "--policy=C:\\my agents\\", "q,first-tie", "50%&x.json"]
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert shlex.split(command_line(words)) == words
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command_line(words) == r'go "--policy=C:\my agents\\" "q,first-tie" 50^%"&x.json"'
+
+
 WRITERS = {"t.csv": "table --out", "a.json": "convert --out", "p.png": f"explain {BOARD} --png"}
 
 
 @on_linux
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_option_that_writes_a_file_is_careful(call, capsys, positive, name):
-    line, path = f"{WRITERS[name]} {name} --policy {positive} --numbers q", Path(name)
+    line, path = f"{WRITERS[name]} {name} --policy {positive} --numbers {PERFECT}", Path(name)
     before = Path(positive).read_bytes()
     for target, cause in (positive, "would overwrite the policy"), (name, "symbolic links"):
         path.symlink_to(target)
@@ -277,9 +341,10 @@ def test_every_option_that_writes_a_file_is_careful(call, capsys, positive, name
         (f"explain {BOARD} --method belief", "Minimax has none"),
         (f"explain {BOARD} --policy my_agent:leave", "raised SystemExit"),
         (f"explain {BOARD} --policy my_agent:guess", "--samples"),
-        (f"explain {BOARD} --numbers logits", "q, weights, afterstates"),
+        (f"explain {BOARD} --numbers values", "q, weights, afterstates"),
         (f"explain {BOARD} --samples 0", "samples is 0"),
-        ("explain --link moves=a1 --json", "--json is for one BOARD"),
+        ("explain --link v=2_policy=own --json", "Give --policy FILE"),
+        ("link --policy my_agent:uneven", "Send this one as a file"),
         ("explain X O X O X", "has 5 cells"),
         ("compare minimax", "required: B"),
         ("convert --policy minimax --out a.csv", "in .json"),
@@ -296,7 +361,7 @@ def test_bad_input_gets_one_line(capsys, line, cause):
 
 def test_help_and_version():
     assert run("--version").stdout.decode().split() == ["sverl-tac-toe", __version__]
-    for command in [], ["explain"], ["table"], ["mistakes"], ["compare"], ["convert"]:
+    for command in [], ["explain"], ["table"], ["mistakes"], ["compare"], ["convert"], ["link"]:
         assert (
             f"examples:\n  {' '.join(['sverl-tac-toe', *command])}"
             in run(*command, "-h").stdout.decode()
@@ -312,7 +377,10 @@ def opened(monkeypatch):
 
 
 def test_play_takes_every_player(call, opened, positive):
-    call(f"--board '    O X X' --policy {positive} --numbers q --rival my_agent:act --gamma 0.9")
+    call(
+        f"--board '    O X X' --policy {positive} --numbers {positive}:{PERFECT} "
+        "--rival my_agent:act --gamma 0.9"
+    )
     (state,) = opened
     assert (state.history.board, state.settings.gamma) == (BOARD, 0.9)
     assert state.player("policy").probabilities(BOARD)[7] == 1

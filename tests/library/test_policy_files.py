@@ -91,7 +91,9 @@ BAD = {
     "JSON.*line 3001": "{\n" + '"X........": [0,1,0,0,0,0,0,0,0],\n' * 2999 + "]}",
     "too many lists": "[" + ",".join(["[" * 18 + "]" * 18] * 100_000) + "]",
     "longer than 1000": json.dumps({"\n" * 2000 + "X........": BLOCK}),
-    "cannot be read as 'weights'": '{"format": 2, "probabilities": {"X........": [1,0,0,0,0,0,0,0,0]}}',
+    "cannot be read as 'weights'": json.dumps(
+        {"format": 2, "probabilities": {"X........": [1] + [0] * 8}}
+    ),
     "nested too deeply": "[" * 10**6,
     "too deeply": '["]",' * 10**4,
     "limit of 20 MB": " " * 20_000_001,

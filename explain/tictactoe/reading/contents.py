@@ -80,7 +80,8 @@ def contents_of(entries: Entries) -> Contents:
             f"Board {spelt[odd.argmax()][:9]!r} has a fourth sign. Write boards with one sign for "
             "each player and one for an empty cell."
         )
-    entry, tag_of, flat = (array[~odd[entry]] for array in (entry, tag_of, flat))
+    kept = ~odd[entry]
+    entry, tag_of, flat = entry[kept], tag_of[kept], flat[kept]
     if np.isnan(flat).all():
         raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
     movers, cell_tags, numberings = _split(full_tags, signs)
