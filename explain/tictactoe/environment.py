@@ -18,6 +18,7 @@ from explain.tictactoe.views import (
     START,
     VIEWS,
     Batch,
+    is_symmetric,
     later_turns,
     replies_to,
     seat_rows,
@@ -133,7 +134,12 @@ class TicTacToe:
 
         if not self._solved[self.rows if row is None else row].all():
             if self._pass is None:
-                self._pass = BackwardPass(self.opponent, self.settings, POSITIONS, COALITIONS)
+                size = max(POSITIONS, len(self.imaginable))
+                tables = self.policy, self.opponent, self.weights[:, None] * self.policy
+                alike = all(is_symmetric(table[:size]) for table in tables)
+                self._pass = BackwardPass(
+                    self.opponent, self.settings, POSITIONS, COALITIONS, alike
+                )
                 self._returns, self._solved = self._pass.values, self._pass.solved
             for step in self._pass.steps(
                 self.by_weight if row is None else later_turns(row), choose
