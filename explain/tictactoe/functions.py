@@ -10,6 +10,7 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe.policy import (
+    KINDS,
     MAX_VALUE,
     OptionError,
     Policy,
@@ -19,7 +20,6 @@ from explain.tictactoe.policy import (
     normalised,
     sampling_note,
     seat_of,
-    softmax,
 )
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import POSITIONS, START, all_views, seat_rows
@@ -31,13 +31,6 @@ OPENING_REPEATS = 8  # Many agents leave only their first move to chance.
 RECHECKED = 64
 JITTER = 1e-5  # A network's arithmetic can vary this much from call to call.
 ONE_MOVE = np.eye(9)
-GIVES = {
-    "weights": ("move weights", "nine weights, or the number of an empty cell, from 0 to 8"),
-    "q": ("Q-values (it plays the best)", "nine numbers, a Q-value for each cell"),
-    "logits": ("logits (it plays their softmax)", "nine numbers, a logit for each cell"),
-    "afterstates": ("the value of the board after the move (it plays the best)", "one number"),
-}
-"""For each kind of `numbers`: what the function is said to give, and what it must return."""
 
 
 def our_view(row: int, move: int | None) -> tuple[Any, ...]:
@@ -76,7 +69,7 @@ class FunctionPolicy(Policy):
         super().__init__(name, self._weights, seat=adapter.seat)
         self.samples = checked_samples(samples)
         self.function, self._critic, self._adapter = function, critic, adapter
-        self._kind = one_of("numbers for a function", numbers or "weights", list(GIVES))
+        self._kind = one_of("numbers for a function", numbers or "weights", list(KINDS))
         self._is_greedy = self._kind in ("q", "afterstates")
         self._answers: dict[int, Floats] = {}
         self._picks, self._is_said, self._could_be_q = not self._is_greedy, bool(numbers), False
@@ -162,7 +155,8 @@ class FunctionPolicy(Policy):
         answer, numbers = self._call(self.function, row, None)
         actions = self._adapter.actions
         if len(numbers) == 9 and self._kind == "logits":
-            return softmax(numbers[None, actions], all_views().legal[row])[0]
+            logits = np.where(all_views().legal[row], numbers[actions], -np.inf)
+            return np.exp(logits - logits.max(initial=-MAX_VALUE))
         if len(numbers) == 9:
             return numbers[actions]
         if isinstance(answer, tuple) and len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
@@ -171,7 +165,8 @@ class FunctionPolicy(Policy):
             cell = actions.tolist().index(numbers.item())
             if all_views().legal[row, cell]:
                 return ONE_MOVE[cell]
-        raise self._refusal(answer, row, GIVES[self._kind][1])
+        move = ", or the number of an empty cell, from 0 to 8" if self._kind == "weights" else ""
+        raise self._refusal(answer, row, f"nine numbers, one for each cell{move}")
 
     def _value(self, function: Function, row: int, move: int | None) -> float:
         answer, numbers = self._call(function, row, move)
@@ -206,7 +201,7 @@ class FunctionPolicy(Policy):
         )
 
     def _describe(self) -> None:
-        gives = "its move" if self._picks and self._kind == "weights" else GIVES[self._kind][0]
+        gives = "its move" if self._picks and self._kind == "weights" else KINDS[self._kind]
         asked = np.fromiter(self._answers, dtype=np.intp)
         notes = [sampling_note(self.samples)] if self.samples else []
         if self._could_be_q:

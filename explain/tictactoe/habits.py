@@ -114,7 +114,7 @@ def parse_habits(numbers: str | None) -> Habits:
 
 def missing_word(value: float) -> str:
     """The word that gives this value to the moves that a file leaves out."""
-    return f"missing={value + 0.0}".removesuffix(".0")
+    return f"missing={float(value) + 0.0}".removesuffix(".0")
 
 
 def describe(word: str, marks: tuple[str, str]) -> str:

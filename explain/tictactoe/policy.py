@@ -17,6 +17,15 @@ MAX_VALUE = 1e100
 ROUNDING = 0.05  # How far from 1 the sum of nine probabilities with two decimals can be.
 
 
+KINDS = {
+    "weights": "move weights",
+    "q": "Q-values (it plays the best)",
+    "logits": "logits (it plays their softmax)",
+    "afterstates": "values of the board after the move (it plays the best)",
+}
+"""What an agent's numbers can be, by their word in `numbers`."""
+
+
 class OptionError(ValueError):
     """A fault that an option of `as_policy` may mend. Each interface names it in its own way."""
 
@@ -140,12 +149,6 @@ def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
         )
     weights /= largest  # So that huge weights cannot overflow the sum.
     return weights / weights.sum(axis=1, keepdims=True)
-
-
-def softmax(logits: Floats, legal: Flags) -> Floats:
-    """(n, 9) weights in proportion to exp(logit) on the legal moves, and 0 on the others."""
-    logits = np.where(legal, logits, -np.inf)
-    return np.exp(logits - logits.max(axis=1, keepdims=True, initial=-MAX_VALUE))
 
 
 def look_like_chances(legal: Floats, every: Floats) -> Flags:

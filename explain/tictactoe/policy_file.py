@@ -9,15 +9,9 @@ import numpy as np
 
 from explain.sverl.refusals import quoted
 from explain.tictactoe.habits import QUESTIONS, Habits, MisfitError, describe, parse_habits
-from explain.tictactoe.policy import OptionError, Policy, how_read, sampling_note, seat_of
+from explain.tictactoe.policy import KINDS, OptionError, Policy, how_read, sampling_note, seat_of
 
 MAX_BYTES = 20_000_000
-KINDS = {
-    "q": "Q-values (it plays the best)",
-    "afterstates": "values of the board after the move (it plays the best)",
-    "weights": "move weights",
-    "logits": "logits (it plays their softmax)",
-}
 
 
 class Question(NamedTuple):
@@ -118,7 +112,7 @@ class AgentFile:
         return Form(
             tuple(self._question(habit, habits) for habit in asked),
             tuple(getattr(habits, habit) for habit in asked),
-            self._words(habits),
+            ",".join(self._choices(habits)),
             self._build(habits),
         )
 
@@ -126,7 +120,7 @@ class AgentFile:
         """For a file that release 2.0.0 opened with `numbers`: the words that open it so today."""
         from explain.tictactoe.reading.versions import habits_in_2_0
 
-        return self._words(habits_in_2_0(self._reader, self._said(numbers)))
+        return ",".join(self._choices(habits_in_2_0(self._reader, self._said(numbers))))
 
     def _said(self, numbers: str | None) -> Habits:
         """The user's words, and then the format's. A file of Q-values is not version 1."""
@@ -148,13 +142,12 @@ class AgentFile:
 
     def _choices(self, habits: Habits) -> list[str]:
         """The words of `habits`, but for those that go without saying."""
-        words = habits._asdict().items()
+        words = {} if self._is_own else habits._asdict()
         return [
-            w for h, w in words if w and (h == "rows" or [w] != self._reader.offered(h, habits))
+            w
+            for h, w in words.items()
+            if w and (h == "rows" or [w] != self._reader.offered(h, habits))
         ]
-
-    def _words(self, habits: Habits) -> str:
-        return "" if self._is_own else ",".join(self._choices(habits))
 
     def _question(self, habit: str, habits: Habits) -> Question:
         names = self._reader.boards(habits.empty).names

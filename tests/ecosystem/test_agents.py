@@ -1,4 +1,4 @@
-"""Agents of other libraries are asked as their own environments ask them, and keep their records."""
+"""Agents of other libraries are asked as their environments ask them, and keep their records."""
 
 import pickle
 import random

@@ -310,13 +310,6 @@ def test_logic_or_a_name_can_rule_weights_out():
         assert not any("weights" in words for words in questions(source))
 
 
-def test_logits_are_played_by_their_softmax():
-    policy = as_policy(
-        {"X........": [9, 0, 0, 0, np.log(3), 0, 0, 0, -800]}, numbers="logits,by-rows,as-listed"
-    )
-    assert_allclose(policy.probabilities("X........"), np.array([0, 1, 1, 1, 3, 1, 1, 1, 0]) / 9)
-
-
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_move_for_each_board(first):
     moves = MINIMAX.argmax(axis=1)

@@ -1,6 +1,7 @@
 """Boards, names, settings and functions, as people give them."""
 
 import random
+import re
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explain import Explainer, as_policy, parse_board, positions
+from explain import Explainer, as_policy, from_marks, from_pettingzoo, parse_board, positions
 from explain.tictactoe.rules import assumed
 
 
@@ -231,6 +232,69 @@ def test_a_function_may_give_values():
         explainer = Explainer(as_policy(function, numbers=numbers))
         assert explainer.policy.probabilities(".O..X....")[[0, 2, 6, 8]].tolist() == [0.25] * 4
         assert explainer.explain(".O..X....", "belief").full == pytest.approx(best)
+
+
+class Tensor:
+    """As torch's with a gradient: numpy cannot take it, but it gives a list."""
+
+    def __init__(self, numbers):
+        self.tolist = lambda: numbers
+
+    def __array__(self, *_, **__):
+        raise RuntimeError("It requires grad.")
+
+
+@pytest.mark.parametrize(
+    "wrap", [list, np.array, Tensor, lambda x: Tensor([x]), lambda x: dict(enumerate(x))]
+)
+def test_logits_in_any_container_play_their_softmax_over_the_legal_moves(wrap):
+    policy = as_policy(
+        lambda view: wrap([2000, 900, 900 + np.log(3), *[-np.inf] * 6]), numbers="logits"
+    )
+    assert policy.probabilities("X........") == pytest.approx([0, 0.25, 0.75, *[0] * 6])
+
+
+@pytest.mark.parametrize("numbers", [None, "q"])
+def test_a_critic_gives_the_belief(numbers):
+    policy = as_policy(
+        lambda view: [1] * 9, numbers=numbers, estimates=lambda v: Tensor([[v[4] / 2]])
+    )
+    assert Explainer(policy).explain("....X....", "belief").full == pytest.approx(-0.5)
+    with pytest.raises(ValueError, match="one finite number"):
+        Explainer(as_policy(lambda view: [1] * 9, estimates=lambda view: [1, 2]))
+    with pytest.raises(ValueError, match="estimates is for an agent that is a function"):
+        as_policy("minimax", estimates=sum)
+
+
+def test_from_marks_shows_real_positions_in_the_authors_signs():
+    shown = set()
+
+    def choose(board, mark):
+        shown.add((tuple(board), mark))
+        return divmod(board.index(0), 3)
+
+    policy = from_marks(choose, x=1, o=2, empty=0)
+    Explainer(policy, hidden="uniform")
+    signs = {".": 0, "X": 1, "O": 2}
+    assert shown == {(tuple(map(signs.get, b)), 2 - b.count(".") % 2) for b in positions()}
+    assert policy.probabilities("XOX......")[3] == 1
+    with pytest.raises(ValueError, match="three that differ"):
+        from_marks(choose, x=1, o=0, empty=0)
+
+
+def test_an_adapter_shows_afterstates_and_takes_answers_in_its_own_terms():
+    values = from_marks(lambda board, mark: 1.0 * (board[5] == mark), numbers="afterstates")
+    assert values.probabilities("X........")[5] == 1
+    squares = from_pettingzoo(lambda seen: seen["observation"][2, 1, 0], numbers="afterstates")
+    first = from_pettingzoo(lambda seen: seen["action_mask"].argmax())
+    assert squares.probabilities("X........")[5] == first.probabilities("X........")[3] == 1
+
+
+def test_a_fault_names_no_flag_or_argument_but_its_note_does():
+    for function in lambda view: view - 1, random_bots()["index"]:
+        with pytest.raises(ValueError) as fault:
+            Explainer(function)
+        assert not re.search("--|=", str(fault.value)) and "as_policy" in fault.value.__notes__[0]
 
 
 def test_failing_on_an_impossible_board_says_why_it_was_asked():

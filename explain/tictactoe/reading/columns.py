@@ -45,7 +45,7 @@ def from_csv(text: str) -> Entries:
     def rows(delimiter: str) -> Any:
         lines = io.StringIO(text, newline="")
         found = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ")
-        return (row for row in found if any(map(str.strip, row)))
+        return (tuple(row) for row in found if "".join(row).strip())
 
     try:
         for delimiter in "\t;, ":
@@ -68,9 +68,9 @@ def from_records(records: Sequence[Any]) -> Entries | None:
     names = list(records[0]) if records and isinstance(records[0], dict) else []
     rows = [list(map(row.get, names)) if isinstance(row, dict) else row for row in records]
     rows = [row for row in [names, *rows] if isinstance(row, list | tuple) and row]
-    if len(records) == 3**9 and not any(map(keys.is_board, map(str, records[-1:] and rows[-1]))):
-        raise keys.needs_its_code(keys.PACKED)
     place = _board_columns(rows[:HEAD], may_be_spread=False)
+    if not place and len(records) == 3**9:
+        raise keys.needs_its_code(keys.PACKED)
     return _entries(rows, place, list) if place else None
 
 
@@ -104,8 +104,8 @@ def _entries(rows: list[Any], place: range, as_numbers: Callable[[Row], list[Any
     if width > 10 * HEAD:
         raise ValueError(f"A row has {width:,} fields. {FORMS}")
     padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
-    fields = list(zip(*padded, strict=True))
-    boards = list(map(",".join, zip(*(map(str, fields[at]) for at in place), strict=True)))
+    fields = [[row[at] for row in padded] for at in range(width)]
+    boards = _joined(fields, place, ",")
     if _has_lost_zeros(boards[:HEAD]):
         boards = [board.zfill(9) if DIGITS.fullmatch(board) else board for board in boards]
     start = next((at for at in range(len(rows)) if _is_data(boards[at], padded[at])), 0)
@@ -114,18 +114,23 @@ def _entries(rows: list[Any], place: range, as_numbers: Callable[[Row], list[Any
     fields, boards = [column[start:] for column in fields], boards[start:]
 
     tags, numbers = _roles(names, fields, place)
-    texts = zip([""] * len(boards), *(map(str, fields[at]) for at in tags), strict=True)
+    texts = _joined(fields, tags, " ") or [""] * len(boards)
     values = as_numbers([field for at in numbers for field in fields[at]])
     if len(numbers) == 1:
         for board, row in zip(boards, rows[start:], strict=True):
             if len(row) <= numbers[0] and keys.is_board(board):
                 raise ValueError(f"Row {quoted(row)} has {len(row)} fields. Add its number.")
-        return Entries(boards, list(map(" ".join, texts)), values, names[numbers[0]])
+        return Entries(boards, texts, values, names[numbers[0]])
     cells = _cells_named([names[at] for at in numbers])
     by_cell = [
         dict(zip(cells, values[at :: len(boards)], strict=True)) for at in range(len(boards))
     ]
-    return Entries(boards, list(map(" ".join, texts)), by_cell)
+    return Entries(boards, texts, by_cell)
+
+
+def _joined(fields: list[list[Any]], columns: Sequence[int], between: str) -> list[str]:
+    """For each row, its fields in these columns as one text."""
+    return list(map(between.join, zip(*(map(str, fields[at]) for at in columns), strict=True)))
 
 
 def _is_data(board: str, row: Row) -> bool:

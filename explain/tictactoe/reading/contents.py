@@ -1,8 +1,8 @@
 """What a file says: rows of a board and its numbers. How they are played is not decided here."""
 
 import re
-from collections.abc import Collection, Mapping
-from itertools import chain
+from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,18 +56,17 @@ def contents_of(entries: Entries) -> Contents:
     """Sets a file's keys and values out as arrays. Two keys for one board must agree."""
     spelt, tags, values, strays = _readable(entries)
     is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
-    cells, numbers = zip(*map(_cells_and_numbers, spelt, values), strict=True)
-    sizes = list(map(len, cells))
-    if sum(sizes) > MAX_NUMBERS or len(spelt) > (MAX_BOARDS if is_lists else MAX_NUMBERS):
+    cells, numbers, sizes = _flattened(spelt, values)
+    if len(numbers) > MAX_NUMBERS or (is_lists and len(spelt) > MAX_BOARDS):
         raise ValueError(
             f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. List each board once."
         )
-    # From here on, an array has an item for each number in the file.
+    # `entry`, `flat`, `tag_of` and `row_of` have an item for each number in the file.
     entry = np.arange(len(spelt)).repeat(sizes)
-    flat = _as_floats(list(chain.from_iterable(numbers)), spelt, entry)
+    flat = _as_floats(numbers, spelt, entry)
     boards, board_of = _distinct([text[:9] for text in spelt])
     outer, outer_of = _distinct([text[9:] + tag for text, tag in zip(spelt, tags, strict=True)])
-    inner, inner_of = _distinct(list(chain.from_iterable(cells)))
+    inner, inner_of = _distinct(cells)
     if len(outer) * len(inner) > MAX_TAGS**2:
         raise ValueError(f"It names over {MAX_TAGS} different moves. A board has nine cells.")
     pairs, tag_of = _renumbered(outer_of[entry] * len(inner) + inner_of)
@@ -85,7 +84,8 @@ def contents_of(entries: Entries) -> Contents:
     if np.isnan(flat).all():
         raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
     movers, cell_tags, numberings = _split(full_tags, signs)
-    rows, row_of = _renumbered(board_of[entry] * 128 + np.array(movers, dtype=np.intp)[tag_of])
+    players, player_of = _distinct(movers)
+    rows, row_of = _renumbered(board_of[entry] * len(players) + player_of[tag_of])
 
     def placed(columns: list[int], width: int) -> Floats:
         table, given = np.full((len(rows), width), np.nan), ~np.isnan(flat)
@@ -108,10 +108,15 @@ def contents_of(entries: Entries) -> Contents:
             is_played = by_board == np.array(digits, dtype=float)
             if (is_played.any(axis=1) | np.isnan(by_board[:, 0])).all():
                 by_move[word] = np.where(is_played, 1.0, np.nan)
-    is_named = set(cell_tags) <= set(NAMES)
-    row_movers, strays = (rows % 128).astype(np.uint8), strays + int(odd.sum())
     return Contents(
-        grid[rows // 128], signs, row_movers, by_move, by_board, is_named, is_lists, strays
+        boards=grid[rows // len(players)],
+        signs=signs,
+        movers=np.array(players, dtype=np.uint8)[rows % len(players)],
+        by_move=by_move,
+        by_board=by_board,
+        has_named_cells=set(cell_tags) <= set(NAMES),
+        is_lists=is_lists,
+        strays=strays + int(odd.sum()),
     )
 
 
@@ -130,27 +135,36 @@ def _readable(entries: Entries) -> tuple[list[str], list[str], list[Any], int]:
         raise (
             faults[0] if faults else ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
         )
-    kept = [at for at, key in enumerate(entries.keys) if key in spelt]
-    return (
-        [spelt[entries.keys[at]] for at in kept],
-        [keys.tag_of(entries.tags[at]) for at in kept],
-        [entries.values[at] for at in kept],
-        len(entries.keys) - len(kept),
-    )
+    is_kept = list(map(spelt.__contains__, entries.keys))
+    texts, tags, values = (list(compress(column, is_kept)) for column in entries[:3])
+    boards = list(map(spelt.__getitem__, texts))
+    return boards, list(map(keys.tag_of, tags)), values, len(is_kept) - len(boards)
 
 
-def _cells_and_numbers(key: str, value: Any) -> tuple[Collection[Any], Collection[Any]]:
-    """The cells that one entry's value names, and their numbers. A lone number has the cell ""."""
-    if isinstance(value, float | int | str | None):
-        return ("",), (value,)
-    if isinstance(value, dict | Mapping):
-        return value.keys(), value.values()
-    if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
-        return _cells_and_numbers(key, value.tolist())
-    if isinstance(value, list | tuple) and len(value) == 9:
-        return NINE, value
+def _flattened(spelt: list[str], values: list[Any]) -> tuple[list[Any], list[Any], list[int]]:
+    """Every number's cell, every number, and how many each value holds. A lone one has cell ""."""
+    if set(map(type, values)) <= {float, int}:
+        return [""] * len(values), values, [1] * len(values)
+    cells: list[Any] = []
+    numbers: list[Any] = []
+    sizes = []
+    for key, value in zip(spelt, values, strict=True):
+        if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
+            value = value.tolist()
+        if isinstance(value, (list, tuple)):
+            value = dict(zip(NINE, _nine(key, value), strict=True))
+        elif not isinstance(value, (dict, Mapping)):
+            value = {"": value}
+        cells += value
+        numbers += value.values()
+        sizes.append(len(value))
+    return cells, numbers, sizes
+
+
+def _nine(key: str, numbers: Any) -> Any:
+    """A list of nine, or of three lists of three, as a list of nine."""
     try:
-        return NINE, np.array(value, dtype=object).reshape(9).tolist()
+        return numbers if len(numbers) == 9 else np.array(numbers, dtype=object).reshape(9)
     except ValueError:
         raise ValueError(
             f"Board {key[:9]!r} needs a list of nine numbers, as in {keys.EXAMPLE}"
@@ -183,9 +197,9 @@ def _distinct(items: list[Any]) -> tuple[list[Any], Indices]:
 
 def _renumbered(numbers: Indices) -> tuple[Indices, Indices]:
     """`_distinct` for integers, in ascending order. `np.unique` would import numpy.ma."""
-    ordered = np.sort(numbers)
-    distinct = ordered[np.diff(ordered, prepend=-1) > 0]
-    return distinct, distinct.searchsorted(numbers)
+    is_there = np.zeros(numbers.max(initial=0) + 1, dtype=bool)
+    is_there[numbers] = True
+    return np.flatnonzero(is_there), (is_there.cumsum(dtype=np.intp) - 1)[numbers]
 
 
 def _signs(boards: list[str]) -> tuple[NDArray[np.uint8], str, NDArray[np.bool_]]:

@@ -17,7 +17,7 @@ from explain.tictactoe.views import positions
 
 MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's stack.
 MAX_BRACKETS = 2_000_000
-NAME = re.compile(r"(?=.*[^XxOo_ -])[A-Za-z_][\w -]*")
+NAME = re.compile(r"(?=[A-Za-z_])[XxOo_ -]*+[\w -]+")  # Such as q_table, but not X___O____.
 NOT_BRACKETS = bytes(set(range(256)) - set(b'"[]{}'))
 PICKLES = (b"\x80", b"(dp0\n", b"ccollections\n")
 
@@ -47,7 +47,7 @@ def parse(data: bytes, name: str) -> Any:
 
 
 def _json(text: str) -> Any:
-    plain = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, NOT_BRACKETS)
+    plain = re.sub(r"\\.", "", text).encode().translate(None, NOT_BRACKETS)
     brackets = np.frombuffer(b"".join(plain.replace(b'""', b"").split(b'"')[::2]), np.uint8)
     opens = np.isin(brackets, list(b"[{"))
     if len(opens) > MAX_BRACKETS or np.where(opens, 1, -1).cumsum().max(initial=0) > MAX_DEPTH:
@@ -105,7 +105,8 @@ def _parts(item: Any, title: str, tag: str, depth: int) -> Iterator[Entries]:
     if not isinstance(item, Mapping) or not depth:
         return
     boards, values = [], []
-    for key, value in zip(map(keys.as_text, item), item.values(), strict=True):
+    for name, value in item.items():
+        key = name if type(name) is str else keys.as_text(name)
         if len(key) < 7 and isinstance(value, Mapping) and keys.is_tag(key):
             yield from _parts(value, title, f"{tag} {key}", depth - 1)
         elif NAME.fullmatch(key) and not keys.is_board(key):

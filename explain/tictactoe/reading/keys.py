@@ -27,6 +27,8 @@ PETTINGZOO = {"00": ".", "10": "<", "01": ">"}  # Two bits for each cell.
 # By the length of `array.tobytes()`. Eighteen single bytes are PettingZoo's observation.
 ARRAY_TYPES = {9: ["i1"], 18: ["i1"], 36: ["<i4", "<f4"], 72: ["<i8", "<f8"]}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
+SOLID_BOARD = re.compile(r"[XO ]{9}|[XO012._-]{9}")
+PAIR_END = re.compile(r"[')\]], \d\)")
 TAG_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 TAG_LAST = re.compile(r"""(?s)(.*['")\]]),( ?\(?\d(?:, ?\d\))?[)\]])""")
 GLUED = re.compile(
@@ -82,6 +84,10 @@ def _tried(read: Callable[[str], str], text: str) -> str:
 
 def plain(key: str) -> str:
     """A board as people type it, or a board and its tag as Python prints them."""
+    if SOLID_BOARD.fullmatch(key):  # This and the next are short cuts, for the commonest keys.
+        return key.translate(BLANKS)
+    if PAIR_END.match(key[-5:]) and len(board := _printed(key[:-4][:MAX_BOARD_TEXT])) == 9:
+        return board + key[-2]
     if len(key) > MAX_BOARD_TEXT or not (key.lstrip()[:1] in "[(" or "(" in key) or key.isspace():
         return _typed(key)
     if first := TAG_FIRST.match(key):
@@ -147,7 +153,7 @@ def _typed(key: str) -> str:
         raise
 
 
-@lru_cache(maxsize=256)  # The entries of one board tend to come together.
+@lru_cache(maxsize=2**13)  # A board comes once for each of its moves.
 def _printed(text: str) -> str:
     """A symbol for each number, None or character in quotes, whatever brackets they are in."""
     if "y" in text or "np" in text or "r(" in text:

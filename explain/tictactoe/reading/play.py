@@ -4,7 +4,6 @@ A file's two marks are +1 and −1 here. A *role* is a seat and the mark that th
 ("o", 1) is the agent as second player, with the file's first mark.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
@@ -14,22 +13,19 @@ from numpy.typing import NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.tictactoe.habits import Habits
-from explain.tictactoe.policy import MAX_VALUE, softmax
+from explain.tictactoe.policy import MAX_VALUE
 from explain.tictactoe.reading.contents import Contents
-from explain.tictactoe.views import POSITIONS, WON, all_views, seat_rows
+from explain.tictactoe.views import POSITIONS, SYMMETRIES, WON, all_views, seat_rows
 
 Role = tuple[str, int]
 ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
 """Of two roles in one seat, the later is the one in a game that +1 began."""
 PLACES = 3 ** np.arange(9, dtype=np.intp)
-GRID = np.arange(9).reshape(3, 3)
-SYMMETRIES = np.array([np.rot90(grid, -n).ravel() for grid in (GRID.T, GRID) for n in range(1, 5)])
-TRANSPOSED, UNTURNED = 3, 7  # Their places among the symmetries.
 ORDERS = {
-    "by-rows": GRID.ravel(),
-    "by-columns": GRID.T.ravel(),
-    "keypad": GRID[::-1].ravel(),
-    "letter-rows": np.rot90(GRID, -1).ravel(),
+    "by-rows": SYMMETRIES[0],
+    "by-columns": SYMMETRIES[4],
+    "keypad": SYMMETRIES[5],
+    "letter-rows": SYMMETRIES[3],
 }
 """The file's number for each cell in reading order."""
 SIGN_NAMES = {"N": "-1", "<": "plane0", ">": "plane1"}
@@ -81,14 +77,13 @@ class Player:
         self.contents = contents
         self.boards = cache(self._read)
         self._rows, self._layout = cache(self._sort), cache(self._lay_out)
-        self.turn = TRANSPOSED if "<" in contents.signs or ">" in contents.signs else UNTURNED
-        """PettingZoo numbers its squares down the columns."""
+        self._turn = 4 if set(contents.signs) & set("<>") else 0
+        """The symmetry between the file's boards and ours. PettingZoo's go down the columns."""
 
     def rows(self, habits: Habits) -> Rows:
         """The file's rows, under the habits up to `kind`."""
-        return self._rows(
-            habits.empty, habits.numbering, habits.order, habits.kind == "afterstates"
-        )
+        is_after = habits.kind == "afterstates"
+        return self._rows(habits.empty, habits.numbering, habits.order, is_after)
 
     def layout(self, habits: Habits) -> Layout:
         """The file's numbers by position, under the habits up to `symmetry`."""
@@ -103,14 +98,12 @@ class Player:
         mark_of[list(b"XO")] = 1, -1  # A mover may be a letter, even if the boards have digits.
         mark_of[[ord(first), ord(second)]] = 1, -1
         marks, movers = mark_of[self.contents.boards], mark_of[self.contents.movers].astype(np.intp)
-        lead = marks.astype(np.intp) @ np.ones(9, dtype=np.intp)
-        names = name_of(first), name_of(second)
+        names, lead = (name_of(first), name_of(second)), marks.sum(axis=1, dtype=np.intp)
         return Boards(names, marks, lead, movers, _is_open()[codes_of(marks)])
 
     def _sort(self, empty: str, numbering: str, order: str, is_after: bool) -> Rows:
         _, marks, lead, movers, is_open = self.boards(empty)
-        if is_after:
-            assert self.contents.by_board is not None
+        if is_after and self.contents.by_board is not None:
             numbers = filled = self.contents.by_board
             # A key may name the player who has moved, or the next. The one ahead has moved.
             movers = movers * -np.sign(movers @ lead)
@@ -120,19 +113,16 @@ class Player:
             filled = np.where(np.isnan(numbers) & (marks == 0), 0.0, numbers)
         has_numbers = ~np.isnan(numbers).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
         to_move, moves_first = np.where(lead == 0, movers, -lead), (lead == 0) != is_after
-        of_role, learnt, nonzero = {}, [], []
+        of_role, seen = {}, {}
         for seat, mark in ROLES:
             is_theirs = to_move == (mark if is_after else -mark)
-            rows = has_numbers & (moves_first == (seat == "x")) & ~is_theirs
-            # One side's afterstates include those on which the other side has ended the game.
-            if len(seen := _given(filled[rows & is_open])):
-                of_role[seat, mark] = rows
-                nonzero += [(seat, mark)] if seen.any() else []
-                learnt += [(seat, mark)] if seen.min() < seen.max() or len(seen) == 1 else []
-        of_role = {role: of_role[role] for role in nonzero} or of_role
-        is_learnt = ((filled != commonest(filled[has_numbers])) & ~np.isnan(filled)).any(axis=1)
-        learnt = [role for role in learnt if role in of_role]
-        return Rows(numbers, of_role, learnt or list(of_role), is_learnt)
+            of_role[seat, mark] = has_numbers & (moves_first == (seat == "x")) & ~is_theirs
+            # Open boards only, since one side's afterstates may include the other side's wins.
+            seen[seat, mark] = given(filled[of_role[seat, mark] & is_open])
+        roles = [r for r in ROLES if seen[r].any()] or [r for r in ROLES if len(seen[r])]
+        learnt = [r for r in roles if len(seen[r]) == 1 or seen[r].min() < seen[r].max()]
+        is_learnt = np.any((filled != commonest(filled[has_numbers])) & ~np.isnan(filled), axis=1)
+        return Rows(numbers, {role: of_role[role] for role in roles}, learnt or roles, is_learnt)
 
     def roles(self, habits: Habits) -> list[Role]:
         """The roles that `habits.marks` gives the agent. A later one overrules an earlier one."""
@@ -145,7 +135,8 @@ class Player:
 
     def _lay_out(self, habits: Habits) -> Layout:
         views, rows, marks = all_views(), self.rows(habits), self.boards(habits.empty).marks
-        turns = np.arange(8) if habits.symmetry == "symmetric" else np.array([self.turn])
+        # Where several rows or turns give one board, the last counts: a learnt row, unturned.
+        turns = [7, 6, 5, 4, 3, 2, 1, 0] if habits.symmetry == "symmetric" else [self._turn]
         layout = Layout(
             np.full((POSITIONS, 9), np.nan, order="F"),
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
@@ -153,10 +144,10 @@ class Player:
         )
         for seat, mark in self.roles(habits):
             ours = np.flatnonzero(rows.of_role[seat, mark])
-            ours = ours[np.argsort(rows.is_learnt[ours], kind="stable")]  # The last one counts.
+            ours = ours[np.argsort(rows.is_learnt[ours], kind="stable")]
             positions = seat_rows(seat)
             boards, legal = views.cells[positions] * mark, views.legal[positions]
-            row_of, turn_of = np.full(3**9, -1), np.full(3**9, self.turn)
+            row_of, turn_of = np.full(3**9, -1), np.full(3**9, self._turn)
             codes, images = codes_of(boards), codes_of(marks[ours][:, SYMMETRIES[turns]])
             if habits.kind == "afterstates":
                 row_of[images] = ours[:, None]
@@ -176,46 +167,51 @@ class Player:
         return layout
 
     def moves(self, habits: Habits) -> tuple[Floats | Flags, Flags, Floats | None]:
-        """The agent's (4520, 9) weights, the positions that it knows, and its own estimates."""
-        layout, (legal, wins) = self.layout(habits), legal_and_wins()
-        numbers, is_given = layout.numbers.clip(-MAX_VALUE, MAX_VALUE), ~np.isnan(layout.numbers)
-        listed = np.any(is_given, axis=1)
-        if habits.kind in ("weights", "logits"):
-            weights = (
-                np.fmax(numbers, 0.0) if habits.kind == "weights" else softmax(numbers, is_given)
-            )
+        """The agent's (4520, 9) weights, the positions that it knows, and its own estimates.
+
+        In a position that it does not know, it plays at random.
+        """
+        layout, legal = self.layout(habits), legal_and_wins()[0]
+        if habits.kind == "weights":
+            weights = np.fmax(layout.numbers, 0.0).clip(max=MAX_VALUE)
             listed = np.any(weights, axis=1)
             return np.where(listed[:, None], weights, legal), listed, None
 
-        missing = float(habits.missing.partition("=")[2] or 0)
-        values = np.where(is_given, numbers, missing)
-        for seat in {"lowest": "xo", "x-lowest": "x", "o-lowest": "o"}.get(habits.direction, ""):
-            # They are the other side's values, on a scale round 0 or on one from 0 up.
-            top = 0.0 if np.nanmin(numbers) < 0 else np.nanmax(numbers)
-            np.subtract(top, values, out=values, where=is_turn_of(seat)[:, None])
-        if habits.wins == "takes-wins":
-            values[wins] = np.nextafter(max(1.0, values.max()), np.inf)
-            is_given, listed = is_given | wins, listed | np.any(wins, axis=1)
-        allowed = (
-            is_given | (legal & ~listed[:, None]) if habits.missing == "listed-moves" else legal
-        )
-        values = np.where(allowed, values, -np.inf)
+        values, listed = _values(layout.numbers, habits)
         estimates = values.max(axis=1)
         best = values == estimates[:, None]
-        if habits.ties not in ("", "split-ties"):
-            ranks = ORDERS[habits.order or "by-rows"][SYMMETRIES[self.turn]].astype(np.int8)
-            ranks = {"first-as-stored": layout.stored_cells, "last-tie": 8 - ranks}.get(
-                habits.ties, ranks
-            )
-            ranks = ranks + np.int8(9) * ~best  # The first of the best moves now has the lowest.
-            first = ranks == ranks.min(axis=1, keepdims=True)
-            is_decided = listed if habits.ties == "first-or-random" else layout.in_seat
-            best, listed = np.where(is_decided[:, None], first, best), listed | is_decided
-        listed = layout.in_seat & (listed | (estimates != 0))
-        return best & listed[:, None] | legal & ~listed[:, None], listed, estimates * listed + 0.0
+        if habits.ties != "split-ties":
+            cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._turn]].astype(np.int8)
+            by_word = {"last-tie": 8 - cells, "first-as-stored": layout.stored_cells}
+            ranks = np.where(best, by_word.get(habits.ties, cells), np.int8(9))
+            best = ranks == ranks.min(axis=1, keepdims=True)
+        if habits.ties not in ("split-ties", "first-or-random"):
+            listed = layout.in_seat
+        # A board that is left out still has a value, unless that is 0 like every unknown one.
+        is_random = ~(listed & layout.in_seat)[:, None]
+        known = layout.in_seat & (listed | (estimates != 0))
+        return best & ~is_random | legal & is_random, known, np.where(known, estimates, 0.0)
 
 
-def role_words(names: Sequence[str]) -> dict[str, list[Role]]:
+def _values(numbers: Floats, habits: Habits) -> tuple[Floats, Flags]:
+    """Each move's value to the agent, or −∞ if it is never played. Also the positions with one."""
+    (legal, wins), is_given = legal_and_wins(), ~np.isnan(numbers)
+    missing = float(habits.missing.partition("=")[2] or 0)
+    values = np.where(is_given, numbers.clip(-MAX_VALUE, MAX_VALUE), missing)
+    for seat in {"lowest": "xo", "x-lowest": "x", "o-lowest": "o"}.get(habits.direction, ""):
+        # They are the other side's values, on a scale around 0 or on one from 0 up.
+        top = 0.0 if np.nanmin(numbers) < 0 else np.nanmax(numbers).clip(max=MAX_VALUE)
+        np.subtract(top, values, out=values, where=is_turn_of(seat)[:, None])
+    if habits.wins == "takes-wins":
+        values[wins] = np.nextafter(max(1.0, values.max()), np.inf)
+        is_given |= wins
+    listed = np.any(is_given, axis=1)
+    if habits.missing == "listed-moves":
+        legal = is_given | (legal & ~listed[:, None])
+    return np.where(legal, values, -np.inf), listed
+
+
+def role_words(names: tuple[str, str]) -> dict[str, list[Role]]:
     """The roles under each answer about the marks. The commonest answer is first."""
     x, o = (name.lower() for name in names)
     return {
@@ -242,7 +238,7 @@ def codes_of(marks: NDArray[np.integer]) -> Indices:
 
 def commonest(numbers: Floats) -> float:
     """The number that comes most often, NaN apart. It is 0 if there is none."""
-    ordered = np.sort(_given(numbers))
+    ordered = np.sort(given(numbers))
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
     return ordered[starts[np.diff(starts, append=len(ordered)).argmax()]] if len(ordered) else 0.0
 
@@ -254,7 +250,8 @@ def legal_and_wins() -> tuple[Flags, Flags]:
     return legal, np.asfortranarray(legal & (all_views().after[:POSITIONS] == WON))
 
 
-def _given(numbers: Floats) -> Floats:
+def given(numbers: Floats) -> Floats:
+    """The numbers that are not NaN, in one row."""
     return numbers[~np.isnan(numbers)]
 
 
@@ -276,6 +273,6 @@ def _turns_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) -> Indi
     """
     for digits, places in product(permutations(range(3)), (PLACES[::-1], PLACES)):
         sizes = np.take(digits, stored[:, SYMMETRIES]) @ places
-        if (sizes[:, UNTURNED] == sizes.min(axis=1)).all():
+        if (sizes[:, 0] == sizes.min(axis=1)).all():
             break
     return (np.take(digits, boards[:, SYMMETRIES.argsort()]) @ places).argmin(axis=1)

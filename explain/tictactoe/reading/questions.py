@@ -4,27 +4,27 @@ Logic may rule an answer out. Nothing here picks among those that are left, exce
 cells are in reading order, and a seat plays its highest number. The file can speak against both.
 """
 
-import math
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
-from explain.sverl.arrays import Flags
+from explain.sverl.arrays import Flags, Indices
 from explain.tictactoe.habits import ANSWERS, Habits, missing_word
 from explain.tictactoe.policy import MAX_VALUE, look_like_chances
 from explain.tictactoe.reading.contents import FEW, Contents
 from explain.tictactoe.reading.play import (
     ORDERS,
-    SYMMETRIES,
     Player,
     codes_of,
     commonest,
+    given,
     is_turn_of,
     legal_and_wins,
     name_of,
     role_words,
 )
-from explain.tictactoe.views import POSITIONS, START, all_views, replies_to
+from explain.tictactoe.views import SYMMETRIES, all_views, replies_to
 
 EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
 OVERRULED = ("order", "direction", "missing")  # The user may give these against the conventions.
@@ -38,7 +38,6 @@ class Reader(Player):
         self._is_array, self._is_q = is_array, is_q
         self._offered, self._outline = cache(self._offer), cache(self._outline_of)
         self.on_taken_cells = cache(self._count_on_taken_cells)
-        self.moves = lru_cache(maxsize=4)(self.moves)  # type: ignore[method-assign]
 
     def offered(self, habit: str, habits: Habits) -> list[str]:
         """The answers that the earlier habits leave possible, the commonest first."""
@@ -54,17 +53,17 @@ class Reader(Player):
             habits = habits._replace(**{habit: word})
         return habits
 
-    def alternatives(self, habit: str, habits: Habits) -> list[Habits]:
+    def _alternatives(self, habit: str, habits: Habits) -> Iterator[Habits]:
         """The complete habits that differ from these in their answer to one question."""
-        others = [word for word in self.offered(habit, habits) if word != getattr(habits, habit)]
-        return [self.complete(habits._replace(**{habit: word})) for word in others]
+        for word in self.offered(habit, habits):
+            if word != getattr(habits, habit):
+                yield self.complete(habits._replace(**{habit: word}))
 
     def matters(self, habit: str, habits: Habits) -> bool:
         """Whether another answer to this question changes a move that the agent can be led to."""
         if habit == "rows":  # There is no other order that we could try.
             return bool(habits.rows)
-        others = [word for word in self.offered(habit, habits) if word != getattr(habits, habit)]
-        changed = (self.complete(habits._replace(**{habit: word})) for word in others)
+        changed = self._alternatives(habit, habits)
         return any(self._outline(other) != self._outline(habits) for other in changed)
 
     def open_habits(self, said: Habits) -> dict[str, Habits]:
@@ -79,14 +78,14 @@ class Reader(Player):
         for habits in queue:
             found |= {h: habits for h in unsaid if h not in found and self.matters(h, habits)}
             if habits is queue[0] or not found:
-                nearby = (other for habit in unsaid for other in self.alternatives(habit, habits))
+                nearby = (other for habit in unsaid for other in self._alternatives(habit, habits))
                 queue += [other for other in nearby if other not in queue]
         return {habit: found[habit] for habit in unsaid if habit in found}
 
     def _outline_of(self, habits: Habits) -> int:
         """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
         weights = self.moves(habits)[0]
-        rows = np.flatnonzero(_reached(weights > 0, self.layout(habits).in_seat))
+        rows = _reached(weights > 0, self.layout(habits).in_seat)
         weights = np.ascontiguousarray(weights[rows], dtype=np.float64)
         return hash((rows.tobytes(), (weights / (weights @ np.ones((9, 1)))).tobytes()))
 
@@ -102,20 +101,23 @@ class Reader(Player):
         return False
 
     def _offer(self, habit: str, habits: Habits) -> list[str]:
-        contents, has_values = self.contents, habits.kind in ("q", "afterstates")
+        has_values = habits.kind != "weights"
         match habit:
-            case "rows" if (
-                self._is_array and self.on_taken_cells("empty=.", "from-0", "by-rows")[0]
-            ):
-                return ["our-rows"]
+            case "rows" if self._is_array:
+                return (
+                    ["our-rows"] if self.on_taken_cells("empty=.", "from-0", "by-rows")[0] else []
+                )
             case "empty":
                 return self._empty_signs()
             case "numbering":
-                return sorted(contents.by_move, key=lambda word: self._fewest(habits.empty, word))
+                return sorted(
+                    self.contents.by_move,
+                    key=lambda word: self.on_taken_cells(habits.empty, word, "by-rows"),
+                )
             case "order" if habits.numbering:
                 return self._orders(habits)
             case "kind":
-                kinds = [kind for kind in self._possible_kinds(habits) if kind != "logits"]
+                kinds = self._possible_kinds(habits)
                 return ["q"] if self._is_q and "q" in kinds else kinds
             case "marks":
                 learnt = set(self.rows(habits).learnt_roles)
@@ -123,7 +125,7 @@ class Reader(Player):
                 return [word for word, roles in words.items() if learnt.issuperset(roles)]
             case "symmetry":
                 return ["not-symmetric"] if self._has_two_images(habits) else [*ANSWERS[habit]]
-            case "direction" if has_values:
+            case "direction" if has_values and habits.marks:
                 return self._directions(habits)
             case "missing" if has_values:
                 return self._missing_values(habits)
@@ -170,9 +172,6 @@ class Reader(Player):
             filler = -np.inf
         return int(np.sum(taken != filler)), int(np.sum(taken > max(filler, 0)))
 
-    def _fewest(self, empty: str, numbering: str) -> tuple[int, int]:
-        return self.on_taken_cells(empty, numbering, "by-rows")
-
     def _orders(self, habits: Habits) -> list[str]:
         """Reading order, and any order that leaves fewer numbers on taken cells."""
 
@@ -199,9 +198,9 @@ class Reader(Player):
         if (legal < 0).any() or (np.any(every > 0, axis=1) & ~np.any(legal > 0, axis=1))[
             is_open
         ].any():
-            return ["q", "logits"]
+            return ["q"]
         is_usual = look_like_chances(legal[is_open], every[is_open]).all()
-        return ["weights", "q", "logits"] if is_usual else ["q", "weights", "logits"]
+        return ["weights", "q"] if is_usual else ["q", "weights"]
 
     def _has_two_images(self, habits: Habits) -> bool:
         """Whether the agent has learnt about two boards that are symmetric to one another."""
@@ -225,8 +224,8 @@ class Reader(Player):
         numbers = self.layout(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
         seats, is_doubted = {seat for seat, _ in self.roles(habits)}, self._lists_no_win(habits)
         for seat in seats:
-            given, is_win = ~np.isnan(numbers) & is_turn_of(seat), legal_and_wins()[1].T
-            wins, others = numbers[given & is_win], numbers[given & ~is_win]
+            is_ours, is_win = is_turn_of(seat), legal_and_wins()[1].T
+            wins, others = given(numbers[is_ours & is_win]), given(numbers[is_ours & ~is_win])
             if len(wins) and len(others) and wins.mean() < others.mean() - 1e-12:
                 is_doubted = True
         if not is_doubted:
@@ -234,28 +233,24 @@ class Reader(Player):
         return [*ANSWERS["direction"]] if len(seats) == 2 else ["highest", "lowest"]
 
     def _missing_values(self, habits: Habits) -> list[str]:
-        """The usual starting values, and the file's own commonest number."""
+        """The usual starting values, the file's commonest number, and one above all the rest."""
         numbers, _, in_seat = self.layout(habits)
         is_given = ~np.isnan(numbers)
         rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
         if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():
             return []
-        given = numbers.T[is_given.T].clip(-1e9, 1e9)
-        usual = [0.5, 0.0] if habits.kind == "afterstates" and (given >= 0).all() else [0.0, 0.5]
-        own = [start] if (start := commonest(given)) == round(start, 2) else []
-        values = [*usual, *own, float(math.ceil(given.max(initial=1)))]
-        words = list(dict.fromkeys(map(missing_word, values)))
+        listed = given(numbers.T).clip(-1e9, 1e9)
+        usual = [0.5, 0.0] if habits.kind == "afterstates" and (listed >= 0).all() else [0.0, 0.5]
+        own = [start] if (start := commonest(listed)) == round(start, 2) else []
+        words = [*dict.fromkeys(map(missing_word, [*usual, *own, np.ceil(listed.max(initial=1))]))]
         has_one_move = habits.kind == "q" and is_given.sum(axis=1).max() == 1
         return ["listed-moves", *words] if has_one_move else [*words, "listed-moves"]
 
 
-def _reached(played: Flags, in_seat: Flags) -> Flags:
-    """(4520,): the positions to which some opponent can lead an agent that plays these moves."""
-    found, after = np.zeros(POSITIONS, dtype=bool), all_views().after
-    rows = np.arange(START, 10)  # The empty board, and the nine with one mark.
-    rows = rows[in_seat[rows]]
-    while len(rows):
-        found[rows] = True
-        theirs = np.flatnonzero(np.bincount(after[rows][played[rows]] + 2)[2:])  # Not WON or DRAWN.
-        rows = replies_to(theirs)
-    return found
+def _reached(played: Flags, in_seat: Flags) -> Indices:
+    """The positions to which some opponent can lead an agent that plays these moves."""
+    turns = [np.flatnonzero(in_seat[:10])]  # The empty board, and the nine with one mark.
+    while len(rows := turns[-1]):
+        after = all_views().after[rows][played[rows]]
+        turns.append(replies_to(np.flatnonzero(np.bincount(after[after >= 0]))))
+    return np.concatenate(turns)
