@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
-from typing import ClassVar
 
 from pygame import FRect
 
@@ -11,16 +11,16 @@ from explain.report.colours import Colour
 
 from ..intents import Control
 from . import buttons, theme
-from .buttons import TOUCH_SIZE
-from .canvas import LEFT, RIGHT, Canvas, columns
+from .canvas import LEFT, RIGHT, Canvas
 
 LINE_SPACING = 1.38  # The height of a line, as a multiple of the text size.
+ROW_HEIGHT = buttons.TOUCH_SIZE + 5  # A row of buttons, with the space round it.
 
 
 class Block:
     """One item in a panel. Each kind of block knows how to draw itself and how to be read aloud."""
 
-    gap: ClassVar[float] = 0.7
+    gap = 0.7
     """The space above the block, as a multiple of the text size."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
@@ -50,10 +50,11 @@ class Paragraph(Block):
     """A paragraph of text, wrapped to the width of the panel."""
 
     text: str
-    gap: ClassVar[float] = 0.35
-    scale: ClassVar[float] = 1.0
-    colour: ClassVar[Colour] = theme.TEXT
-    bold: ClassVar[bool] = False
+    gap: float = 0.35
+    scale: float = 1.0
+    """The size of its text, as a multiple of the panel's."""
+    colour: Colour = theme.TEXT
+    bold: bool = False
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         size *= self.scale
@@ -67,42 +68,24 @@ class Paragraph(Block):
         return f"{self.text}." if self.text[-1:].isalnum() else self.text
 
 
-class Title(Paragraph):
-    """Large bold text at the top of a panel."""
-
-    gap, scale, bold = 0.9, 1.2, True
-
-
-class Heading(Paragraph):
-    """Bold text that starts a section of a panel."""
-
-    gap, bold = 1.1, True
-
-
-class Note(Paragraph):
-    """A paragraph in smaller, dimmer text."""
-
-    gap, scale, colour = 0.45, 0.88, theme.MUTED
-
-
-class Alert(Paragraph):
-    """A paragraph in a bright colour, to catch the eye."""
-
-    colour = theme.ALERT
+Title = partial(Paragraph, gap=0.9, scale=1.2, bold=True)
+"""A large bold paragraph, for the top of a panel."""
+Heading = partial(Paragraph, gap=1.1, bold=True)
+"""A bold paragraph that starts a section."""
+Note = partial(Paragraph, gap=0.45, scale=0.88, colour=theme.MUTED)
+"""A paragraph in smaller, dimmer text."""
+Alert = partial(Paragraph, colour=theme.ALERT)
+"""A paragraph in a bright colour, to catch the eye."""
 
 
 class Notice(Paragraph):
     """A message in a box about what has just happened, such as a file that could not be read."""
 
-    scale = 0.92
-
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         inside = FRect(area.x + 10, area.y + 6, area.w - 20, 0)
-        if not (lines := canvas.wrap(self.text, inside.w, size * self.scale)):
-            return 0
-        height = len(lines) * size * self.scale * LINE_SPACING + 12
+        height = len(canvas.wrap(self.text, inside.w, size - 1)) * (size - 1) * LINE_SPACING + 12
         canvas.box(FRect(area.topleft, (area.w, height)), theme.LIT, 8)
-        super().draw(canvas, inside, size)
+        super().draw(canvas, inside, size - 1)
         return height
 
 
@@ -113,13 +96,10 @@ class Buttons(Block):
     controls: Sequence[Control]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        rows = _split_into_rows(canvas, self.controls, area.w, size - 1, padding=10)
-        for index, row in enumerate(rows):
-            line = FRect(area.x, area.y + index * (TOUCH_SIZE + 6), area.w, TOUCH_SIZE)
-            for rect, control in zip(columns(line, len(row), 6), row, strict=True):
-                frame = theme.BORDER if control.enabled else theme.RULE
-                buttons.chip(canvas, rect, control, size - 1, theme.PANEL, frame)
-        return max(0, len(rows) * (TOUCH_SIZE + 6) - 3)
+        rows = _split_into_rows(canvas, area, self.controls, size - 1)
+        for rect, controls in rows:
+            buttons.row(canvas, rect, controls, size - 1, frame=theme.BORDER)
+        return len(rows) * ROW_HEIGHT
 
 
 @dataclass(eq=False, repr=False)
@@ -130,19 +110,16 @@ class Choices(Block):
     meaning: str
     controls: Sequence[Control]
     key: str = ""
-    gap: ClassVar[float] = 1.0
+    gap = 1.0
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        if canvas.for_export:
-            return 0
-        buttons.key_cap(canvas, self.key, area.right, area.y + size * LINE_SPACING / 2, theme.PANEL)
-        y = area.y + Heading(self.title).draw(canvas, area, size)
-        y += Note(self.meaning).draw(canvas, FRect(area.x, y, area.w, 0), size)
-        for row in _split_into_rows(canvas, self.controls, area.w, size - 2, padding=10):
-            rect = FRect(area.x, y + 4, area.w, TOUCH_SIZE)
-            buttons.switch(canvas, rect, row, size - 2, theme.BACKGROUND)
-            y = rect.bottom
-        return y - area.y
+        buttons.key_cap(canvas, self.key, area.right, area.y + size * LINE_SPACING / 2)
+        height = Heading(self.title).draw(canvas, area, size)
+        height += Note(self.meaning).draw(canvas, area.move(0, height), size)
+        rows = _split_into_rows(canvas, area.move(0, height + 2), self.controls, size - 2)
+        for rect, controls in rows:
+            buttons.switch(canvas, rect, controls, size - 2, theme.BACKGROUND)
+        return height + len(rows) * ROW_HEIGHT
 
     def spoken(self) -> str:
         chosen = [control.label for control in self.controls if control.lit]
@@ -164,8 +141,7 @@ class TextTable(Block):
         for index, (name, *figures) in enumerate(self.rows):
             y = area.y + (index + 0.5) * row_height
             colour = theme.MUTED if index == 0 else theme.TEXT
-            name, small = canvas.fit_text(name, area.w - width * len(figures), size)
-            canvas.text(name, (area.x, y), small, colour)
+            canvas.text(name, (area.x, y), size, colour, room=area.w - width * len(figures))
             for place, figure in enumerate(reversed(figures)):
                 canvas.text(figure, (area.right - place * width, y), size, colour, RIGHT)
         canvas.box(FRect(area.x, area.y + row_height - 1, area.w, 1), theme.RULE)
@@ -185,7 +161,7 @@ class KeyHelp(Block):
 
     term: str
     meaning: str
-    gap: ClassVar[float] = 0.2
+    gap = 0.2
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         indent = size * 5.4
@@ -198,15 +174,19 @@ class KeyHelp(Block):
 
 
 def _split_into_rows(
-    canvas: Canvas, controls: Sequence[Control], room: float, size: float, padding: float
-) -> list[Sequence[Control]]:
-    """Shares the controls evenly among as few rows as will fit the width `room`.
+    canvas: Canvas, area: FRect, controls: Sequence[Control], size: float
+) -> list[tuple[FRect, Sequence[Control]]]:
+    """Shares the controls evenly among as few rows as will fit the width of `area`.
 
-    A saved picture shows no controls, so there the result is empty.
+    Returns each row's rectangle, from the top of `area` downwards, with its controls.
     """
-    if canvas.for_export or not controls:
+    if not controls:
         return []
     widest = max(canvas.width(control.label, size, bold=True) for control in controls)
-    most_per_row = max(1, int(room // max(TOUCH_SIZE + padding, widest + padding)))
+    most_per_row = max(1, int(area.w // (max(buttons.TOUCH_SIZE, widest) + 10)))
     per_row = ceil(len(controls) / ceil(len(controls) / most_per_row))
-    return [controls[start : start + per_row] for start in range(0, len(controls), per_row)]
+    first = FRect(area.x, area.y + 1, area.w, buttons.TOUCH_SIZE)
+    return [
+        (first.move(0, index * ROW_HEIGHT), controls[start : start + per_row])
+        for index, start in enumerate(range(0, len(controls), per_row))
+    ]

@@ -71,17 +71,16 @@ def cell_rect(board: FRect, cell: int) -> FRect:
 
 
 def draw_board(
-    canvas: Canvas, area: FRect, board: Board, tap: Callable[[int], Intent] | None, tiles: int = 0
+    canvas: Canvas, area: FRect, board: Board, tap: Callable[[int], Intent], tiles: int
 ) -> None:
     """Draws a board in the square `area`.
 
-    `tap` gives what a click on each cell does; with None, the cells cannot be clicked. The cells
-    fade under the ids `tiles` to `tiles + 8`, so two boards on one screen need different `tiles`.
+    `tap` gives what a click on each cell does. The cells fade under the ids `tiles` to `tiles + 8`,
+    so two boards on one screen need different `tiles`.
     """
     for index, cell in enumerate(board.cells):
         _draw_background(canvas, cell_rect(area, index), cell, index, tiles + index)
-        if tap:
-            canvas.target(Spot(f"cell {index}", index), cell_rect(area, index), tap(index))
+        canvas.target(Spot(f"cell {index}", index), cell_rect(area, index), tap(index))
     thickness = max(2, round(area.w / 90))
     for third in (area.w / 3, area.w * 2 / 3):
         offset = round(third - thickness / 2)
@@ -90,7 +89,8 @@ def draw_board(
     won = winning_lines("".join(cell.mark for cell in board.cells))
     for first, _, last in won:
         _draw_winning_line(canvas, area, first, last)
-    _draw_pair_lines(canvas, area, board.pairs)
+    for pair in reversed(board.pairs):
+        _draw_pair_line(canvas, area, pair, max(abs(each.value) for each in board.pairs))
     for index, cell in enumerate(board.cells):
         rect, is_hovered = cell_rect(area, index), canvas.hover.name == f"cell {index}"
         _draw_mark(canvas, rect, cell, board.ghost if is_hovered else "")
@@ -126,15 +126,10 @@ def _centre(rect: FRect) -> Point:
 def _draw_background(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:
     """Draws a cell's colour, its frame if it has one, and stripes if its number is negative."""
     face, radius = rect.inflate(-rect.w * 0.08, -rect.h * 0.08), rect.w * 0.06
-    edge = 3 if rect.w > 56 else 1
-    if index == canvas.selected:
-        canvas.framed_box(face, _colour(cell), theme.CELL_TEXT, radius, edge, tile)
-    elif cell.ringed:
-        canvas.framed_box(face, _colour(cell), theme.ACTIVE, radius, edge, tile)
-    elif index == canvas.hover.cell:
-        canvas.framed_box(face, _colour(cell), theme.MUTED, radius, min(2, edge), tile)
-    else:
-        canvas.box(face, _colour(cell), radius, tile)
+    frame = theme.MUTED if index == canvas.hover.cell else None
+    if index == canvas.selected or cell.ringed:
+        frame = theme.CELL_TEXT if index == canvas.selected else theme.ACTIVE
+    canvas.box(face, _colour(cell), radius, frame, 3 if rect.w > 56 else 1, tile)
     if cell.figure.startswith("−"):
         canvas.hatch(face.inflate(-6 - radius / 2, -6 - radius / 2))
 
@@ -146,9 +141,8 @@ def _draw_mark(canvas: Canvas, rect: FRect, cell: Cell, ghost: str) -> None:
         canvas.mark(cell.mark, _centre(rect), side, theme.TEXT, 0.25 if cell.covered else 1)
     elif ghost:
         canvas.mark(ghost, _centre(rect), side, theme.TEXT, 0.25)
-    if cell.chance:
-        text = f"plays {cell.chance}" if rect.w > 84 else cell.chance
-        canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
+    text = f"plays {cell.chance}" if cell.chance and rect.w > 84 else cell.chance
+    canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
 
 
 def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int | None) -> None:
@@ -162,7 +156,7 @@ def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int 
         if text and tile is not None:
             width = canvas.width(text, size, bold)
             backing = FRect(at[0] - align * width - 2, at[1] - size * 0.55, width + 4, size * 1.1)
-            canvas.box(backing, _colour(cell), 3, tile)
+            canvas.box(backing, _colour(cell), 3, tile=tile)
         canvas.text(text, at, size, theme.CELL_TEXT, align, bold)
 
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
@@ -184,24 +178,22 @@ def _draw_winning_line(canvas: Canvas, area: FRect, first: int, last: int) -> No
     start, end = (Vector2(_centre(cell_rect(area, cell))) for cell in (first, last))
     step = Vector2([round(part * canvas.scale) / canvas.scale for part in (end - start) / 8])
     for index in range(8):
-        origin = start + step * index
-        canvas.strokes(
-            (origin.x, origin.y), [[(0, 0), (step.x, step.y)]], area.w / 60, theme.ACTIVE
-        )
+        piece = start + step * index, start + step * (index + 1)
+        canvas.strokes([[(end.x, end.y) for end in piece]], area.w / 60, theme.ACTIVE)
 
 
-def _draw_pair_lines(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> None:
-    """Draws a line for each pair: thicker if it is stronger, and dotted if it is negative."""
-    for pair in reversed(pairs):
-        strongest = max(abs(each.value) for each in pairs)
-        width = area.w * (0.007 + 0.013 * abs(pair.value) / strongest)
-        length = Vector2(_point_on_line(area, pair, 0)).distance_to(_point_on_line(area, pair, 1))
-        steps = max(1, round(length / (2 * width))) if pair.value < 0 else 16
-        points = [_point_on_line(area, pair, step / steps) for step in range(steps + 1)]
-        paths = [[point] for point in points] if pair.value < 0 else [points]
-        canvas.strokes(area.topleft, paths, width, theme.bright(pair.value))
-        for x, y in points[0], points[-1]:
-            canvas.dot((area.x + x, area.y + y), area.w * 0.034, theme.bright(pair.value))
+def _draw_pair_line(canvas: Canvas, area: FRect, pair: Pair, strongest: float) -> None:
+    """Draws a pair's line: dotted if negative, and thicker the nearer it is to `strongest`."""
+    width = area.w * (0.007 + 0.013 * abs(pair.value) / strongest)
+    ends = _point_on_line(area, pair, 0), _point_on_line(area, pair, 1)
+    steps = (
+        max(1, round(Vector2(ends[0]).distance_to(ends[1]) / (2 * width))) if pair.value < 0 else 16
+    )
+    points = [_point_on_line(area, pair, step / steps) for step in range(steps + 1)]
+    paths = [[point] for point in points] if pair.value < 0 else [points]
+    canvas.strokes(paths, width, theme.bright(pair.value))
+    for end in ends:
+        canvas.dot(end, area.w * 0.034, theme.bright(pair.value))
 
 
 def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> None:
@@ -212,24 +204,23 @@ def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> Non
     for pair in pairs:
         label = FRect(0, 0, canvas.width(pair.figure, size, bold=True) + 10, size * 1.2 + 4)
         spots = (label.move_to(center=_point_on_line(area, pair, at)) for at in LABEL_PLACES)
-        placed = (spot.move(area.topleft) for spot in spots)
-        if spot := next((spot for spot in placed if spot.collidelist(taken) < 0), None):
+        if spot := next((spot for spot in spots if spot.collidelist(taken) < 0), None):
             taken.append(spot.inflate(2, 2))
-            canvas.framed_box(spot, theme.COVER, theme.bright(pair.value), 6, thickness=1)
+            canvas.box(spot, theme.COVER, 6, theme.bright(pair.value), thickness=1)
             canvas.text(pair.figure, spot.center, size, theme.CELL_TEXT, CENTRE, bold=True)
 
 
-def _point_on_line(area: FRect, pair: Pair, share: float) -> Point:
-    """The point that is `share` of the way along a pair's line, measured from the board's corner.
+def _point_on_line(board: FRect, pair: Pair, share: float) -> Point:
+    """The point that is `share` of the way along a pair's line.
 
-    The line curves round any cell that lies between the two.
+    The line curves round any cell that lies between the two, towards the middle of the board.
     """
-    board = FRect((0, 0), area.size)
     start, end = (Vector2(_centre(cell_rect(board, cell))) for cell in (pair.first, pair.second))
     point = start.lerp(end, share)
     rows, columns = pair.second // 3 - pair.first // 3, pair.second % 3 - pair.first % 3
     if rows % 2 == 0 and columns % 2 == 0:  # Another cell lies halfway between them.
         sideways = (end - start).normalize().rotate(90) * board.w / 3 * 0.46
-        inwards = 1 if sideways.dot(board.center - start.lerp(end, 0.5)) >= 0 else -1
+        # Not 0, or rounding errors would choose the side for a line through the middle.
+        inwards = 1 if sideways.dot(board.center - start.lerp(end, 0.5)) >= -1 else -1
         point += sideways * inwards * 4 * share * (1 - share)
     return point.x, point.y

@@ -1,4 +1,4 @@
-"""The ways to draw controls: as single buttons, as a list, as a switch or as tabs."""
+"""How a control is drawn: as a button, alone or in a row with others."""
 
 from collections.abc import Sequence
 
@@ -15,80 +15,81 @@ TOUCH_SIZE = 44  # The side of the smallest square that a finger can hit, in poi
 RADIUS = 8
 
 
-def outlined(canvas: Canvas, rect: FRect, control: Control, size: float = 16) -> None:
-    """Draws a wide button in an outline, with its label on the left and its key on the right."""
-    canvas.box(rect, theme.BORDER, RADIUS)
-    plain(canvas, rect, control, size, inset=2)
-
-
-def plain(canvas: Canvas, rect: FRect, control: Control, size: float, inset: float = 0) -> None:
-    """Draws a wide button with no outline: its label on the left, its note and key on the right.
-
-    All of `rect` can be clicked. The button is drawn smaller by `inset` on each side.
-    """
-    face = rect.inflate(-2 * inset, -2 * inset)
-    fill = _draw_face(canvas, rect, face, control, theme.BACKGROUND)
-    right = face.right - 10 - key_cap(canvas, control.key, face.right - 8, rect.centery, fill)
-    canvas.text(control.note, (right, rect.centery), size - 2, theme.MUTED, RIGHT)
-    room = right - canvas.width(control.note, size - 2) - face.x - 14
-    label, size = canvas.fit_text(control.label, room, size, bold=True)
-    ink = theme.TEXT if control.enabled else theme.FAINT
-    canvas.text(label, (face.x + 10, rect.centery), size, ink, bold=True)
-
-
-def listed(canvas: Canvas, rect: FRect, controls: Sequence[Control], size: float = 16) -> None:
-    """Draws the controls as wide buttons, one below another, inside one outline."""
-    canvas.framed_box(rect, theme.BACKGROUND, theme.BORDER, RADIUS)
-    height = (rect.h - 4) / len(controls)
-    for index, control in enumerate(controls):
-        row = FRect(rect.x + 2, rect.y + 2 + index * height, rect.w - 4, height)
-        plain(canvas, row, control, size, inset=2)
-
-
-def chip(
+def button(
     canvas: Canvas,
     rect: FRect,
     control: Control,
     size: float = 15,
     fill: Colour = theme.PANEL,
     frame: Colour | None = None,
+    ink: Colour = theme.TEXT,
 ) -> None:
-    """Draws a small button with its label in the middle and its note below the label."""
-    if frame:
-        canvas.box(rect, frame, RADIUS)
-    _draw_face(canvas, rect, rect.inflate(-4, -4) if frame else rect, control, fill)
-    _draw_centred_label(canvas, rect, control, size)
+    """Draws a button with its label in the middle, and its note below the label.
+
+    `ink` is the colour of the label, unless the control is chosen or disabled.
+    """
+    face(canvas, rect, control, fill, frame)
+    x, y = rect.centerx, rect.centery - 8 if control.note else rect.centery
+    canvas.text(control.note, (x, y + 17), 12, theme.MUTED, CENTRE, room=rect.w - 6)
+    canvas.text(control.label, (x, y), size, _ink(control, ink), CENTRE, True, rect.w - 8)
 
 
-def switch(
+def wide_button(
+    canvas: Canvas, rect: FRect, control: Control, size: float = 16, frame: Colour | None = None
+) -> None:
+    """Draws a button with its label on the left, and its note and its key on the right."""
+    face(canvas, rect, control, theme.BACKGROUND, frame)
+    left, y = rect.x + 12, rect.centery
+    right = rect.right - 10 - key_cap(canvas, control.key, rect.right - 10, y)
+    canvas.text(control.note, (right, y), size - 2, theme.MUTED, RIGHT)
+    room = right - canvas.width(control.note, size - 2) - 4 - left
+    canvas.text(control.label, (left, y), size, _ink(control, theme.TEXT), bold=True, room=room)
+
+
+def row(
     canvas: Canvas,
     rect: FRect,
     controls: Sequence[Control],
     size: float = 15,
     fill: Colour = theme.PANEL,
+    frame: Colour | None = None,
+    gap: float = 6,
 ) -> None:
-    """Draws the controls side by side in one box. A longer label gets more of the width."""
+    """Draws the controls as buttons of one width, side by side."""
+    for part, control in zip(columns(rect, len(controls), gap), controls, strict=True):
+        button(canvas, part, control, size, fill, frame)
+
+
+def switch(
+    canvas: Canvas, rect: FRect, controls: Sequence[Control], size: float, fill: Colour
+) -> None:
+    """Draws controls of which one is chosen, side by side in one box."""
     canvas.box(rect, fill, RADIUS)
-    widths = [canvas.width(control.label, size, bold=True) for control in controls]
-    spare, left = (rect.w - sum(widths)) / len(controls), rect.x
-    for control, width in zip(controls, widths, strict=True):
-        part = FRect(left, rect.y, width + spare, rect.h)
-        _draw_face(canvas, part, part.inflate(-6, -6), control, fill)
-        _draw_centred_label(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
-        left = part.right
-
-
-def tabs(canvas: Canvas, rect: FRect, controls: Sequence[Control], size: float) -> None:
-    """Draws the controls as a row of tabs, with a line under the one that is chosen."""
-    canvas.box(FRect(rect.x, rect.bottom - 1, rect.w, 1), theme.RULE)
     for part, control in zip(columns(rect, len(controls), 0), controls, strict=True):
-        _draw_face(canvas, part, part.inflate(0, -10), control._replace(lit=False), theme.PANEL)
-        _draw_centred_label(canvas, part, control, size, theme.TEXT if control.lit else theme.MUTED)
-        if control.lit:
-            canvas.box(FRect(part.x + 6, part.bottom - 3, part.w - 12, 3), theme.BRIGHT_POSITIVE)
+        button(canvas, part, control, size, fill, ink=theme.MUTED)
 
 
-def key_cap(canvas: Canvas, key: str, right: float, y: float, fill: Colour) -> float:
+def face(
+    canvas: Canvas, rect: FRect, control: Control, fill: Colour, frame: Colour | None = None
+) -> None:
+    """Draws the background of a button, and makes it clickable.
+
+    The colour is `fill`, unless the control is chosen or under the pointer. `frame` is the colour
+    of its outline, unless it has the keyboard's focus or is disabled.
+    """
+    colour = fill
+    if control.enabled:
+        name = f"{control.label} {control.note}".strip()
+        words = name, control.help, "chosen" if control.lit else ""
+        canvas.target(Spot(control.name), rect, control.intent, ", ".join(filter(None, words)))
+        colour = theme.HOVER if canvas.hover.name == control.name else fill
+    elif frame:
+        frame = theme.RULE
+    frame = theme.TEXT if canvas.focus == control.name else frame or fill
+    canvas.box(rect, theme.LIT if control.lit else colour, RADIUS, frame)
+
+
+def key_cap(canvas: Canvas, key: str, right: float, y: float) -> float:
     """Draws the name of a keyboard key in a small box that ends at `right`.
 
     Returns the width that it took. That is 0 if there is no key, or if the canvas shows no keys.
@@ -96,48 +97,12 @@ def key_cap(canvas: Canvas, key: str, right: float, y: float, fill: Colour) -> f
     if not (key and canvas.shows_keys):
         return 0
     cap = FRect(0, 0, canvas.width(key, 12) + 12, 18).move_to(midright=(right, y))
-    canvas.framed_box(cap, fill, theme.RULE, 4, thickness=1)
+    canvas.box(cap, theme.PANEL, 4, theme.RULE, thickness=1)
     canvas.text(key, cap.center, 12, theme.MUTED, CENTRE)
     return cap.w + 6
 
 
-def _draw_face(canvas: Canvas, rect: FRect, face: FRect, control: Control, fill: Colour) -> Colour:
-    """Fills `face` as the background of a button, and makes `rect` clickable.
-
-    The colour is `fill`, unless the control is chosen or under the pointer. Returns the colour
-    used.
-    """
-    if control.lit:
-        fill = theme.LIT
-    elif control.enabled and canvas.hover.name == control.name:
-        fill = theme.HOVER
-    if canvas.focus == control.name:
-        canvas.framed_box(face, fill, theme.TEXT, RADIUS - 2)
-    else:
-        canvas.box(face, fill, RADIUS - 2)
-    if control.enabled:
-        spoken = [
-            f"{control.label} {control.note}".strip(),
-            control.help,
-            "chosen" if control.lit else "",
-        ]
-        canvas.target(Spot(control.name), rect, control.intent, ", ".join(filter(None, spoken)))
-    return fill
-
-
-def _draw_centred_label(
-    canvas: Canvas,
-    rect: FRect,
-    control: Control,
-    size: float,
-    ink: Colour = theme.TEXT,
-) -> None:
-    label, size = canvas.fit_text(control.label, rect.w - 8, size, bold=True)
-    y = rect.centery
-    if control.note:
-        note, _ = canvas.fit_text(control.note, rect.w - 6, 12)
-        canvas.text(note, (rect.centerx, y + 9), 12, theme.MUTED, CENTRE)
-        y -= 8
-    canvas.text(
-        label, (rect.centerx, y), size, ink if control.enabled else theme.FAINT, CENTRE, True
-    )
+def _ink(control: Control, usual: Colour) -> Colour:
+    if not control.enabled:
+        return theme.FAINT
+    return theme.TEXT if control.lit else usual

@@ -3,8 +3,8 @@
 Callers measure in points. The canvas multiplies by its scale, and records everything in pixels.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from explain.report.colours import Colour
 from ..intents import Intent
 from ..state.model import Spot
 from . import sprites, theme
-from .shapes import Area, Box, Clipped, Hatch, Shape, Sprite, Text
+from .shapes import Area, Box, Clipped, Shape, Sprite, Text
 
 Point = tuple[float, float]
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -65,41 +65,41 @@ class Canvas:
     """The cell that is selected."""
     shows_keys: bool = False
     """Whether buttons show their keyboard keys."""
-    for_export: bool = False
-    """Whether this is for a saved picture, which shows no controls."""
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
 
-    def box(self, rect: FRect, colour: Colour, radius: float = 0, tile: int | None = None) -> None:
-        """Adds a rectangle with round corners. With a `tile` id, it fades between colours."""
-        self.shapes.append(Box(self.area(rect), colour, round(radius * self.scale), tile))
-
-    def framed_box(
+    def box(
         self,
         rect: FRect,
         colour: Colour,
-        frame: Colour,
-        radius: float,
+        radius: float = 0,
+        frame: Colour | None = None,
         thickness: float = 2,
         tile: int | None = None,
     ) -> None:
-        """Adds a box of `colour` inside a border of the colour `frame`, `thickness` wide."""
-        self.box(rect, frame, radius)
-        x, y, width, height = self.shapes[-1].area
-        edge = max(1, round(thickness * self.scale))  # Whole pixels, so that all sides match.
-        inside = x + edge, y + edge, width - 2 * edge, height - 2 * edge
-        self.shapes.append(Box(inside, colour, max(0, round(radius * self.scale) - edge), tile))
+        """Adds a rectangle with round corners.
+
+        `frame` is the colour of a border inside the rectangle, which is `thickness` wide. A box
+        with a `tile` id fades from the colour that the box with that id had before.
+        """
+        box = Box(self.area(rect), colour, round(radius * self.scale), tile)
+        if frame and frame != colour:
+            self.shapes.append(Box(box.area, frame, box.radius))
+            edge = max(1, round(thickness * self.scale))  # Whole pixels, so that all sides match.
+            inside = _as_area(Rect(box.area).inflate(-2 * edge, -2 * edge))
+            box = Box(inside, colour, box.radius - edge, tile)
+        self.shapes.append(box)
 
     def hatch(self, rect: FRect) -> None:
         """Adds dark diagonal stripes over a rectangle. They mark a value as negative."""
-        self.shapes.append(Hatch(self.area(rect), max(4, round(9 * self.scale))))
+        area, period = self.area(rect), max(4, round(9 * self.scale))
+        self.shapes.append(Sprite(area, sprites.stripes, (*area[2:], period)))
 
     def gradient(self, rect: FRect) -> None:
         """Adds the colour scale, from most negative on the left to most positive on the right."""
-        x, y, width, height = self.area(rect)
-        size = max(1, width), max(1, height)
-        self.shapes.append(Sprite((x, y, *size), sprites.gradient, size))
+        area = self.area(rect)
+        self.shapes.append(Sprite(area, sprites.gradient, area[2:]))
 
     def mark(self, letter: str, at: Point, side: float, colour: Colour, opacity: float = 1) -> None:
         """Adds an X or an O that fills a square centred on `at`."""
@@ -122,81 +122,79 @@ class Canvas:
         colour: Colour = theme.TEXT,
         align: float = LEFT,
         bold: bool = False,
+        room: float | None = None,
     ) -> None:
-        """Adds one line of text. `at` is its left end, middle or right end, as `align` says."""
-        if text:
-            pixels = self._pixels(size)
-            width, height = theme.text_size(text, pixels, bold)
-            x, y = round(at[0] * self.scale - align * width), round(at[1] * self.scale - height / 2)
-            self.shapes.append(Text((x, y, width, height), text, pixels, bold, colour))
+        """Adds one line of text. `at` is its left end, middle or right end, as `align` says.
 
-    def strokes(
-        self, origin: Point, paths: Sequence[Sequence[Point]], width: float, colour: Colour
-    ) -> None:
-        """Adds a smooth line through each path of points, which are measured from `origin`.
-
-        A path of one point gives a dot.
+        Text that is wider than `room` shrinks, down to size 12, and then loses its start. Only
+        names of files are that long, and the names of checkpoints differ at the end.
         """
-        scale = self.scale
+        if not text:
+            return
+        while room and len(text) > 2 and self.width(text, size, bold) > room:
+            if size > 12:
+                size = max(12, size - 1)
+            else:
+                text = "…" + text[2:]
+        pixels = self._pixels(size)
+        width, height = theme.text_size(text, pixels, bold)
+        x, y = round(at[0] * self.scale - align * width), round(at[1] * self.scale - height / 2)
+        self.shapes.append(Text((x, y, width, height), text, pixels, bold, colour))
+
+    def strokes(self, paths: Sequence[Sequence[Point]], width: float, colour: Colour) -> None:
+        """Adds a smooth line through each path of points. A path of one point gives a dot."""
         xs, ys = zip(*(point for path in paths for point in path), strict=True)
-        left, top = (floor((min(each) - width / 2) * scale) - 1 for each in (xs, ys))
-        right, bottom = (ceil((max(each) + width / 2) * scale) + 1 for each in (xs, ys))
-        x, y = round(origin[0] * scale) + left, round(origin[1] * scale) + top
-        moved = tuple(tuple((x * scale - left, y * scale - top) for x, y in path) for path in paths)
+        left, top = (floor((min(each) - width / 2) * self.scale) - 1 for each in (xs, ys))
+        right, bottom = (ceil((max(each) + width / 2) * self.scale) + 1 for each in (xs, ys))
         size = right - left, bottom - top
-        arguments = size, moved, width * scale, colour, 1.0
-        self.shapes.append(Sprite((x, y, *size), sprites.strokes, arguments))
+        # Rounded, so that equal lines in different places share one cached sprite.
+        in_sprite = tuple(
+            tuple(
+                (round(x * self.scale - left, 2), round(y * self.scale - top, 2)) for x, y in path
+            )
+            for path in paths
+        )
+        arguments = size, in_sprite, width * self.scale, colour
+        self.shapes.append(Sprite((left, top, *size), sprites.strokes, arguments))
 
     def target(self, spot: Spot, rect: FRect, intent: Intent | None, label: str = "") -> None:
         """Makes a rectangle a target: the pointer can hover over it, and a click gives `intent`."""
         self.targets.append(Target(spot, Rect(self.area(rect)), intent, label))
 
-    def scroll(self, window: FRect, at: float, draw: Callable[[float], float]) -> None:
-        """Adds contents that may be taller than `window`, scrolled down by `at` points.
+    def blank(self) -> "Canvas":
+        """An empty canvas with the same scale and settings, to draw what will scroll."""
+        return replace(self, shapes=[], targets=[])
 
-        `draw(top)` must draw the contents from the y `top`, and return the y of their bottom. If
-        they do not fit, they are cut to the window and get a scroll bar.
+    def add_scrolled(self, contents: "Canvas", bottom: float, window: FRect, at: float) -> None:
+        """Adds what shows of another canvas through `window`, after scrolling down `at` points.
+
+        `bottom` is the y at which the contents end. If that is below the window, they get a scroll
+        bar. If not, they stay where they were drawn.
         """
-        shapes, targets = len(self.shapes), len(self.targets)
-        at = round(at * self.scale) / self.scale
-        most = max(0.0, draw(window.y - at) + at - window.bottom)
-        if at > most + 1:  # The contents have become shorter, so draw them again from their end.
-            del self.shapes[shapes:], self.targets[targets:]
-            at = round(most * self.scale) / self.scale
-            draw(window.y - at)
+        most = max(0.0, bottom - window.bottom)
+        at, clip = min(at, most), Rect(self.area(window))
+        shift = round(at * self.scale)
+        for shape in contents.shapes:
+            if shift:
+                shape = shape._replace(area=_as_area(Rect(shape.area).move(0, -shift)))
+            if clip.contains(shape.area):
+                self.shapes.append(shape)
+            elif clip.colliderect(shape.area):
+                self.shapes.append(Clipped(_as_area(clip.clip(shape.area)), shape))
+        for spot, unscrolled, intent, label, _ in contents.targets:
+            rect = unscrolled.move(0, -shift)
+            to_middle = max(0.0, (unscrolled.centery - clip.centery) / self.scale)
+            scroll = None if clip.contains(rect) else to_middle
+            self.targets.append(Target(spot, rect.clip(clip), intent, label, scroll))
         if most >= 1:
-            clip = Rect(self.area(window))
-            self.shapes[shapes:] = [
-                _clip_shape(shape, clip)
-                for shape in self.shapes[shapes:]
-                if clip.colliderect(shape.area)
-            ]
-            self.targets[targets:] = [
-                self._clip_target(t, clip, at) for t in self.targets[targets:]
-            ]
             self.scrolling = Scrolling(clip, at, most, window.h)
-            # The scroll bar:
             length = max(24.0, window.h**2 / (window.h + most) - 12)
-            top = window.y + 6 + (window.h - 12 - length) * min(1, at / most)
+            top = window.y + 6 + (window.h - 12 - length) * at / most
             self.box(FRect(window.right - 6, top, 3, length), theme.FAINT, 1.5)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
         """The width that one line of text would take, in points."""
         return theme.text_size(text, self._pixels(size), bold)[0] / self.scale
-
-    def fit_text(
-        self, text: str, room: float, size: float, bold: bool = False
-    ) -> tuple[str, float]:
-        """Fits one line of text into the width `room`. Returns the text and the size to use.
-
-        The text shrinks first, down to size 12, and then loses its start. Only names of files are
-        that long, and the names of checkpoints differ at the end.
-        """
-        while size > 12 and self.width(text, size, bold) > room:
-            size = max(12, size - 1)
-        while len(text) > 2 and self.width(text, size, bold) > room:
-            text = "…" + text[2:]
-        return text, size
 
     def wrap(self, text: str, room: float, size: float, bold: bool = False) -> tuple[str, ...]:
         """Breaks text into lines that are no wider than `room`."""
@@ -212,12 +210,6 @@ class Canvas:
     def _pixels(self, size: float) -> int:
         return max(1, round(size * self.scale))
 
-    def _clip_target(self, target: Target, clip: Rect, at: float) -> Target:
-        if clip.contains(target.rect):
-            return target
-        scroll = max(0.0, at + (target.rect.centery - clip.centery) / self.scale)
-        return target._replace(rect=target.rect.clip(clip), scroll=scroll)
-
 
 def columns(rect: FRect, count: int, gap: float) -> list[FRect]:
     """Splits a rectangle into `count` equal parts, side by side, with `gap` between them."""
@@ -225,6 +217,5 @@ def columns(rect: FRect, count: int, gap: float) -> list[FRect]:
     return [FRect(rect.x + index * (width + gap), rect.y, width, rect.h) for index in range(count)]
 
 
-def _clip_shape(shape: Shape, clip: Rect) -> Shape:
-    part = clip.clip(shape.area)
-    return shape if clip.contains(shape.area) else Clipped((part.x, part.y, part.w, part.h), shape)
+def _as_area(rect: Rect) -> Area:
+    return rect.x, rect.y, rect.w, rect.h

@@ -10,7 +10,7 @@ from explain.report.colours import Colour
 
 from ..intents import Control
 from ..state.model import Spot
-from . import theme
+from . import buttons, theme
 from .blocks import Block
 from .board import cell_rect
 from .canvas import CENTRE, RIGHT, Canvas, columns
@@ -157,11 +157,7 @@ class LineChart(Block):
         )
         top, bottom = slots[0].y + 8, slots[0].bottom - LINE - 10
         for slot, control in zip(slots, self.controls, strict=True):
-            canvas.target(Spot(control.name), slot, control.intent, f"{control.label} games")
-            if canvas.focus == control.name:
-                canvas.framed_box(slot, theme.HOVER, theme.TEXT, 6)
-            elif control.lit or canvas.hover.name == control.name:
-                canvas.box(slot, theme.LIT if control.lit else theme.HOVER, 6)
+            buttons.face(canvas, slot, control._replace(note="games"), theme.PANEL)
             canvas.text(control.label, (slot.centerx, slot.bottom - 11), 12, align=CENTRE)
         for y in top, bottom:
             canvas.box(FRect(area.x, round(y), area.w, 1), theme.RULE)
@@ -169,12 +165,12 @@ class LineChart(Block):
         left = area.x
         for label, colour, shares in self.series:
             points = [
-                (slot.centerx - area.x, (bottom - top) * (1 - share))
+                (slot.centerx, bottom - (bottom - top) * share)
                 for slot, share in zip(slots, shares, strict=True)
             ]
-            canvas.strokes((area.x, top), [points], 2, colour)
-            for x, y in points:
-                canvas.dot((area.x + x, top + y), 8, colour)
+            canvas.strokes([points], 2, colour)
+            for point in points:
+                canvas.dot(point, 8, colour)
             canvas.dot((left + 4, area.y + LINE / 2), 8, colour)
             canvas.text(label, (left + 12, area.y + LINE / 2), 12, theme.MUTED)
             left += canvas.width(label, 12) + 26

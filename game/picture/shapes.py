@@ -42,22 +42,6 @@ class Box(NamedTuple):
                 surface.blit(disc, (x + width - r, top), (r, half, r, r))
 
 
-class Hatch(NamedTuple):
-    """Dark diagonal stripes over whatever is already there."""
-
-    area: Area
-    period: int
-    """The distance from one stripe to the next."""
-
-    def paint(self, surface: pygame.Surface) -> None:
-        x, y, width, height = self.area
-        tile = sprites.hatching(self.period)
-        side = tile.get_width()
-        for top in range(0, height, side):
-            for left in range(0, width, side):
-                surface.blit(tile, (x + left, y + top), (0, 0, width - left, height - top))
-
-
 class Text(NamedTuple):
     """One line of text, in a font that is `pixels` high."""
 
@@ -96,7 +80,7 @@ class Clipped(NamedTuple):
         surface.set_clip(outer)
 
 
-Shape = Box | Hatch | Text | Sprite | Clipped
+Shape = Box | Text | Sprite | Clipped
 
 
 class Painter:

@@ -50,7 +50,7 @@ def gradient(width: int, height: int) -> pygame.Surface:
 
 @lru_cache(maxsize=32)
 def strokes(
-    size: tuple[int, int], paths: tuple[Path, ...], width: float, colour: Colour, opacity: float
+    size: tuple[int, int], paths: tuple[Path, ...], width: float, colour: Colour, opacity: float = 1
 ) -> pygame.Surface:
     """An image of `size` pixels with a line along each path, `width` thick and with round ends.
 
@@ -74,15 +74,16 @@ def strokes(
     return _tinted(alpha.reshape(size[1], size[0]), colour)
 
 
-@lru_cache(maxsize=4)
-def hatching(period: int) -> pygame.Surface:
-    """A square of dark diagonal stripes that can be repeated.
+@lru_cache(maxsize=32)
+def stripes(width: int, height: int, period: int) -> pygame.Surface:
+    """Dark diagonal stripes, `period` pixels apart.
 
     Stripes tell negative from positive for people who cannot tell the colours apart.
     """
-    across = np.add.outer(*[np.arange(period * 12)] * 2) % period
-    alpha = np.clip(period / 6 + 0.5 - abs(across - period / 2), 0, 1) * 90
-    return _tinted(alpha.astype(np.uint8), theme.COVER)
+    from_middle = abs(np.arange(width + height) % period - period / 2)
+    long_row = (np.clip(period / 6 + 0.5 - from_middle, 0, 1) * 90).astype(np.uint8)
+    # Each row of the image starts one pixel further along that row than the one above.
+    return _tinted(long_row[np.arange(height)[:, None] + np.arange(width)], theme.COVER)
 
 
 def _tinted(alpha: NDArray[np.uint8], colour: Colour) -> pygame.Surface:

@@ -5,18 +5,14 @@ from collections.abc import Sequence
 from pygame import FRect
 
 from ..commands import COMMANDS
-from ..lenses import players, review
+from ..lenses import cell_intent, players, review
 from ..picture import buttons, theme
 from ..picture.blocks import Block, Buttons, Choices, Notice, draw_blocks
-from ..picture.buttons import TOUCH_SIZE
-from ..picture.canvas import Canvas, columns
-from ..picture.shapes import Box
-from ..state.model import State
+from ..picture.board import draw_board, draw_legend
+from ..picture.canvas import CENTRE, Canvas, columns
 from . import controls
 from .layout import GAP, Layout, layout_for
-from .scene import Scene
-from .sidebar import draw_bar, draw_column
-from .stage import draw_stage
+from .scene import Scene, headline
 
 RADIUS = 12
 
@@ -30,129 +26,126 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
     elif scene.dialog:
-        whole = layout.whole
-        area = whole.inflate(-max(16, whole.w - 560), -2 * GAP)
+        area = layout.whole.inflate(-max(16, layout.whole.w - 560), -2 * GAP)
         _draw_dialog(canvas, area, layout.text_size + 1, scene)
     elif layout.kind == "landscape":
-        draw_stage(canvas, layout, scene)
-        _draw_top(canvas, layout.controls, state)
-        _draw_panel(canvas, layout.panel, layout.text_size, state, _small_panel(scene))
+        _draw_phone(canvas, layout, scene)
     else:
-        canvas.scroll(
-            layout.whole, state.scroll, lambda top: _draw_page(canvas, layout, scene, top)
-        )
-        if canvas.scrolling.most:  # In a frame, a swipe over the board is the host page's.
-            panel = FRect(layout.panel.move(0, -canvas.scrolling.at).topleft, layout.whole.size)
-            rect = canvas.scrolling.rect.clip(canvas.area(panel))
-            canvas.scrolling = canvas.scrolling._replace(rect=rect)
+        page = canvas.blank()
+        bottom = _draw_phone(page, layout, scene)
+        canvas.add_scrolled(page, bottom + GAP, layout.whole, state.scroll)
+        # Where the game is embedded, a swipe over the board scrolls the page round the game.
+        panel = canvas.area(layout.panel.move(0, -canvas.scrolling.at))
+        canvas.scrolling = canvas.scrolling._replace(rect=canvas.scrolling.rect.clip(panel))
     return canvas
+
+
+def draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size: float) -> None:
+    """Draws the scene's boards side by side in `area`, and their legend. `size` is for the text."""
+    boards = scene.content.boards
+    for index, part in enumerate(columns(area, len(boards), 10)):
+        square = FRect(part.x, part.bottom - part.w, part.w, part.w)
+        top = part.centerx, part.y + 11
+        canvas.text(boards[index].caption, top, size + 1, align=CENTRE, bold=True, room=part.w)
+        draw_board(canvas, square, boards[index], cell_intent(scene.state), tiles=9 * index)
+    if scene.content.legend:
+        draw_legend(canvas, legend, scene.content.legend, size)
+
+
+def _draw_status(canvas: Canvas, area: FRect, scene: Scene, size: float, hint_size: float) -> None:
+    """Draws the headline, and under it as many sentences of the hint as there is room for."""
+    x, sentences = area.centerx, scene.content.hint
+    title = headline(scene)
+    canvas.text(title, (x, area.y + area.h * 0.33), size, align=CENTRE, bold=True, room=area.w)
+    hints = (" ".join(sentences[:count]).strip() for count in range(len(sentences), 0, -1))
+    hint = next((hint for hint in hints if canvas.width(hint, hint_size) <= area.w), "")
+    canvas.text(hint, (x, area.y + area.h * 0.77), hint_size, theme.MUTED, CENTRE)
 
 
 def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     state, panel = scene.state, layout.panel
     if scene.dialog:  # First, since Tab follows the order of drawing.
         _draw_dialog(canvas, panel, layout.text_size, scene)
-    draw_stage(canvas, layout, scene)
-    draw_column(canvas, layout.controls, state)
+    draw_boards(canvas, layout.boards, layout.legend, scene, 14)
+    _draw_status(canvas, layout.status, scene, 26, 16)
+    controls.draw_moves(canvas, layout.moves, state)
+    controls.draw_column(canvas, layout.controls, state)
     if scene.dialog:
         return
-    blocks = [Notice(scene.notice), *scene.content.blocks]
-    _draw_panel(canvas, panel, layout.text_size, state, blocks, foot=TOUCH_SIZE + 18)
-    foot = FRect(panel.x + 14, panel.bottom - TOUCH_SIZE - 14, panel.w - 28, TOUCH_SIZE)
+    foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, buttons.TOUCH_SIZE)
+    _draw_panel(canvas, layout, scene, scene.content.blocks, bottom=foot.y - 4)
     if state.tour:
-        _draw_top(canvas, foot, state)
+        controls.draw_tour_buttons(canvas, foot, state.tour.step)
     else:
         name = players.label(state.settings.opponent, state)
         is_own = state.settings.opponent in state.loaded
         expects = f"Expects {name}" if is_own else f"Expects a {name} opponent"
-        buttons.plain(canvas, foot, COMMANDS["settings"]._replace(note=expects), 15)
+        buttons.wide_button(canvas, foot, COMMANDS["settings"]._replace(note=expects), 15)
 
 
-def _draw_top(canvas: Canvas, area: FRect, state: State) -> None:
-    """Draws a row of main controls: the tour's own during the tour, and otherwise a phone's."""
-    if not state.tour:
-        draw_bar(canvas, area, state)
-        return
-    for rect, control in zip(
-        columns(area, 3, GAP), controls.tour_buttons(state.tour.step), strict=True
-    ):
-        buttons.chip(canvas, rect, control, 15, theme.BACKGROUND, theme.RULE)
+def _draw_phone(canvas: Canvas, layout: Layout, scene: Scene) -> float:
+    """Draws a phone's screen, whose panel ends with what a wide screen has beside the board.
 
-
-def _small_panel(scene: Scene) -> list[Block]:
-    """A phone's panel, which ends with what a wide screen has beside the board."""
-    state, blocks = scene.state, [Notice(scene.notice), *scene.content.blocks]
+    Returns the y at which the panel's blocks end.
+    """
+    state, status, blocks = scene.state, layout.status, list(scene.content.blocks)
+    draw_boards(canvas, layout.boards, layout.legend, scene, 12)
     if state.history.moves and state.lens.has_position:
         key = "?? is a blunder, and ? a missed win." if review.slips(state.history) else ""
         blocks.append(Choices("Moves", key, review.move_strip(state)))
-    return [*blocks, Buttons([] if state.tour else [COMMANDS["turn"], COMMANDS["settings"]])]
-
-
-def _draw_page(canvas: Canvas, layout: Layout, scene: Scene, top: float) -> float:
-    """Draws an upright phone's one column from `top`, and returns where it ends."""
-    moved = {name: getattr(layout, name).move(0, top) for name in ("status", "board", "legend")}
-    draw_stage(canvas, layout._replace(**moved), scene)
-    _draw_top(canvas, layout.controls.move(0, top), scene.state)
-    panel, behind = layout.panel.move(0, top), len(canvas.shapes)
-    inside = _draw_tabs(canvas, panel, layout.text_size, scene.state).inflate(-28, -16)
-    bottom = draw_blocks(canvas, inside, _small_panel(scene), layout.text_size) + 14
-    panel.h = max(panel.h, bottom - panel.y)
-    canvas.shapes.insert(behind, Box(canvas.area(panel), theme.PANEL, round(RADIUS * canvas.scale)))
-    return panel.bottom + GAP
-
-
-def _draw_tabs(canvas: Canvas, panel: FRect, size: float, state: State) -> FRect:
-    """Draws the tabs at the top of the panel, and returns the rest of it."""
     if state.tour:
-        return panel.inflate(0, -8)
-    row = FRect(panel.x + _margin(size) - 6, panel.y, panel.w - 2 * _margin(size) + 12, TOUCH_SIZE)
-    if size > 15:
-        row.h += 6
-    buttons.tabs(canvas, row, controls.tabs(state), min(size, 15))
-    return FRect(panel.x, row.bottom, panel.w, panel.bottom - row.bottom)
+        controls.draw_tour_buttons(canvas, layout.controls, state.tour.step)
+    else:
+        status = controls.draw_arrows(canvas, status, state)
+        controls.draw_bar(canvas, layout.controls, state)
+        blocks.append(Buttons([COMMANDS["turn"], COMMANDS["settings"]]))
+    _draw_status(canvas, status, scene, 17, 12)
+    return _draw_panel(canvas, layout, scene, blocks, layout.panel.bottom)
 
 
 def _draw_panel(
-    canvas: Canvas,
-    panel: FRect,
-    size: float,
-    state: State,
-    blocks: Sequence[Block],
-    foot: float = 0,
-) -> None:
+    canvas: Canvas, layout: Layout, scene: Scene, blocks: Sequence[Block], bottom: float
+) -> float:
+    """Draws the panel and its tabs, with blocks that scroll between those and the y `bottom`.
+
+    Returns the y at which the blocks would end if they were not scrolled.
+    """
+    panel, size = layout.panel, layout.text_size
     canvas.box(panel, theme.PANEL, RADIUS)
-    window = _draw_tabs(canvas, panel, size, state)
-    window.h -= foot
-    _draw_scrolling(canvas, window, size, state, blocks)
+    tabs = FRect(panel.topleft, (panel.w, 4)).inflate(12 - 2 * _margin(size), 0)
+    if not scene.state.tour:
+        tabs.h = 50 if layout.kind == "wide" else buttons.TOUCH_SIZE
+        controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
+    window = FRect(panel.x, tabs.bottom + 1, panel.w, bottom - tabs.bottom - 1)
+    return _draw_scrolling(canvas, window, size, scene, blocks)
 
 
 def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None:
-    dialog, margin = scene.dialog, _margin(size)
-    assert dialog
+    """Draws a dialog's title and buttons, its pinned blocks, and below them those that scroll."""
+    assert scene.dialog
+    title, blocks, pinned, actions = scene.dialog
     canvas.box(area, theme.PANEL, RADIUS)
-    row = FRect(0, area.y + 6, 76 * len(dialog.buttons) - 4, TOUCH_SIZE).move_to(
-        right=area.right - 8
-    )
-    title, points = canvas.fit_text(dialog.title, row.x - area.x - margin, size * 1.25, bold=True)
-    canvas.text(title, (area.x + margin, row.centery), points, bold=True)
-    for rect, control in zip(columns(row, len(dialog.buttons), 4), dialog.buttons, strict=True):
-        buttons.chip(canvas, rect, control, 15, theme.BACKGROUND)
-    inside = FRect(area.x + margin, row.bottom + 2, area.w - 2 * margin, 0)
-    top = draw_blocks(canvas, inside, dialog.pinned, size)
-    window = FRect(area.x, top, area.w, area.bottom - top - 6)
-    _draw_scrolling(canvas, window, size, scene.state, [Notice(scene.notice), *dialog.blocks])
+    width = 76 * len(actions) - 4
+    row = FRect(area.right - 8 - width, area.y + 6, width, buttons.TOUCH_SIZE)
+    inside = area.inflate(-2 * _margin(size), 0).move_to(y=row.bottom + 2)
+    canvas.text(title, (inside.x, row.centery), size * 1.25, bold=True, room=row.x - inside.x)
+    buttons.row(canvas, row, actions, 15, theme.BACKGROUND, gap=4)
+    top = draw_blocks(canvas, inside, pinned, size)
+    _draw_scrolling(canvas, FRect(area.x, top, area.w, area.bottom - top - 6), size, scene, blocks)
 
 
 def _draw_scrolling(
-    canvas: Canvas, window: FRect, size: float, state: State, blocks: Sequence[Block]
-) -> None:
-    def draw(top: float) -> float:
-        margin = _margin(size)
-        inside = FRect(window.x + margin, top + margin * 0.6, window.w - 2 * margin, 0)
-        return draw_blocks(canvas, inside, blocks, size) + 8
-
-    canvas.scroll(window, state.scroll, draw)
+    canvas: Canvas, window: FRect, size: float, scene: Scene, blocks: Sequence[Block]
+) -> float:
+    """Draws the scene's notice and the blocks in a window that scrolls. Returns where they end."""
+    contents = canvas.blank()
+    inside = window.inflate(-2 * _margin(size), -1.1 * _margin(size))
+    blocks = [Notice(scene.notice), *blocks] if scene.notice else blocks
+    bottom = draw_blocks(contents, inside, blocks, size) + 8
+    canvas.add_scrolled(contents, bottom, window, scene.state.scroll)
+    return bottom
 
 
 def _margin(size: float) -> float:
+    """The space at each side of a panel whose text has this size."""
     return 22 if size > 15 else 14

@@ -1,11 +1,17 @@
-"""The controls that are not part of a lens: modes, methods, tabs, arrows and the tour's own."""
+"""The controls round the board: a column on a wide screen, a bar on a phone, and the tabs."""
 
 from functools import partial
 
-from .. import tour
+from pygame import FRect
+
+from .. import TITLE, tour
 from ..commands import COMMANDS, open_lens
 from ..intents import Control
+from ..lenses import players, review
+from ..picture import buttons, theme
+from ..picture.canvas import Canvas, columns
 from ..state import choosing, playing
+from ..state.history import History
 from ..state.lens import LENSES
 from ..state.model import State
 
@@ -17,20 +23,6 @@ def modes(state: State) -> list[Control]:
             label.lower(), label, partial(playing.choose_mode, on), lit=on == state.match.playing
         )
         for label, on in (("Play", True), ("Analyse", False))
-    ]
-
-
-def families(state: State) -> list[Control]:
-    """A control for each family of methods."""
-    return [
-        Control(
-            f"method {family.lower()}",
-            family,
-            partial(choosing.choose_family, family),
-            note=methods[0].about,
-            lit=family == state.method.family,
-        )
-        for family, methods in choosing.families().items()
     ]
 
 
@@ -50,28 +42,121 @@ def variants(state: State) -> list[Control]:
     return [*controls, every_move] if state.method.per_move else controls
 
 
-def tabs(state: State) -> list[Control]:
-    """A control for each lens that has a tab of its own."""
-    current = state.lens.under or state.lens.name
-    return [
-        open_lens(name)._replace(name=lens.label.lower(), lit=name == current)
-        for name, lens in LENSES.items()
-        if not lens.under
+def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
+    """Draws a wide screen's controls: the mode, the policy, the method and the main buttons."""
+    policies = players.choices("policy", state)
+    methods = [
+        Control(
+            f"method {family.lower()}",
+            family,
+            partial(choosing.choose_family, family),
+            note=members[0].about,
+            lit=family == state.method.family,
+        )
+        for family, members in choosing.families().items()
     ]
+    unit = int(min(43, (area.h - 198) / (5 + len(policies) + len(methods))))  # A button's height.
+    y = round(area.y)
+
+    def take(height: int, gap: int) -> FRect:
+        """The next strip of the column, `gap` below the last one."""
+        nonlocal y
+        y += gap + height
+        return FRect(area.x, y - height, area.w, height)
+
+    canvas.text(TITLE, take(32, 0).midleft, 24, bold=True)
+    buttons.switch(canvas, take(unit + 2, 12), modes(state), 16, theme.PANEL)
+    for caption, key, controls in (
+        ("Policy: the agent to explain", COMMANDS["policy"].key, policies),
+        ("Method: what to explain", COMMANDS["method"].key, methods),
+    ):
+        line = take(20, 13)
+        canvas.text(caption, (line.x + 2, line.centery), 13, theme.MUTED)
+        buttons.key_cap(canvas, key, line.right, line.centery)
+        outline = take(unit * len(controls) + 4, 5)
+        canvas.box(outline, theme.BACKGROUND, buttons.RADIUS + 2, theme.BORDER)
+        for index, control in enumerate(controls):
+            rect = FRect(outline.x + 2, outline.y + 2 + index * unit, outline.w - 4, unit)
+            buttons.wide_button(canvas, rect, control)
+    buttons.switch(canvas, take(unit - 3, 6), variants(state), 14, theme.PANEL)
+
+    y = round(area.bottom) - 3 * unit - 20  # The rest stands at the foot of the column.
+    reset, undo = _split(take(unit, 0), 58)
+    buttons.wide_button(canvas, reset, COMMANDS["reset"], frame=theme.BORDER)
+    buttons.button(canvas, undo, COMMANDS["undo"]._replace(enabled=bool(state.undo_stack)))
+    buttons.wide_button(canvas, take(unit, 8), COMMANDS["turn"], frame=theme.BORDER)
+    links = [COMMANDS["tour"]._replace(lit=state.tour is not None)]
+    links += [COMMANDS[name]._replace(lit=state.dialog == name) for name in ("share", "help")]
+    buttons.row(canvas, take(unit, 12), links)
 
 
-def arrows(state: State) -> tuple[Control, Control]:
-    """The controls that step back and forward through the moves."""
-    history = state.history
-    back = COMMANDS["back"]._replace(enabled=bool(history.at))
-    return back, COMMANDS["forward"]._replace(enabled=not history.is_latest)
+def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
+    """Draws a phone's controls: buttons that step through the policies and methods, and more."""
+    policy = players.choice("policy", state.settings.policy, state)
+    variant = next(control for control in variants(state) if control.lit)
+    main = (
+        COMMANDS["policy"]._replace(label=policy.label, note=policy.note),
+        COMMANDS["method"]._replace(label=state.method.family, note=variant.label.lower()),
+    )
+    reset = COMMANDS["reset"]._replace(label="Reset")
+    rest = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
+    if state.undo_stack:
+        rest.insert(0, COMMANDS["undo"])
+    width = max(buttons.TOUCH_SIZE + 4, min(66, (area.w - 176) / len(rest)))
+    left, right = _split(area, width * len(rest) - 4)
+    buttons.row(canvas, left, main, 15, theme.BACKGROUND, theme.BORDER, gap=4)
+    buttons.row(canvas, right, rest, 15 if width > 54 else 13, gap=4)
 
 
-def tour_buttons(step: int) -> list[Control]:
-    """Leave, Back and Next, for a step of the tour."""
+def draw_tour_buttons(canvas: Canvas, area: FRect, step: int) -> None:
+    """Draws Leave, Back and Next, for a step of the tour."""
     onward = "Next" if step + 1 < len(tour.STEPS) else "Finish"
-    return [
+    controls = [
         Control("leave", "Leave", tour.toggle),
         Control("previous", "Back", partial(tour.start_at, step - 1), enabled=step > 0),
         Control("next", onward, partial(tour.start_at, step + 1), lit=True),
     ]
+    buttons.row(canvas, area, controls, 15, theme.BACKGROUND, theme.RULE)
+
+
+def draw_tabs(canvas: Canvas, area: FRect, state: State, size: float) -> None:
+    """Draws a tab for each lens that has one, with a line under the one that is open."""
+    lenses = [lens for lens in LENSES.values() if not lens.under]
+    for rect, lens in zip(columns(area, len(lenses), 0), lenses, strict=True):
+        is_open = lens.name in (state.lens.name, state.lens.under)
+        tab = open_lens(lens.name)._replace(
+            name=lens.label.lower(), help="chosen" if is_open else ""
+        )
+        buttons.button(canvas, rect, tab, size, ink=theme.TEXT if is_open else theme.MUTED)
+        if is_open:
+            canvas.box(FRect(rect.x + 6, rect.bottom - 3, rect.w - 12, 3), theme.BRIGHT_POSITIVE)
+    canvas.box(FRect(area.bottomleft, (area.w, 1)), theme.RULE)
+
+
+def draw_arrows(canvas: Canvas, area: FRect, state: State) -> FRect:
+    """Draws the arrows that step through the moves, at the two ends of `area`.
+
+    Returns the space between them.
+    """
+    back = COMMANDS["back"]._replace(enabled=state.history.at > 0)
+    forward = COMMANDS["forward"]._replace(enabled=not state.history.is_latest)
+    square = FRect(area.topleft, (buttons.TOUCH_SIZE, buttons.TOUCH_SIZE))
+    buttons.button(canvas, square, back, 24, theme.BACKGROUND)
+    buttons.button(canvas, square.move_to(right=area.right), forward, 24, theme.BACKGROUND)
+    return area.inflate(-2 * square.w, 0)
+
+
+def draw_moves(canvas: Canvas, area: FRect, state: State) -> None:
+    """Draws a button for each move so far. The arrows stay put, to be clicked again and again."""
+    strip, moves = draw_arrows(canvas, area, state), review.move_strip(state)
+    strip.w = min(strip.w, 66 * len(moves))
+    if strip.w < 56 * len(moves):  # The order tells whose move it was, and ?? goes under the cell.
+        cells = [move.label.split()[-1].replace("start", "0") for move in moves]
+        moves = [m._replace(label=c[:2], note=c[2:]) for m, c in zip(moves, cells, strict=True)]
+    buttons.row(canvas, strip, moves, 14, gap=2)
+
+
+def _split(area: FRect, width: float) -> tuple[FRect, FRect]:
+    """Splits a rectangle into a left part and a right part, of which the right is `width` wide."""
+    right = FRect(area.right - width, area.y, width, area.h)
+    return FRect(area.topleft, (area.w - width - 4, area.h)), right

@@ -22,12 +22,14 @@ class Layout(NamedTuple):
     controls: FRect
     """The column on the left, or the bar along the top."""
     status: FRect
-    board: FRect
+    """The headline and the hint, over the board."""
+    boards: FRect
+    """One board, or two side by side under their captions."""
     legend: FRect
     panel: FRect
     text_size: float
-    moves: FRect | None = None
-    """The move strip, where there is room for it under the board."""
+    moves: FRect = FRect()
+    """The strip of moves, which a wide screen has under the board."""
 
 
 def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: int = 1) -> Layout:
@@ -51,12 +53,13 @@ def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: in
     return _landscape(zoom, FRect(0, 0, width / zoom, height / zoom), boards)
 
 
-def _board_height(width: float, boards: int) -> float:
-    """Two boards stand side by side, each under its name."""
-    return width if boards == 1 else width / 2 + 20
+def _boards(width: float, count: int) -> FRect:
+    """A rectangle of this width for one board, or for two with a line of captions over them."""
+    return FRect(0, 0, width, width if count == 1 else width / 2 + 20)
 
 
-def _wide(zoom: float, whole: FRect, boards: int) -> Layout:
+def _wide(zoom: float, whole: FRect, count: int) -> Layout:
+    """Three columns: the controls, `count` boards side by side, and the panel."""
     frame = FRect(0, 0, min(whole.w, WIDE[0]), min(whole.h, WIDE[1])).move_to(center=whole.center)
     room = (frame.w - 1000) / 280  # From 0 in the narrowest window to 1 in a full one.
     inner = frame.inflate(-32 - 36 * room, -2 * (12 + (frame.h - 640) / 5))
@@ -64,37 +67,35 @@ def _wide(zoom: float, whole: FRect, boards: int) -> Layout:
     panel = FRect(0, inner.y, 334 + 76 * room, inner.h).move_to(right=inner.right)
     middle = FRect(controls.right, inner.y, panel.x - controls.right, inner.h).inflate(-32, 0)
     side = min(middle.w, 490, inner.h - 164)
-    width = side if boards == 1 else middle.w
-    top = inner.y + (inner.h - side - 164) / 2
-    board = FRect(0, 0, width, _board_height(width, boards))
-    board.center = middle.centerx, top + 72 + side / 2
-    status = FRect(middle.x, top, middle.w, 62)
-    legend = FRect(middle.x, board.bottom + 8, middle.w, LEGEND)
-    moves = FRect(middle.centerx - side / 2, top + side + 160 - TOUCH_SIZE, side, TOUCH_SIZE)
-    return Layout("wide", zoom, whole, controls, status, board, legend, panel, 16, moves)
+    x, y = middle.centerx, middle.centery - 10
+    boards = _boards(side if count == 1 else middle.w, count).move_to(center=(x, y))
+    status = FRect(middle.x, y - side / 2 - 72, middle.w, 62)
+    legend = FRect(middle.x, boards.bottom + 8, middle.w, LEGEND)
+    moves = FRect(x - side / 2, y + side / 2 + 44, side, TOUCH_SIZE)
+    return Layout("wide", zoom, whole, controls, status, boards, legend, panel, 16, moves)
 
 
-def _landscape(zoom: float, whole: FRect, boards: int) -> Layout:
+def _landscape(zoom: float, whole: FRect, count: int) -> Layout:
+    """Two columns: the board on the left, and the controls over the panel on the right."""
     inner = whole.inflate(-16, -12)
-    width = min(inner.w - 310, inner.h - TOUCH_SIZE - LEGEND + 4 if boards == 1 else inner.w / 2)
+    width = min(inner.w - 310, inner.h - TOUCH_SIZE - LEGEND + 4 if count == 1 else inner.w / 2)
     status = FRect(inner.x, inner.y - 4, max(width, min(264, inner.w - 306)), TOUCH_SIZE)
-    board = FRect(0, 0, width, _board_height(width, boards))
-    board.center = status.centerx, (status.bottom + inner.bottom - LEGEND + 4) / 2
-    legend = FRect(status.x, board.bottom, status.w, LEGEND)
+    boards = _boards(width, count).move_to(center=(status.centerx, inner.centery + 10))
+    legend = FRect(status.x, boards.bottom, status.w, LEGEND)
     controls = FRect(status.right + 8, inner.y, inner.right - status.right - 8, TOUCH_SIZE)
     panel = FRect(controls.x, controls.bottom + GAP, controls.w, inner.h - TOUCH_SIZE - GAP)
-    return Layout("landscape", zoom, whole, controls, status, board, legend, panel, 14)
+    return Layout("landscape", zoom, whole, controls, status, boards, legend, panel, 14)
 
 
-def _portrait(zoom: float, whole: FRect, in_sight: float, boards: int) -> Layout:
-    """One column, which scrolls as a whole. The panel is as long as what it holds."""
+def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
+    """One column, which scrolls as a whole. So the panel runs on, far below the window."""
     across = min(whole.w - 16, 560)
     controls = FRect((whole.w - across) / 2, GAP, across, TOUCH_SIZE)
     status = controls.move(0, TOUCH_SIZE)
     spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
-    width = min(across, max(200, spare)) if boards == 1 else across
-    board = FRect(0, 0, width, _board_height(width, boards)).move_to(midtop=status.midbottom)
-    legend = FRect(controls.x, board.bottom, across, LEGEND)
-    panel = FRect(controls.x, legend.bottom, across, whole.h - legend.bottom - GAP)
+    width = min(across, max(200, spare)) if count == 1 else across
+    boards = _boards(width, count).move_to(midtop=status.midbottom)
+    legend = FRect(controls.x, boards.bottom, across, LEGEND)
+    panel = FRect(controls.x, legend.bottom, across, 100_000)
     size = 15 if across > 340 else 14
-    return Layout("portrait", zoom, whole, controls, status, board, legend, panel, size)
+    return Layout("portrait", zoom, whole, controls, status, boards, legend, panel, size)

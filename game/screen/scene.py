@@ -50,7 +50,7 @@ def busy_scene(state: State, share: float | None, notice: str) -> Scene:
 
 
 def headline(scene: Scene, for_player: bool = True) -> str:
-    """The words over the board. A picture is for others, so it is not `for_player`: no "you"."""
+    """The words over the board. With `for_player` False, as in a picture, they never say "you"."""
     state, history = scene.state, scene.state.history
     if scene.content.headline:
         return scene.content.headline
@@ -59,17 +59,13 @@ def headline(scene: Scene, for_player: bool = True) -> str:
         return "You win" if winner == "You" else f"{winner} wins"
     if is_finished(history.board):
         return "Draw"
-    if not (state.match.playing and for_player):
-        return f"{to_move(history.board)} to move"
-    if not state.awaits_answer:
-        return "Your move"
-    if history.is_latest:
-        return f"{players.policy_label(state)}'s move"
-    mover = history.movers[history.at]
-    is_named = mover not in (USER, UNKNOWN)
-    return (
-        f"{players.label(mover, state)}'s move" if is_named else f"{to_move(history.board)} to move"
-    )
+    if state.match.playing and for_player:
+        if not state.awaits_answer:
+            return "Your move"
+        mover = state.settings.policy if history.is_latest else history.movers[history.at]
+        if mover not in (USER, UNKNOWN):
+            return f"{players.label(mover, state)}'s move"
+    return f"{to_move(history.board)} to move"
 
 
 def spoken(scene: Scene, focused: str) -> str:

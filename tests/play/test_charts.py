@@ -11,8 +11,8 @@ from pytest import approx
 
 from explain import CELL_NAMES, Explainer, compare
 from explain.report.colours import NEGATIVE, NEUTRAL, POSITIVE
-from game.picture import theme
-from game.picture.shapes import Box, Hatch, Sprite
+from game.picture import sprites, theme
+from game.picture.shapes import Box, Sprite
 
 BOARD = "....O.X.X"
 AGENT = "q-learner@3000"  # Half trained, so that its values have both signs and few ties.
@@ -49,8 +49,8 @@ class Screen:
         return rect
 
     def shapes(self, kind, inside, *colours):
-        """The rectangles of the shapes of a kind, from left to right."""
-        found = [s for s in self.game.canvas.shapes if isinstance(s, kind)]
+        """The rectangles of the shapes of a kind (Box, or a sprite's maker), from left to right."""
+        found = [s for s in self.game.canvas.shapes if getattr(s, "make", type(s)) is kind]
         rects = [Rect(s.area) for s in found if not colours or s.colour in colours]
         return sorted((r for r in rects if inside.contains(r)), key=lambda r: r.centerx)
 
@@ -71,7 +71,7 @@ class Screen:
         """What a bar's colour and stripes say: 1, −1, or 0 for a grey one."""
         signs = {TEAL: 1, PINK: -1, theme.MUTED: 0}
         (sign,) = (signs[colour] for colour in signs if bar in self.shapes(Box, bar, colour))
-        assert bool(self.shapes(Hatch, bar)) == (sign < 0)
+        assert bool(self.shapes(sprites.stripes, bar)) == (sign < 0)
         return sign
 
     def tint(self, cell):
@@ -82,7 +82,7 @@ class Screen:
 
     def mark(self, cell):
         """An X is inked in its middle, and an O is not."""
-        marks = [r for r in self.shapes(Sprite, cell) if r.w == r.h]
+        marks = self.shapes(sprites.mark, cell)
         if not marks:
             return "."
         return "X" if self.pixel(marks[0].center)[0] > 200 else "O"
@@ -140,7 +140,7 @@ def assert_cells(screen, cells, values, scale):
     for cell, value in zip(cells, values, strict=True):
         ((text, _),) = screen.texts(NUMBER, cell)
         assert says(text, value) and screen.tint(cell) == approx(value / scale, abs=0.03)
-        assert bool(screen.shapes(Hatch, cell)) == (number(text) < 0)
+        assert bool(screen.shapes(sprites.stripes, cell)) == (number(text) < 0)
 
 
 def assert_chances(screen, cells, chances):
@@ -173,8 +173,8 @@ def test_a_cell_is_teal_or_pink_in_proportion_to_its_value(game, method):
 def test_each_end_of_the_legend_has_the_colour_that_its_words_mean(game, method):
     screen = Screen(game, method=method)
     negative, positive = map(screen.find, METHODS[method])
-    (scale,) = screen.shapes(Sprite, negative.union(positive))
-    (stripes,) = screen.shapes(Hatch, scale)
+    (scale,) = screen.shapes(sprites.gradient, negative.union(positive))
+    (stripes,) = screen.shapes(sprites.stripes, scale)
     for words, sign in (negative, -1), (positive, 1):
         end = min((scale.left + 1, scale.right - 2), key=lambda x: abs(x - words.centerx))
         assert sign * tint(screen.pixel((end, scale.centery))) > 0.4
@@ -197,7 +197,7 @@ def test_the_move_that_is_explained_is_the_one_ringed(game):
 
 def test_the_winning_line_crosses_the_three_cells_that_won(game):
     screen = Screen(game, moves="a1a2b2a3c3")
-    pieces = screen.shapes(Sprite, screen.cells[0].union(screen.cells[8]))
+    pieces = screen.shapes(sprites.strokes, screen.cells[0].union(screen.cells[8]))
     line = [r.center for r in pieces if screen.pixel(r.center) == theme.ACTIVE]
     ends = [
         [CELL_NAMES[i] for i, cell in enumerate(screen.cells) if cell.collidepoint(point)]
@@ -262,7 +262,7 @@ def test_a_line_joins_each_pair_solid_if_positive_and_thicker_if_stronger(game):
     screen = Screen(game, view="pairs")
     board = screen.cells[0].union(screen.cells[8])
     images = {s.area: s.make(*s.arguments) for s in game.canvas.shapes if isinstance(s, Sprite)}
-    lines = [r for r in screen.shapes(Sprite, board) if r.collidelistall(screen.cells)[1:]]
+    lines = [r for r in screen.shapes(sprites.strokes, board) if r.collidelistall(screen.cells)[1:]]
     thickness = {}
     for _, pair, value in listed_pairs(screen):
         middles = [screen.cells[cell].scale_by(0.25) for cell in pair]

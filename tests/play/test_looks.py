@@ -10,8 +10,8 @@ from manual import ROOT
 from player import SIZES
 
 from explain.report.colours import colour_of
-from game.picture import theme
-from game.picture.shapes import Box, Hatch, Painter, Text
+from game.picture import sprites, theme
+from game.picture.shapes import Box, Painter, Sprite, Text
 from game.tour import STEPS
 
 PAPER = "moves=a1b2c1"
@@ -155,7 +155,8 @@ def test_text_is_legible_on_every_cell_colour():
 
 def test_negative_cells_are_striped(game):
     game.open(PAPER).press("u")
-    stripes = [shape.area for shape in game.canvas.shapes if isinstance(shape, Hatch)]
+    images = [shape for shape in game.canvas.shapes if isinstance(shape, Sprite)]
+    stripes = [image.area for image in images if image.make is sprites.stripes]
     striped = [game.targets[f"cell {cell}"].collidelist(stripes) >= 0 for cell in range(9)]
     assert striped == [number.startswith("−") for number in game.numbers] and any(striped)
 
