@@ -171,11 +171,10 @@ class App:
     def _open_link(self, fragment: str) -> None:
         """Opens the page's address. After a reload, that brings back all that was kept."""
         kept, self._before_reload, self._has_address = self._before_reload, None, True
-        try:
-            opened = snapshot.restore(kept, fragment, self.state) if kept else None
-        except ValueError as error:
-            opened = link.follow(fragment, self.state)[0], str(error)
-        state, self.notice = opened or link.follow(fragment, self.state)
+        if kept:
+            state, self.notice = snapshot.restore(kept, fragment, self.state)
+        else:
+            state, self.notice = link.follow(fragment, self.state)
         self.change(state)
 
     def _run_tasks(self) -> None:

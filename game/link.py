@@ -42,10 +42,11 @@ def write(state: State) -> str:
     """
     fields = {key: text for key, text in _fields(state).items() if text != USUAL[key]}
     state = state.outside_tour
-    held = link_agents.held(state)
+    with_moves = link_agents.with_moves(state)
     for role, agent in state.loaded_on_screen.items():
         if agent.fingerprint:
-            described = {state.name(role): link_agents.write(agent, with_moves=agent in held)}
+            name = state.name(role)
+            described = {name: link_agents.write(name, state, has_room=name in with_moves)}
             fields = {role: fields[role]} | fields | described
     return "_".join(map("=".join, {"v": VERSION, **fields}.items())) if fields else ""
 
@@ -53,7 +54,7 @@ def write(state: State) -> str:
 def read(text: str, state: State = OPENING) -> tuple[State, str]:
     """The screen that a fragment or a whole URL describes, and a remark on it for the user.
 
-    What no link holds is kept from `state`: the loaded agents, the games for Undo, the finished
+    What no link holds is kept from `state`: the user's files, the games for Undo, the finished
     challenges and the seed. A link that cannot be read is a ValueError.
     """
     fragment = text.partition("#")[2] if "#" in text or "://" in text else text
@@ -81,7 +82,7 @@ def for_agent(policy: Policy, board: str | None = None) -> str:
     It is a ValueError if the agent's moves cannot be written in a link.
     """
     state = loading.choose_policy("policy", policy, OPENING, ask_function=True)
-    if state.loaded and not link_agents.held(state):
+    if state.loaded and not link_agents.with_moves(state):
         raise ValueError(
             "A link holds only an agent that picks one move, or splits evenly among several. "
             "Send this one as a file."
@@ -162,7 +163,9 @@ def _read(fields: dict[str, str], old: State) -> tuple[State, str]:
     if version == "1":
         fields = _from_version_1(fields)
     loaded = {name: agent for name, agent in old.loaded.items() if not agent.is_missing}
-    state = State(loaded=loaded, undo_stack=old.undo_stack, done=old.done, seed=old.seed)
+    state = State(
+        loaded=loaded, imports=old.imports, undo_stack=old.undo_stack, done=old.done, seed=old.seed
+    )
     for role in [role for role in ROLES if role in fields]:
         state = _with_player(role, fields, state)
         if "by" in fields and fields[role] in fields:  # A user's agent may have a new name here.
@@ -249,7 +252,7 @@ def _is_on(key: str, text: str) -> bool:
     return one_of(key, text, ("on", "off")) == "on"
 
 
-def _with_match(state: State, **changes: Any) -> State:
+def _change_match(state: State, **changes: Any) -> State:
     return replace(state, match=state.match._replace(**changes))
 
 
@@ -260,20 +263,20 @@ def _with_moves(text: str, state: State) -> State:
             why = "the game is over" if history.board[cell] == "." else "the cell is taken"
             raise ValueError(f"Move {number}, {CELL_NAMES[cell]}, cannot be played: {why}.")
         history = history.then(cell, USER)
-    return _with_match(state, history=history)
+    return _change_match(state, history=history)
 
 
 def _with_usual_movers(by_hand: str, state: State) -> State:
     state = playing.take_free_side(state) if state.match.playing else state
     movers = _usual_movers(state, _count("from", by_hand, 0, len(state.history.moves)))
-    return _with_match(state, history=replace(state.history, movers=movers))
+    return _change_match(state, history=replace(state.history, movers=movers))
 
 
 def _with_movers(text: str, state: State) -> State:
     movers = tuple(map(_mover, text.split("-")))
     if len(movers) != len(state.history.moves):
         raise ValueError(f"by is {quoted(text)}. Give one player for each move.")
-    return _with_match(state, history=replace(state.history, movers=movers))
+    return _change_match(state, history=replace(state.history, movers=movers))
 
 
 def _with_player(role: Role, fields: dict[str, str], state: State) -> State:
@@ -293,13 +296,13 @@ READERS: dict[str, Callable[[str, State], State]] = {
     "challenge": lambda text, s: challenge.choose_agent(
         _count("challenge", text, 1, len(BLIND_SPOTS)), s
     ),
-    "board": lambda text, s: _with_match(s, history=History(parse_board(text))),
+    "board": lambda text, s: _change_match(s, history=History(parse_board(text))),
     "moves": _with_moves,
     "at": lambda text, s: playing.go_to(_count("at", text, 0, len(s.history.moves)), s),
-    "mode": lambda text, s: _with_match(
+    "mode": lambda text, s: _change_match(
         s, playing=one_of("mode", text, ("play", "analyse")) == "play"
     ),
-    "side": lambda text, s: _with_match(s, side=one_of("side", text, ("x", "o")).upper()),
+    "side": lambda text, s: _change_match(s, side=one_of("side", text, ("x", "o")).upper()),
     "method": lambda text, s: choose_method(method_named(text), s),
     "hidden": partial(choose, "hidden"),
     "gamma": lambda text, s: choose("gamma", _number("gamma", text), s),

@@ -2,9 +2,10 @@
 
 import re
 
-from explain.report.names import full_label
+from explain.report.names import listing
 from explain.tictactoe.packing import unpack
 
+from .lenses.players import full_label
 from .state.agents import LoadedAgent, missing_agent
 from .state.loading import loaded_agent
 from .state.model import State
@@ -13,26 +14,43 @@ ROOM = 3600
 """How many of a link's characters its agents may take up."""
 
 
-def held(state: State) -> list[LoadedAgent]:
-    """The user's agents on screen whose moves a link holds. It waits for the files of the rest."""
-    chosen: list[LoadedAgent] = []
-    for agent in state.loaded_on_screen.values():
-        texts = [write(each) for each in (*chosen, agent)]
-        if agent.packed and agent not in chosen and len("".join(texts)) <= ROOM:
-            chosen.append(agent)
+def with_moves(state: State) -> list[str]:
+    """The names of the user's agents on screen whose moves a link holds."""
+    chosen: list[str] = []
+    for name in dict.fromkeys(map(state.name, state.loaded_on_screen)):
+        texts = [write(each, state) for each in (*chosen, name)]
+        if state.loaded[name].packed and len("".join(texts)) <= ROOM:
+            chosen.append(name)
     return chosen
 
 
-def not_held(state: State) -> list[LoadedAgent]:
-    """The user's agents on screen whose files must be sent along with a link."""
-    agents, inside = dict.fromkeys(state.loaded_on_screen.values()), held(state)
-    return [agent for agent in agents if agent not in inside and not agent.is_missing]
+def needing_files(state: State) -> list[str]:
+    """The names of the user's agents on screen whose files must be sent along with a link."""
+    names, inside = dict.fromkeys(map(state.name, state.loaded_on_screen)), with_moves(state)
+    return [name for name in names if name not in inside and not state.loaded[name].is_missing]
 
 
-def write(agent: LoadedAgent, with_moves: bool = True) -> str:
-    """Letters, digits and dashes. The last word shows that the text has not been cut short."""
-    about = "\n".join([agent.fingerprint, agent.numbers or "", full_label(agent.policy.name)])
-    return f"{about.encode().hex()}-{(agent.packed or '') if with_moves else ''}-end"
+def caveat(state: State) -> str:
+    """Says what a link to this screen does with the agents on it. It is "" if nothing special."""
+    state = state.outside_tour
+    inside, sentences = with_moves(state), []
+    if state.challenge:
+        sentences.append("The challenge starts unsolved.")
+    if inside:
+        sentences.append(f"It holds {listing([full_label(name, state) for name in inside])}.")
+    if any(state.agent(name).estimates is not None for name in inside):
+        sentences.append("The agent's own estimates stay behind, so the link has no Belief.")
+    if left := [full_label(name, state) for name in needing_files(state)]:
+        sentences.append(f"It cannot hold {listing(left)}. Send the file from Share along with it.")
+    return " ".join(sentences)
+
+
+def write(name: str, state: State, has_room: bool = True) -> str:
+    """A loaded agent as letters, digits and dashes. The last word shows that nothing is cut off."""
+    agent = state.loaded[name]
+    about = "\n".join([agent.fingerprint, agent.numbers or "", full_label(name, state)])
+    moves = agent.packed if agent.packed and has_room else ""
+    return f"{about.encode().hex()}-{moves}-end"
 
 
 def read(text: str) -> LoadedAgent:
@@ -48,3 +66,11 @@ def read(text: str) -> LoadedAgent:
     if parts[2]:
         return loaded_agent(unpack(parts[2], name))._replace(is_from_link=True)
     return missing_agent(name, fingerprint, numbers or None)
+
+
+def held(state: State) -> list[LoadedAgent]:
+    return [state.loaded[name] for name in with_moves(state)]
+
+
+def not_held(state: State) -> list[LoadedAgent]:
+    return [state.loaded[name] for name in needing_files(state)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from explain import Settings
+from explain.sverl.refusals import one_of
 from explain.tictactoe.policy_file import AgentFile
 
 from . import link, link_agents, tour
@@ -15,6 +16,7 @@ from .hosts.host import File, Kept
 from .state import loading, undo
 from .state.agents import Import
 from .state.history import UNKNOWN, USER, History
+from .state.lens import LENSES
 from .state.model import Challenge, Match, State, Tour, Walk
 
 VERSION = 2
@@ -39,14 +41,19 @@ def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
 
     If the address has changed meanwhile, it is followed, and the game from before is kept for Undo.
     """
-    saved, files = json.loads(kept.memo), {file.number: file for file in kept.files}
-    if "version" not in saved:
-        return _from_version_1(saved, files, fragment, state)
-    state = _from_json(saved, files, state)
-    if fragment.removeprefix("#") == saved["link"]:
-        return state, ""
-    followed, remark = link.follow(fragment, state)
-    return undo.keep_dropped_game(state, followed), remark
+    files = {file.number: file for file in kept.files}
+    try:
+        saved = json.loads(kept.memo)
+        if "version" not in saved:
+            return _from_version_1(saved, files, fragment, state)
+        restored = _from_json(saved, files, state)
+        one_of("view", restored.lens_name, list(LENSES))
+        if fragment.removeprefix("#") == saved["link"]:
+            return restored, ""
+    except (ValueError, LookupError, TypeError):
+        return link.follow(fragment, state)[0], "What this page kept could not be opened again."
+    followed, remark = link.follow(fragment, restored)
+    return undo.keep_dropped_game(restored, followed), remark
 
 
 def _as_json(state: State) -> dict[str, Any]:
@@ -57,7 +64,7 @@ def _as_json(state: State) -> dict[str, Any]:
         "walk": state.walk and [state.walk.kind, _match_as_json(state.walk.home)],
         "challenge": state.latest_challenge,
         "agents": {
-            name: [agent.file_number, agent.numbers, link_agents.write(agent)]
+            name: [agent.file_number, agent.numbers, link_agents.write(name, state)]
             for name, agent in state.loaded.items()
         },
         "imports": [file[1:] for file in state.imports],

@@ -6,16 +6,15 @@ None to pause. Its ValueError is shown to the user.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 
-from explain.report.names import full_label, listing
+from explain.report.names import distinct_labels, listing
 from explain.tictactoe.agents import games_trained
 from explain.tictactoe.policy_file import AgentFile
 
 from . import COMMAND, link, link_agents
 from .hosts.host import File, Host
 from .intents import Share
-from .screen.dialogs import link_caveat
+from .lenses import players
 from .screen.slide import slide
 from .shell import command_line
 from .solver import Solver
@@ -32,7 +31,7 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
     """Loads one file for a role, or two files to be compared. `current` gives the state."""
     if len(files) > 2:
         raise ValueError(f"Those are {len(files)} files. Load one, or two to compare them.")
-    names = listing([full_label(file.name) for file in files])
+    names = listing(distinct_labels([file.name for file in files]))
     yield f"Reading {names}…"
     sources = [AgentFile(file.read(), file.name) for file in files]
     roles: list[Role] = [role] if len(files) == 1 else ["policy", "rival"]
@@ -54,12 +53,11 @@ def share(what: Share, state: State, solver: Solver, host: Host, options: Sequen
     elif host.is_page:
         done = "Embed code copied." if what is Share.EMBED else "Link copied."
         kind = "embed" if what is Share.EMBED else "link"
-        host.copy(kind, link.write(state), f"{done} {link_caveat(state)}".strip())
-        for agent in (
-            link_agents.not_held(state.outside_tour) if what is Share.LINK_AND_FILES else ()
-        ):
-            name = PurePath(full_label(agent.policy.name)).stem
-            host.save(f"{name}-shared.json", agent.policy.to_json().encode())
+        host.copy(kind, link.write(state), f"{done} {link_agents.caveat(state)}".strip())
+        home = state.outside_tour
+        for name in link_agents.needing_files(home) if what is Share.LINK_AND_FILES else ():
+            stem = players.full_label(name, home).removesuffix(".json")
+            host.save(f"{stem}-shared.json", home.agent(name).to_json().encode())
     else:
         command = _command(state, options)
         host.copy("command", command, f"Copied a command that reopens this screen: {command}")

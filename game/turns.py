@@ -8,7 +8,7 @@ from explain.tictactoe.rules import is_finished, to_move
 from .solver import Pausable, Solver
 from .state import challenge, playing, viewing
 from .state.agents import Role
-from .state.history import USER, History
+from .state.history import UNKNOWN, USER, History
 from .state.lens import WHY
 from .state.model import ALL_CELLS, State
 
@@ -42,13 +42,13 @@ def computer_move(solver: Solver, state: State) -> Pausable[State]:
         return state
     role: Role = "policy" if state.settings.plays(to_move(board)) else "opponent"
     if role == "opponent" or state.seen == ALL_CELLS:
-        chances = state.player(role).probabilities(board)
-    else:
+        mover, chances = state.name(role), state.player(role).probabilities(board)
+    else:  # Blindfolded it is another agent, and the move is not credited to the policy.
         explainer = yield from solver.explainer(replace(state, lens_name=WHY))
-        chances = explainer.partial_policy(board, state.seen)
+        mover, chances = UNKNOWN, explainer.partial_policy(board, state.seen)
     luck = random.Random(state.seed)
     (cell,) = luck.choices(range(9), chances.tolist())
-    return replace(playing.make_move(cell, state.name(role), state), seed=luck.getrandbits(64))
+    return replace(playing.make_move(cell, mover, state), seed=luck.getrandbits(64))
 
 
 def _replay_answer(state: State) -> State:

@@ -11,7 +11,7 @@ from ..solver import Pausable, Solver
 from ..state.lens import CHALLENGE_LENSES
 from ..state.model import OPENING, State
 from . import guess, players, tour_guide, walk_header
-from .content import Content, without_numbers
+from .content import Content, NothingToShow, without_numbers
 
 # Importing a lens's module registers it, so this is the order of the tabs.
 from . import why, moves, blindfold, pairs, agent, overall, compare, mystery  # noqa: F401 isort: skip
@@ -34,7 +34,10 @@ def content_of(state: State, solver: Solver) -> Pausable[Content]:
         return (yield from tour_guide.content(state.tour.step, state, solver))
     if state.missing:
         return _waiting_for_file(state)
-    content: Content = yield from state.lens.content(state, solver)
+    try:
+        content: Content = yield from state.lens.content(state, solver)
+    except NothingToShow as reason:
+        content = without_numbers(state, "Nothing to explain yet", str(reason))
     if state.guessing and content.result:
         content = guess.ask_or_judge(content, state)
     if state.walk and state.walk.kind in state.lens.walks:

@@ -31,6 +31,12 @@ def threats(board: str, mark: str) -> dict[int, Line]:
     }
 
 
+def must_block(board: str) -> bool:
+    """Whether the player to move faces a threat, and cannot win at once."""
+    mark = to_move(board)
+    return bool(threats(board, OTHER[mark])) and not threats(board, mark)
+
+
 def describe_move(board: str, cell: int) -> str:
     """Such as "O played b1, blocking the bottom row"."""
     mark, after = to_move(board), play(board, cell)

@@ -4,20 +4,23 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from explain import CELL_NAMES, Settings, as_policy
+import numpy as np
+
+from explain import as_policy
 from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
-from explain.tictactoe.rules import to_move
+from explain.tictactoe.rules import is_finished
 
 from ..commands import open_lens, select
 from ..intents import Control, Intent
 from ..picture.blocks import Alert, Block, Buttons, Choices, Note, Paragraph, Title
+from ..picture.board import Board
 from ..solver import Pausable, Solver
 from ..state import challenge
-from ..state.agents import BLIND_SPOTS
+from ..state.agents import BLIND_SPOTS, MINIMAX
 from ..state.history import History
 from ..state.lens import AGENT, ANSWER, COMPARE, HINT, NAMING, WHY, Lens, register
-from ..state.model import OPENING, OTHER, Challenge, Match, State
+from ..state.model import OPENING, Challenge, Match, State
 from . import boards, commentary, compare, content
 from .content import Content
 
@@ -45,7 +48,7 @@ def naming(state: State, solver: Solver) -> Pausable[Content]:
         *_picking(state, text),
         Buttons([open_lens(HINT), BACK]),
     ]
-    return _with_suspects(Content([boards.plain(None)], blocks), state)
+    return _with_picks(Content([boards.plain(None)], blocks), state)
 
 
 def hint(state: State, solver: Solver) -> Pausable[Content]:
@@ -58,11 +61,17 @@ def hint(state: State, solver: Solver) -> Pausable[Content]:
         Buttons([BACK]),
         Note(
             "Each figure is what seeing that cell is worth to it over all its games, minus what it "
-            "is worth to Minimax. The method is global SVERL-P, against a Casual opponent."
+            "is worth to Minimax. The method is global SVERL-P, against a Casual opponent. "
+            "The colours are stretched, so that the weakest has none."
         ),
     ]
     shown = compare.difference_content(comparing, result, blocks)
-    return _with_suspects(shown._replace(result=None), state)
+    # All nine values are negative and can be close, so the colours run from the least to the most.
+    depths = (result.values - result.values.max()) / np.ptp(result.values)
+    cells = [
+        c._replace(depth=d) for c, d in zip(shown.boards[0].cells, depths.tolist(), strict=True)
+    ]
+    return _with_picks(shown._replace(boards=[Board(cells)], result=None), state)
 
 
 def answer(state: State, solver: Solver) -> Pausable[Content]:
@@ -78,16 +87,15 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
     onward = NEXT if found.is_beaten else Control("beat", "Now beat it", challenge.play_on)
     blocks = [
         Title(f"Right: it is blind to {_flaw_name(flaw)}"),
-        Buttons([onward]),
         Paragraph(
-            f"Here {commentary.situation(board)}. Minimax plays {CELL_NAMES[move]} "
+            f"Here {commentary.situation(board)}. Minimax does that "
             f"{best_chance} of the time, and this agent {own_chance}."
         ),
         Paragraph(
             f"The colours show why. Seeing {_flaw_name(flaw)} is worth {best_worth} to "
             f"Minimax, and {own_worth} to this agent."
         ),
-        Buttons([BACK]),
+        Buttons([onward, BACK]),
     ]
     pair = [boards.with_rings(each, flaw) for each in compare.two_boards(comparing, own, best)]
     over = ["% is how often each plays there."]
@@ -97,24 +105,25 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
 
 def _header(state: State, solver: Solver) -> Pausable[list[Block]]:
     """Says how far the user has got, and offers the way on."""
-    progress = _challenge(state)
-    title = f"Challenge {progress.number} of {len(BLIND_SPOTS)}"
-    if not progress.is_named:
-        text = (yield from _introduction(state, solver)) if state.history == History() else ""
-        if progress.is_beaten:
-            text = "You have beaten it. Now name its blind spot."
-        title = title if text else f"Challenge {progress.number}: find its blind spot"
-        return [Title(title), Paragraph(text), Buttons([open_lens(HINT), open_lens(NAMING)])]
+    progress, history, total = _challenge(state), state.history, len(BLIND_SPOTS)
+    title, text = f"Challenge {progress.number} of {total}", ""
     flaw = _flaw_name(BLIND_SPOTS[progress.number])
-    if not progress.is_beaten:
+    controls = [open_lens(HINT), open_lens(NAMING)]
+    if progress.is_named and progress.is_beaten:
+        title, controls = f"Challenge {progress.number} is done", [NEXT]
+        text = f"You found {flaw}, and beat it. That is {len(state.done)} of {total} done."
+    elif progress.is_named:
         text = f"It is blind to {flaw}. Use that to beat it."
-        return [
-            Title(title),
-            Paragraph(text),
-            Buttons([open_lens(ANSWER), NEXT._replace(label="Skip")]),
-        ]
-    text = f"You found {flaw}, and beat it. That is {len(state.done)} of {len(BLIND_SPOTS)} done."
-    return [Title(f"Challenge {progress.number} is done"), Paragraph(text), Buttons([NEXT])]
+        controls = [open_lens(ANSWER), NEXT._replace(label="Skip")]
+    elif progress.is_beaten:
+        text = "You have beaten it. Now name its blind spot."
+    elif history == History():
+        text = yield from _introduction(state, solver)
+    if history.winner == state.match.side and not progress.is_beaten:
+        text = "A win counts only if you and the agent each make all your moves, with no blindfold."
+    elif is_finished(history.board) and not text:  # The review comes next, and needs the room.
+        title = ""
+    return [Title(title), Paragraph(text), Buttons(controls)]
 
 
 def _picker(state: State) -> Choices:
@@ -144,7 +153,7 @@ def _flaw_name(cells: tuple[int, ...]) -> str:
 def _introduction(state: State, solver: Solver) -> Pausable[str]:
     opponent = as_policy("random")
     own = (yield from solver.outcomes(state.player("policy"), opponent, "either")).win
-    best = (yield from solver.outcomes(as_policy("minimax"), opponent, "either")).win
+    best = (yield from solver.outcomes(as_policy(MINIMAX), opponent, "either")).win
     decimals = 1 if percent(own) == percent(best) else 0
     return (
         f"This agent wins {percent(own, decimals)} of its games against Random, and Minimax "
@@ -160,13 +169,13 @@ def _challenge(state: State) -> Challenge:
 def _beside_minimax(state: State) -> State:
     """The mystery agent compared with Minimax, under the settings in which the hint is true."""
     settings = replace(OPENING.settings, policy=state.settings.policy)
-    return State(settings, rival=Settings.policy, lens_name=COMPARE)
+    return State(settings, rival=MINIMAX, lens_name=COMPARE)
 
 
 def _telling_position(flaw: tuple[int, ...], comparing: State, solver: Solver) -> Pausable[str]:
     """Of the likeliest threats that the agent fails to block, the one where colours differ most."""
     both, gaps = (yield from solver.comparison(comparing)), {}
-    missed = (b for b in both.first.blunders() if commentary.threats(b, OTHER[to_move(b)]))
+    missed = filter(commentary.must_block, both.first.blunders())
     for board in islice(missed, BLUNDERS_TRIED):
         yield from both.first.prepare(SVERL_GLOBAL.name, board)
         yield from both.second.prepare(SVERL_GLOBAL.name, board)
@@ -176,22 +185,22 @@ def _telling_position(flaw: tuple[int, ...], comparing: State, solver: Solver) -
 
 def _picking(state: State, introduction: str) -> list[Block]:
     """What to tap, and then a button to check it, or the news that it was wrong."""
-    picked, how = _challenge(state), f"{content.press(state)} the cell, or two cells of the line."
-    if not picked.suspects:
+    progress, how = _challenge(state), f"{content.press(state)} the cell, or the cells of the line."
+    if not progress.picked:
         return [Paragraph(f"{introduction} {how}")]
-    name = _flaw_name(picked.suspects)
-    if picked.is_checked:
-        return [Alert(f"No, it is not blind to {name}. {how}")]
-    check = Control("check", f"It is blind to {name}", challenge.check_suspects, lit=True)
-    more = f"For a line, {content.press(state).lower()} a second cell."
-    return [Buttons([check]), Note(more if len(picked.suspects) == 1 else "")]
+    name = _flaw_name(progress.suspect)
+    if not progress.is_checked:
+        return [Buttons([Control("check", f"It is blind to {name}", challenge.check, lit=True)])]
+    if set(progress.suspect) < set(BLIND_SPOTS[progress.number]):
+        return [Alert(f"Close: {name} is only a part of its blind spot. {how}")]
+    return [Alert(f"No, its blind spot is not {name}. {how}")]
 
 
-def _with_suspects(shown: Content, state: State) -> Content:
-    suspects = _challenge(state).suspects
-    board = boards.with_tags(shown.boards[0], dict.fromkeys(suspects, "picked"))
-    board = boards.with_rings(board, suspects)
-    hint = [f"{content.press(state)} a cell, or two cells of a line."]
+def _with_picks(shown: Content, state: State) -> Content:
+    picked = _challenge(state).picked
+    board = boards.with_tags(shown.boards[0], dict.fromkeys(picked, "picked"))
+    board = boards.with_rings(board, picked)
+    hint = [f"{content.press(state)} a cell, or the cells of a line."]
     return shown._replace(
         boards=[board],
         hint=hint,
@@ -201,7 +210,7 @@ def _with_suspects(shown: Content, state: State) -> Content:
 
 
 def _tap(cell: int) -> Intent:
-    return partial(challenge.suspect, cell)
+    return partial(challenge.pick, cell)
 
 
 _NAMING = register(

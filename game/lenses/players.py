@@ -39,7 +39,9 @@ def policy_label(state: State) -> str:
 def side_label(mark: str, state: State) -> str:
     """Who played this mark in the game on the board: "You", an agent's label, or else the mark."""
     own, others = (state.history.movers_of(each) for each in (mark, "X" if mark == "O" else "O"))
-    if len(own) != 1 or not others or own & (others | {UNKNOWN}):
+    has_one_player = len(own) == 1 and UNKNOWN not in own
+    has_an_opponent = others and not own & others
+    if not (has_one_player and has_an_opponent):
         return mark
     return "You" if own == {USER} else label(own.pop(), state)
 
@@ -89,12 +91,12 @@ def _labels(paths: tuple[str, ...], limit: int) -> list[str]:
     """A label for each file, oldest first. Versions of one file are told apart by their age."""
     unique = list(dict.fromkeys(paths))
     by_path = dict(zip(unique, names.distinct_labels(unique, limit), strict=True))
-    return [
-        f"{names.label(path, limit - len(' (oldest)'))} ({AGES[-paths[index:].count(path)]})"
-        if paths.count(path) > 1
-        else by_path[path]
-        for index, path in enumerate(paths)
-    ]
+    labels = [by_path[path] for path in paths]
+    for index, path in enumerate(paths):
+        if paths.count(path) > 1:
+            age = AGES[-paths[index:].count(path)]
+            labels[index] = f"{names.label(path.removesuffix('.json'), limit - 9)} ({age})"
+    return labels
 
 
 def _brief(games: int) -> str:

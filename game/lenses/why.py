@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from explain import CELL_NAMES, Settings
+from explain import CELL_NAMES
 from explain.report import words
 from explain.sverl.methods import BY_NAME
 from explain.tictactoe.rules import is_finished, legal_moves, to_move
@@ -12,6 +12,7 @@ from ..intents import Control
 from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state import choosing, playing, viewing
+from ..state.agents import MINIMAX
 from ..state.history import History
 from ..state.lens import WHY, Lens, register
 from ..state.model import ALL_CELLS, OTHER, State
@@ -94,7 +95,7 @@ def _after_game(state: State) -> list[Control]:
     if state.player("policy").seat == "either" and not state.challenge:
         other = OTHER[state.match.side]
         controls.append(Control("swap", f"Play as {other}", partial(playing.choose_side, other)))
-    if Settings.policy in state.history.movers and not state.challenge:
+    if MINIMAX in state.history.movers and not state.challenge:
         controls.insert(1, COMMANDS["challenge"])
     return controls
 

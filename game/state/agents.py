@@ -14,6 +14,7 @@ Role = Literal["policy", "opponent", "rival"]
 """The agent that is explained, whom it expects to face, and whom it is compared with."""
 ROLES: tuple[Role, ...] = ("policy", "opponent", "rival")
 OWN = "own"
+MINIMAX = "minimax"
 
 # fmt: off
 BLIND_SPOTS = dict(enumerate([

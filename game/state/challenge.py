@@ -2,32 +2,36 @@
 
 from dataclasses import replace
 
-from explain.tictactoe.rules import LINES
+from explain.tictactoe.rules import EMPTY_BOARD
 
 from . import choosing, playing, viewing
 from .agents import BLIND_SPOTS, MYSTERIES
-from .history import USER, History
+from .history import USER
 from .lens import ANSWER, CHALLENGE_LENSES, WHY
-from .model import ALL_CELLS, OPENING, Challenge, Match, State
+from .model import ALL_CELLS, OPENING, OTHER, Challenge, Match, State
 
 
 def start(number: int, state: State) -> State:
     """Starts a game against a mystery agent, with the usual settings and colours."""
     state = choosing.choose_preset(OPENING, choose_agent(number, state))
-    return play_on(replace(state, seen=ALL_CELLS, guessing=False))
+    return play_on(replace(state, seen=ALL_CELLS, guessing=False, dialog=""))
 
 
 def choose_agent(number: int, state: State) -> State:
-    """Makes a mystery agent the policy, with nothing found out about it yet."""
-    challenge = Challenge(list(MYSTERIES)[number - 1])
+    """Makes a mystery agent the policy. If it is the latest one, the user's progress stays."""
+    challenge = state.latest_challenge
+    if not challenge or challenge.number != number:
+        challenge = Challenge(list(MYSTERIES)[number - 1])
     state = choosing.choose_player("policy", challenge.agent, state)
     return replace(state, latest_challenge=challenge)
 
 
 def start_next(state: State) -> State:
-    """Starts the next challenge that is not done, or simply the next if all of them are."""
-    current = state.challenge.number if state.challenge else 0
-    numbers = sorted(BLIND_SPOTS, key=lambda number: (number in state.done, number <= current))
+    """Goes back to a challenge that was left unfinished, or on to the next that is not done."""
+    first = state.latest_challenge.number if state.latest_challenge else 1
+    if state.challenge:
+        first += 1
+    numbers = sorted(BLIND_SPOTS, key=lambda number: (number in state.done, number < first))
     return start(numbers[0], state)
 
 
@@ -36,37 +40,34 @@ def play_on(state: State) -> State:
     return viewing.choose_lens(WHY, playing.with_match(Match(), playing.reset(state)))
 
 
-def suspect(cell: int, state: State) -> State:
-    """Picks out a cell. A second cell of the same line picks out that whole line."""
+def pick(cell: int, state: State) -> State:
+    """Picks a cell as part of the blind spot, or drops it. One off the line starts anew."""
     assert state.challenge
-    picked = () if state.challenge.is_checked else state.challenge.suspects
-    lines = (line for line in LINES if len(picked) == 1 and {cell, *picked} <= set(line))
-    suspects = () if picked == (cell,) else next(lines, (cell,))
-    return _with(state.challenge._replace(suspects=suspects, is_checked=False), state)
+    picked = set() if state.challenge.is_checked else set(state.challenge.picked)
+    progress = state.challenge._replace(picked=tuple(sorted(picked ^ {cell})), is_checked=False)
+    if progress.picked and not progress.suspect:
+        progress = progress._replace(picked=(cell,))
+    return _with_progress(progress, state)
 
 
-def check_suspects(state: State) -> State:
-    """Checks what was picked out. If it is the blind spot, a position that shows it opens."""
+def check(state: State) -> State:
+    """Checks what was picked. If it is the blind spot, a position that shows it opens."""
     assert state.challenge
-    if state.challenge.suspects != BLIND_SPOTS[state.challenge.number]:
-        return _with(state.challenge._replace(is_checked=True), state)
-    return viewing.choose_lens(ANSWER, _with(state.challenge._replace(is_named=True), state))
-
-
-def is_fair_win(state: State) -> bool:
-    """Whether the user has won a whole game against the policy, with no blindfold on it."""
-    history = state.history
-    sides = {mark: history.movers_of(mark) for mark in "XO"}
-    winners = sides.pop(history.winner or "", None)
-    is_fair = history.start == History.start and state.seen == ALL_CELLS
-    return is_fair and winners == {USER} and {state.settings.policy} in sides.values()
+    if state.challenge.suspect != BLIND_SPOTS[state.challenge.number]:
+        return _with_progress(state.challenge._replace(is_checked=True), state)
+    named = _with_progress(state.challenge._replace(is_named=True), state)
+    return viewing.choose_lens(ANSWER, named)
 
 
 def record_win(state: State) -> State:
-    """Follows the user's move, and notes it if that move has beaten the mystery agent."""
-    if state.challenge and is_fair_win(state):
-        return _with(state.challenge._replace(is_beaten=True), state)
-    return state
+    """Follows the user's move, and notes if it won a whole game against the mystery agent."""
+    history = state.history
+    if not state.challenge or not history.winner or history.start != EMPTY_BOARD:
+        return state
+    players = history.movers_of(history.winner), history.movers_of(OTHER[history.winner])
+    if players != ({USER}, {state.challenge.agent}):
+        return state
+    return _with_progress(state.challenge._replace(is_beaten=True), state)
 
 
 def keeps_secret(state: State) -> bool:
@@ -84,7 +85,7 @@ def without_spoilers(state: State) -> State:
     return state if is_allowed else viewing.choose_lens(WHY, state)
 
 
-def _with(challenge: Challenge, state: State) -> State:
+def _with_progress(challenge: Challenge, state: State) -> State:
     is_done = challenge.is_named and challenge.is_beaten
     done = state.done | {challenge.number} if is_done else state.done
     return replace(state, latest_challenge=challenge, done=done)

@@ -31,9 +31,8 @@ def adopt(role: Role, agent: LoadedAgent, state: State, replaces: str = "") -> S
     With `replaces`, it takes over every role of that agent, and the screen stays as it is.
     """
     name = OWN + (agent.fingerprint or "agent")
-    # Two files that play alike are still two agents.
-    while name != replaces and state.loaded.get(name, agent).policy.name != agent.policy.name:
-        name += "x"
+    while name != replaces and _is_another_file(state.loaded.get(name, agent), agent):
+        name += "x"  # Two files that play alike are still two agents, so each needs a name.
     others = {key: other for key, other in state.loaded.items() if key != name}
     state = replace(state, loaded={**others, name: agent})
     if replaces in others and others[replaces].is_missing:
@@ -105,10 +104,18 @@ def answer(numbers: str, state: State) -> State:
     return replace(state, imports=(first, *waiting))
 
 
+def accept(file: Import, state: State) -> State:
+    """Opens a file that is being asked about, under the answers that it has."""
+    waiting = tuple(other for other in state.imports if other.source is not file.source)
+    return finish_import(file, imported_agent(file), replace(state, imports=waiting))
+
+
 def accept_answers(state: State) -> State:
-    """Opens the file that is being asked about, as its answers now stand."""
-    first, *waiting = state.imports
-    return finish_import(first, imported_agent(first), replace(state, imports=tuple(waiting)))
+    return accept(state.imports[0], state)
+
+
+def _is_another_file(loaded: LoadedAgent, new: LoadedAgent) -> bool:
+    return not loaded.is_missing and loaded.policy.name != new.policy.name
 
 
 def _as_awaited(file: Import, state: State) -> Import:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from explain import Policy, Settings, as_policy
 from explain.sverl.methods import BY_NAME, SVERL_GLOBAL, SVERL_LOCAL, Method
 from explain.tictactoe.agents import Q_LEARNER
-from explain.tictactoe.rules import is_finished, to_move
+from explain.tictactoe.rules import LINES, is_finished, to_move
 
 from .agents import MYSTERIES, ROLES, Import, LoadedAgent, Role, mystery_agent
 from .history import USER, History
@@ -42,10 +42,10 @@ class Challenge(NamedTuple):
     """How far the user has got with one mystery agent."""
 
     agent: str
-    suspects: tuple[int, ...] = ()
-    """The cell or the line that the user has picked out as its blind spot."""
+    picked: tuple[int, ...] = ()
+    """The cells that the user has picked out as its blind spot: one, or several of a line."""
     is_checked: bool = False
-    """Whether the user has asked if those suspects are right."""
+    """Whether the user has asked if those are right."""
     is_named: bool = False
     """Whether the user has named the blind spot. Until then nothing may give it away."""
     is_beaten: bool = False
@@ -54,6 +54,13 @@ class Challenge(NamedTuple):
     def number(self) -> int:
         """From 1 to 17."""
         return MYSTERIES[self.agent]
+
+    @property
+    def suspect(self) -> tuple[int, ...]:
+        """What the picked cells stand for: one cell, a whole line, or nothing."""
+        if len(self.picked) == 1:
+            return self.picked
+        return next((line for line in LINES if self.picked and set(self.picked) <= set(line)), ())
 
 
 class Spot(NamedTuple):
@@ -212,7 +219,8 @@ class State:
             if not is_finished(board) and to_move(board) in self.marks
         ]
         answers = [index for index in turns if to_move(history.boards[index]) != self.match.side]
-        if self.match.playing and answers and USER not in history.movers[answers[-1] :][:1]:
+        by_user = [index for index, mover in enumerate(history.movers) if mover == USER]
+        if self.match.playing and answers and answers[-1] not in by_user:
             return answers[-1]
         return turns[-1] if turns else None
 

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from explain.tictactoe.rules import EMPTY_BOARD
+
 from .history import USER, History
 from .model import Match, State
 from .playing import with_match
@@ -52,4 +54,4 @@ def _would_lose_moves(state: State, successor: Match) -> bool:
 
 def _only_opened(history: History) -> bool:
     """Whether the game holds nothing but an agent's first move."""
-    return history.start == History.start and len(history.moves) == 1 and USER not in history.movers
+    return history.start == EMPTY_BOARD and len(history.moves) == 1 and USER not in history.movers

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from explain import Settings
-
 from . import challenge, choosing, playing, viewing
+from .agents import MINIMAX
 from .lens import AGENT
 from .model import OTHER, State
 
@@ -41,7 +40,8 @@ def _keep_sides_apart(before: State, after: State) -> State:
     """In Play, the user and an agent with a seat never have the same mark.
 
     A seat that takes the user's side starts a new game. A game that comes back, or a side that the
-    user asks for, takes its side back from the agent.
+    user asks for, takes its side back from the agent. If the policy knows that side only, the agent
+    that played the game comes back too.
     """
     match = after.match
     if not match.playing or after.settings.seat != match.side.lower():
@@ -49,5 +49,7 @@ def _keep_sides_apart(before: State, after: State) -> State:
     if (match.history, match.side) == (before.history, before.match.side):
         return playing.choose_side(OTHER[match.side], after)
     if after.player("policy").seat == after.settings.seat:  # It cannot play the other side.
-        return choosing.choose_player("policy", Settings.policy, after)
+        played = match.history.movers_of(OTHER[match.side]) & {*choosing.players("policy", after)}
+        able = [name for name in played if after.agent(name).seat != match.side.lower()]
+        after = choosing.choose_player("policy", min(able, default=MINIMAX), after)
     return choosing.choose("seat", after.player("policy").seat, after)

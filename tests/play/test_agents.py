@@ -291,3 +291,15 @@ def test_copying_gives_a_command(game, flawed_file):
     )
     game.drop(flawed_file).press("c")
     assert pygame.scrap.get_text().endswith(f"--policy={flawed_file}")
+
+
+def test_how_to_beat_an_agent_that_moves_second_starts_with_its_way_on(game):
+    game.open("v=2_policy=q-learner-1000_seat=o_view=agent").click("lost")
+    assert "How to beat it: move 1" in game.click("onward").said
+
+
+def test_undo_brings_back_the_agent_that_can_play_that_game(game, tmp_path):
+    second = one_sided(tmp_path, "o.json", "minimax", "o")
+    board = game.drop(second).press("5").wait().board
+    game.drop(one_sided(tmp_path, "x.json", "minimax", "x")).wait().click("undo").wait()
+    assert (game.board, game.state.player("policy").name) == (board, str(second))

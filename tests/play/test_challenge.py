@@ -107,6 +107,7 @@ def test_the_colours_lead_to_the_flaw(game, number):
     board = "".join(cell.mark for cell in own.cells)
     both = compare(game.state.player("policy"), "minimax", "casual")
     assert board in both.first.blunders() and (own.caption, best.caption)[1] == "Minimax"
+    assert "must block" in game.said
     assert both.difference(board, "sverl-global").values[cells].sum() < -0.05
 
 
@@ -128,9 +129,9 @@ def test_three_challenges_from_the_first_screen_and_the_browser_remembers(size):
 
 def test_a_wrong_answer_says_so_and_the_next_tap_starts_afresh(game):
     game.open("v=2_challenge=7").click("naming", "cell 0", "check")
-    assert "No, it is not blind to a3" in game.said and game.report["values"] is None
-    assert "No, it is not blind to the top row" in game.click("cell 1", "cell 2", "check").said
-    assert "Right: it is blind to the left column" in game.press("7 4").click("check").said
+    assert "a3 is only a part" in game.said and game.report["values"] is None
+    assert "No, its blind spot is not the top row" in game.click("cell 1", "cell 2", "check").said
+    assert "Right: it is blind to the left column" in game.press("7 4 1").click("check").said
 
 
 def test_it_can_be_beaten_first_and_named_after(game):
@@ -147,6 +148,13 @@ def test_only_a_real_win_counts(game, cheat):
             break
         game.click("why").press("r 1 2 3").wait()
     assert game.state.history.winner == "X" and not game.state.challenge.is_beaten
+    assert "A win counts only" in game.said
+
+
+def test_the_menu_closes_on_it_and_a_challenge_that_was_left_goes_on(game):
+    assert "Challenge 1 of" in game.resize((390, 664)).tap("menu", "challenge").said
+    game.open("v=2_challenge=7_hint=on").press("1 4").tap("check", "beat", "policy")
+    assert "It is blind to the left column" in game.tap("challenge").said
 
 
 def test_it_is_offered_after_a_game_against_minimax_only(game):

@@ -162,3 +162,17 @@ def test_what_a_browser_kept_in_version_2_opens_whole(page):
     assert "Tour, step 2" in page.words
     assert "It is blind to the left column" in page.press("t").said and page.board == "X...O...."
     assert "Minimax wins" in page.click("undo").words
+
+
+@pytest.mark.parametrize("memo", ["{}", "null", "[", '{"version": 2}'])
+def test_a_kept_text_that_cannot_be_read_leaves_the_link_to_open(page, memo):
+    page.app.host._news.append(Kept(memo, []))
+    assert page.open("v=2_moves=a3b2").board == "X...O...." and "could not be opened" in page.said
+
+
+def test_older_and_newer_stay_with_their_agents_in_a_link(page):
+    for games in 300, 3000:
+        as_policy(f"q-learner@{games}").save("q.json", "x")
+        page.drop("q.json")
+    records = page.click("compare").said.partition("Against")[2].partition("Compare with")[0]
+    assert "q (older) as X" in records and records in Player(page=page.report["link"]).said
