@@ -248,6 +248,10 @@ CSV_SHAPES = {
     "a column for each cell, bare": lambda table: as_csv(
         None, [(*spelt(b, ("", "X", "O")), c, v) for b, c, v in triples(table)], delimiter=";"
     ),
+    "numpy's savetxt": lambda table: as_csv(
+        None,
+        [[f" {x:.18e}" for x in (*spelt(b, (0, 1, -1)), c, v)] for b, c, v in triples(table)],
+    ),
     "bare": lambda table: as_csv(None, [(spaced(b), c, v) for b, c, v in triples(table)]),
     "German": lambda table: as_csv(
         ["Zustand", "Zug", "Wert"],

@@ -101,7 +101,7 @@ class AgentFile:
         said = self._said(numbers)
         habits = self._checked(said)
         if found := self._reader.open_habits(said):
-            questions = [self._question(habit, under) for habit, under in found.items()]
+            questions = [self._question(habit, under, habits) for habit, under in found.items()]
             raise AmbiguousPolicy(self._subject, questions)
         return self._build(habits)
 
@@ -110,7 +110,7 @@ class AgentFile:
         habits = self._reader.complete(self._said(numbers))
         asked = [h for h in Habits._fields if not self._is_own and self._reader.matters(h, habits)]
         return Form(
-            tuple(self._question(habit, habits) for habit in asked),
+            tuple(self._question(habit, habits, habits) for habit in asked),
             tuple(getattr(habits, habit) for habit in asked),
             ",".join(self._choices(habits)),
             self._build(habits),
@@ -149,9 +149,11 @@ class AgentFile:
             if w and (h == "rows" or [w] != self._reader.offered(h, habits))
         ]
 
-    def _question(self, habit: str, habits: Habits) -> Question:
+    def _question(self, habit: str, habits: Habits, usual: Habits) -> Question:
+        """One question, with the answers that are possible under `usual` or under `habits`."""
         names = self._reader.boards(habits.empty).names
-        words = [*self._reader.offered(habit, habits), getattr(habits, habit)]
+        words = [*self._reader.offered(habit, usual), *self._reader.offered(habit, habits)]
+        words.append(getattr(habits, habit))
         answers = {word: describe(word, names) for word in words}
         if self._reader.contents.by_board is not None and "weights" in answers:
             answers["weights"] = "The cell that it plays"

@@ -20,7 +20,7 @@ NUMBER = re.compile(r"q.*|v|val.*|score|prob.*|p|weights?|beads")
 REMARK = re.compile(r"(?!nan|inf|None)[^\W\d_]{3}")
 DATA = re.compile(r"-?\d+[.,]\d+|-\d+|[XxOo._ -]{0,9}[XxOo][XxOo._ -]+")
 DIGITS = re.compile(r"[012]{1,9}")
-MARK = re.compile(r"-?[012](\.0)?|[XxOo._ -]?")
+MARK = re.compile(r" *(-?[012](\.0*)?([eE]\+?0+)?|[XxOo._-]?) *")
 FORMS = "Give the columns state, action and value, or a board and its nine numbers."
 
 
@@ -108,7 +108,7 @@ def _entries(rows: list[Any], place: range, as_numbers: Callable[[Row], list[Any
     boards = _joined(fields, place, ",")
     if _has_lost_zeros(boards[:HEAD]):
         boards = [board.zfill(9) if DIGITS.fullmatch(board) else board for board in boards]
-    start = next((at for at in range(len(rows)) if _is_data(boards[at], padded[at])), 0)
+    start = next((at for at in range(len(rows)) if _is_data(boards[at], padded[at], place)), 0)
     above = [row for row in padded[:start] if sum(field != "" for field in row) > 1]
     names = [str(name).strip().lower() for name in (above[-1] if above else [""] * width)]
     fields, boards = [column[start:] for column in fields], boards[start:]
@@ -133,10 +133,11 @@ def _joined(fields: list[list[Any]], columns: Sequence[int], between: str) -> li
     return list(map(between.join, zip(*(map(str, fields[at]) for at in columns), strict=True)))
 
 
-def _is_data(board: str, row: Row) -> bool:
+def _is_data(board: str, row: Row, place: range) -> bool:
     """Whether a row is past the header. One with a misspelt board is, and counts as a stray."""
-    is_header = board in ("0,1,2,3,4,5,6,7,8", "1,2,3,4,5,6,7,8,9")
-    return not is_header and (keys.is_board(board) or any(map(DATA.fullmatch, map(str, row))))
+    if len(place) == 9:
+        return any(row[place.stop :]) and all(MARK.fullmatch(row[at]) for at in place)
+    return keys.is_board(board) or any(map(DATA.fullmatch, map(str, row)))
 
 
 def _roles(names: list[str], fields: list[Any], board: range) -> tuple[list[int], list[int]]:

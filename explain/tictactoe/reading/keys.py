@@ -141,7 +141,7 @@ def _from_bits(bits: str) -> str:
 
 
 def _typed(key: str) -> str:
-    if len(key) != 9 and len(key) <= MAX_BOARD_TEXT and re.search(r"None|-1|\d\.0", key):
+    if len(key) != 9 and len(key) <= MAX_BOARD_TEXT and re.search(r"None|-1|\d\.0|\+0", key):
         symbols = _printed(key)
         if len(symbols) == 9 and not re.search("[XO]", symbols):
             return symbols
@@ -162,8 +162,8 @@ def _printed(text: str) -> str:
         parts = text.replace('"', "'").split("'")
         parts[1::2] = map(_in_quotes, parts[1::2])
         text = "".join(parts)
-    if "." in text:
-        text = re.sub(r"(?<=\d)\.0*", "", text)
+    if "." in text or "+" in text:
+        text = re.sub(r"(?<=\d)(\.0*)?([eE]\+0+)?", "", text)  # 1. and 1.0e+00 are 1.
     if "-" in text:
         text = text.replace("]-", "]").replace("-1", "N").replace("-0", "0")
     return text.replace("None", ".").replace("null", ".").upper().translate(PUNCTUATION)
