@@ -14,9 +14,10 @@ from explain.tictactoe.policy import (
     MAX_VALUE,
     OptionError,
     Policy,
+    add_up,
+    are_equal,
     described,
     how_read,
-    look_like_chances,
     normalised,
     sampling_note,
     seat_of,
@@ -123,7 +124,8 @@ class FunctionPolicy(Policy):
                 self.estimates[rows] = values.max(axis=1) * self.listed[rows]
             return np.where(values == values.max(axis=1, keepdims=True), 1.0, 0.0)
         if not (self._is_said or self._could_be_q or self._picks):
-            self._could_be_q = not look_like_chances(np.where(legal, answers, 0), answers).all()
+            numbers = np.where(legal, answers, 0.0)
+            self._could_be_q = not (add_up(numbers, answers) | are_equal(numbers)).all()
             self._describe()
         return answers
 

@@ -151,16 +151,19 @@ def normalised(weights: Floats | Flags, rows: Indices) -> Floats:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def look_like_chances(legal: Floats, every: Floats) -> Flags:
-    """For each row, whether its numbers add up to 1 or 100, or are all equal apart from zeros.
+def add_up(legal: Floats, every: Floats) -> Flags:
+    """For each row of (n, 9) numbers, whether they add up to 1, to 100 or to nothing.
 
-    `every` is (n, 9), and `legal` is the same with NaN or 0 on taken cells.
+    `legal` is `every` with NaN or 0 on taken cells. Either sum will do.
     """
-    legal, every = (np.fmax(numbers, 0.0).clip(max=MAX_VALUE) for numbers in (legal, every))
-    totals = np.array([legal.sum(axis=1), every.sum(axis=1)])  # Taken cells may have a share.
-    adds_up = (abs(totals - 1) < ROUNDING) | (abs(totals / 100 - 1) < ROUNDING)
-    are_equal = (legal == legal.max(axis=1, keepdims=True)) | (legal == 0)
-    return adds_up.any(axis=0) | are_equal.all(axis=1)
+    totals = np.fmax([legal, every], 0.0).clip(max=MAX_VALUE) @ np.ones(9)
+    is_whole = (abs(totals - 1) < ROUNDING) | (abs(totals / 100 - 1) < ROUNDING)
+    return is_whole[0] | is_whole[1] | (totals[0] == 0)
+
+
+def are_equal(legal: Floats) -> Flags:
+    """For each row of (n, 9) numbers, whether those above 0 are all the same."""
+    return ~np.any((legal > 0) & (legal < np.fmax.reduce(legal, axis=1, keepdims=True)), axis=1)
 
 
 def sampling_note(samples: int) -> str:

@@ -68,13 +68,11 @@ class AgentFile:
         # Most runs read no file, so the reader loads only now.
         from explain.tictactoe.reading import contents, documents, questions, versions
 
-        if isinstance(data, bytes) and len(data) > MAX_BYTES:
-            raise ValueError(
-                f"It is over the limit of {MAX_BYTES // 10**6} MB. List each board once."
-            )
-        document: Any = (
-            documents.parse(data, self.name.lower()) if isinstance(data, bytes) else data
-        )
+        document: Any = data
+        if isinstance(data, bytes):
+            if len(data) > MAX_BYTES:
+                raise ValueError("It is over the limit of 20 MB. List each board once.")
+            document = documents.parse(data, self.name.lower())
         table = documents.table_in(document)
         is_q = bool(re.fullmatch(r"q|q[\W_]?(val(ue)?s?|table)", table.title.lower()))
         reader = self._reader = questions.Reader(contents.contents_of(table), table.is_array, is_q)
@@ -84,15 +82,16 @@ class AgentFile:
                 "It has no number for a legal move: its boards are all finished, or its numbers "
                 "are all on taken cells. List positions with a move to make."
             )
-        if np.isinf(reader.layout(habits).numbers).any():
+        if np.isinf(reader.by_position(habits).numbers).any():
             raise ValueError("A legal move has an infinite number. Give it a finite one.")
         self._is_own = table.title == "probabilities" and "format" in document
         self._extras = versions.extras_of_version_2(document) if self._is_own else None
         self._presumed = Habits()
         """What the file's format says."""
-        if self._is_own or (not table.title and versions.is_version_1(reader)):
+        has_spaces = any(len(key) == 9 and " " in key for key in table.keys[:50])
+        if self._is_own or (not table.title and versions.is_version_1(reader, has_spaces)):
             self._presumed = versions.OWN
-            self._build(self._checked(versions.OWN))
+            self._checked(versions.OWN)
         elif table.is_array:
             self._presumed = Habits(marks=habits.marks, symmetry="not-symmetric")
 
@@ -142,11 +141,11 @@ class AgentFile:
 
     def _choices(self, habits: Habits) -> list[str]:
         """The words of `habits`, but for those that go without saying."""
-        words = {} if self._is_own else habits._asdict()
         return [
-            w
-            for h, w in words.items()
-            if w and (h == "rows" or [w] != self._reader.offered(h, habits))
+            word
+            for habit, word in habits._asdict().items()
+            if word and not self._is_own
+            if habit == "rows" or [word] != self._reader.offered(habit, habits)
         ]
 
     def _question(self, habit: str, habits: Habits, usual: Habits) -> Question:
@@ -161,8 +160,6 @@ class AgentFile:
 
     def _build(self, habits: Habits) -> Policy:
         weights, listed, estimates = self._reader.moves(habits)
-        if not listed.any():
-            raise ValueError("It gives every legal move the weight 0. Train the agent first.")
         seat = seat_of(np.flatnonzero(listed))
         policy = Policy(self.name, weights.__getitem__, listed, seat=seat, estimates=estimates)
         if self._extras:
@@ -179,14 +176,14 @@ class AgentFile:
         words = [w for w in self._choices(habits) if w not in (habits.kind, *self._presumed)]
         notes = [text[0].lower() + text[1:] for text in (describe(word, names) for word in words)]
         used = np.any([rows.of_role[role] for role in reader.roles(habits)], axis=0)
-        skipped = {"stray entries": contents.strays, "boards it never plays": np.sum(~used)}
+        skipped = {
+            "for holding no board": contents.strays,
+            "as boards that it never plays": np.sum(~used),
+        }
         if habits.kind != "afterstates":
             on_taken = reader.on_taken_cells(habits.empty, habits.numbering, habits.order)[0]
-            skipped["numbers on taken cells"] = on_taken
-        if any(skipped.values()):
-            notes.append(
-                "skipped " + ", ".join(f"{what}: {n:,}" for what, n in skipped.items() if n)
-            )
+            skipped["on taken cells"] = on_taken
+        notes += [f"{count:,} skipped {what}" for what, count in skipped.items() if count]
         is_moves = habits.kind == "weights" and contents.by_board is not None
         what = "a move for each board" if is_moves else KINDS[habits.kind]
         return how_read(what, seat, int(used.sum()), notes)

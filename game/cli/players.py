@@ -18,7 +18,7 @@ from explain.tictactoe.functions import FunctionPolicy
 from ..shell import command_line
 
 
-class Player:
+class UsersAgent:
     """A user's agent, as the command line names it. `prefix` names it in a --numbers."""
 
     def __init__(self, text: str, samples: int | None, prefix: str) -> None:

@@ -73,9 +73,9 @@ class Request:
         """A --numbers that names no agent is for those explained, and for an opponent in doubt."""
         if text in BUILT_IN:
             return as_policy(text)
-        from .players import Player
+        from .players import UsersAgent
 
-        player = Player(text, self.options.samples, f"{text}:" if is_one_of_two else "")
+        player = UsersAgent(text, self.options.samples, f"{text}:" if is_one_of_two else "")
         numbers = self.numbers.get(text, self.numbers.get(""))
         if text not in self.numbers and text not in (self.options.policy, self.options.rival):
             with suppress(AmbiguousPolicy):

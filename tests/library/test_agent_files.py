@@ -220,8 +220,11 @@ def test_a_few_strays_are_skipped_and_counted():
     strays = {"": "", "XO": {4: 1}, "XO..Z....": {4: 1}, "XXX.X....": {8: 1}, "XXXOO....": {8: 1}}
     policy = answered(LEARNT | strays | {"X........": LEARNT["X........"] | {0: -1}})
     assert_array_equal(chances_of(policy), greedy(LEARNT))
-    skipped = "stray entries: 3, boards it never plays: 2, numbers on taken cells: 1."
-    assert policy.reading.endswith(skipped)
+    assert re.findall(r"(\d+) skipped (\w+ \w+)", policy.reading) == [
+        ("3", "for holding"),
+        ("2", "as boards"),
+        ("1", "on taken"),
+    ]
     assert_array_equal(chances_of(answered(AFTER | {"": ""})), MINIMAX)
 
 
@@ -293,6 +296,15 @@ def test_version_1_has_x_begin_unless_told():
     assert all(np.allclose(policy.probabilities(b), p) for b, p in table.items())
     assert_allclose(chances_of(as_policy(table, numbers="o-first"))[rows], MINIMAX[rows])
     assert any("only-first=o" in q.answers for q in AgentFile(table, "old").form().questions)
+
+
+def test_a_young_or_whole_q_table_is_not_taken_for_version_1():
+    young = {"X........": nine({4: 0.3}), "XO.......": nine({8: 0.09})}
+    whole = {spaced(board): nine(q) for board, q in mapped(lambda q: 1 * (q >= 0)).items()}
+    for table in young, whole:
+        assert any("first-tie" in words for words in questions(table))
+    chances = dict(zip(map(spaced, positions()), MINIMAX, strict=True))
+    assert_array_equal(chances_of(as_policy(chances)), MINIMAX)
 
 
 def test_counts_that_grew_in_games_that_o_began_are_not_version_1():

@@ -59,7 +59,7 @@ class Rows(NamedTuple):
     """(m,): whether the row holds anything but the file's commonest number."""
 
 
-class Layout(NamedTuple):
+class ByPosition(NamedTuple):
     """A file's numbers, set out by our positions. For speed the arrays lie column by column."""
 
     numbers: Floats
@@ -70,13 +70,13 @@ class Layout(NamedTuple):
     """(4520,): the positions of the agent's seats."""
 
 
-class Player:
+class FilePlayer:
     """Plays a file's contents under any habits. It remembers the steps that several share."""
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.boards = cache(self._read)
-        self._rows, self._layout = cache(self._sort), cache(self._lay_out)
+        self._rows, self._by_position = cache(self._sort), cache(self._place)
         self._turn = 4 if set(contents.signs) & set("<>") else 0
         """The symmetry between the file's boards and ours. PettingZoo's go down the columns."""
 
@@ -85,26 +85,29 @@ class Player:
         is_after = habits.kind == "afterstates"
         return self._rows(habits.empty, habits.numbering, habits.order, is_after)
 
-    def layout(self, habits: Habits) -> Layout:
+    def by_position(self, habits: Habits) -> ByPosition:
         """The file's numbers by position, under the habits up to `symmetry`."""
         kind = "afterstates" if habits.kind == "afterstates" else ""
-        return self._layout(habits.before("direction")._replace(kind=kind))
+        return self._by_position(habits.before("direction")._replace(kind=kind))
 
     def _read(self, empty: str) -> Boards:
-        signs = [sign for sign in self.contents.signs if empty != f"empty={name_of(sign).lower()}"]
+        signs = [
+            sign for sign in self.contents.signs if empty != f"empty={sign_name(sign).lower()}"
+        ]
         signs += [sign for sign in "XO" if sign not in signs]
         first, second = sorted(signs[:2], key=lambda sign: (sign != "X", sign == "O", sign))
         mark_of = np.zeros(256, dtype=np.int8)
         mark_of[list(b"XO")] = 1, -1  # A mover may be a letter, even if the boards have digits.
         mark_of[[ord(first), ord(second)]] = 1, -1
         marks, movers = mark_of[self.contents.boards], mark_of[self.contents.movers].astype(np.intp)
-        names, lead = (name_of(first), name_of(second)), marks.sum(axis=1, dtype=np.intp)
+        names, lead = (sign_name(first), sign_name(second)), marks.sum(axis=1, dtype=np.intp)
         return Boards(names, marks, lead, movers, _is_open()[codes_of(marks)])
 
     def _sort(self, empty: str, numbering: str, order: str, is_after: bool) -> Rows:
         _, marks, lead, movers, is_open = self.boards(empty)
         if is_after and self.contents.by_board is not None:
-            numbers = filled = self.contents.by_board
+            numbers = self.contents.by_board
+            filled = np.where(marks.any(axis=1, keepdims=True), numbers, np.nan)  # After a move.
             # A key may name the player who has moved, or the next. The one ahead has moved.
             movers = movers * -np.sign(movers @ lead)
         else:
@@ -133,11 +136,11 @@ class Player:
         barred = ("o", -other) if habits.kind == "afterstates" else ("x", other)
         return [role for role in self.rows(habits).of_role if role != barred or boards.movers.any()]
 
-    def _lay_out(self, habits: Habits) -> Layout:
+    def _place(self, habits: Habits) -> ByPosition:
         views, rows, marks = all_views(), self.rows(habits), self.boards(habits.empty).marks
         # Where several rows or turns give one board, the last counts: a learnt row, unturned.
         turns = [7, 6, 5, 4, 3, 2, 1, 0] if habits.symmetry == "symmetric" else [self._turn]
-        layout = Layout(
+        placed = ByPosition(
             np.full((POSITIONS, 9), np.nan, order="F"),
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
             np.zeros(POSITIONS, dtype=bool),
@@ -158,38 +161,38 @@ class Player:
                     turn_of[codes] = _turns_to_stored(boards, marks[ours[-100:]])
                 row_of[images], turn_of[images] = ours[:, None], turns
                 cells = SYMMETRIES[turn_of[codes]]
-                layout.stored_cells[positions] = ORDERS[habits.order][cells]
+                placed.stored_cells[positions] = ORDERS[habits.order][cells]
                 found = row_of[codes, None]
                 numbers = rows.numbers.take(9 * found + cells)
-            earlier = layout.numbers[positions]
-            layout.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
-            layout.in_seat[positions] = True
-        return layout
+            earlier = placed.numbers[positions]
+            placed.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
+            placed.in_seat[positions] = True
+        return placed
 
     def moves(self, habits: Habits) -> tuple[Floats | Flags, Flags, Floats | None]:
         """The agent's (4520, 9) weights, the positions that it knows, and its own estimates.
 
         In a position that it does not know, it plays at random.
         """
-        layout, legal = self.layout(habits), legal_and_wins()[0]
+        placed, legal = self.by_position(habits), legal_and_wins()[0]
         if habits.kind == "weights":
-            weights = np.fmax(layout.numbers, 0.0).clip(max=MAX_VALUE)
+            weights = np.fmax(placed.numbers, 0.0).clip(max=MAX_VALUE)
             listed = np.any(weights, axis=1)
             return np.where(listed[:, None], weights, legal), listed, None
 
-        values, listed = _values(layout.numbers, habits)
+        values, listed = _values(placed.numbers, habits)
         estimates = values.max(axis=1)
         best = values == estimates[:, None]
         if habits.ties != "split-ties":
             cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._turn]].astype(np.int8)
-            by_word = {"last-tie": 8 - cells, "first-as-stored": layout.stored_cells}
+            by_word = {"last-tie": 8 - cells, "first-as-stored": placed.stored_cells}
             ranks = np.where(best, by_word.get(habits.ties, cells), np.int8(9))
             best = ranks == ranks.min(axis=1, keepdims=True)
         if habits.ties not in ("split-ties", "first-or-random"):
-            listed = layout.in_seat
+            listed = placed.in_seat
         # A board that is left out still has a value, unless that is 0 like every unknown one.
-        is_random = ~(listed & layout.in_seat)[:, None]
-        known = layout.in_seat & (listed | (estimates != 0))
+        is_random = ~(listed & placed.in_seat)[:, None]
+        known = placed.in_seat & (listed | (estimates != 0))
         return best & ~is_random | legal & is_random, known, np.where(known, estimates, 0.0)
 
 
@@ -226,7 +229,7 @@ def role_words(names: tuple[str, str]) -> dict[str, list[Role]]:
     }
 
 
-def name_of(sign: str) -> str:
+def sign_name(sign: str) -> str:
     """A sign of `keys`, as the file's author would write it."""
     return SIGN_NAMES.get(sign, sign)
 

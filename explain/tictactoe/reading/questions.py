@@ -11,18 +11,18 @@ import numpy as np
 
 from explain.sverl.arrays import Flags, Indices
 from explain.tictactoe.habits import ANSWERS, Habits, missing_word
-from explain.tictactoe.policy import MAX_VALUE, look_like_chances
+from explain.tictactoe.policy import MAX_VALUE, add_up
 from explain.tictactoe.reading.contents import FEW, Contents
 from explain.tictactoe.reading.play import (
     ORDERS,
-    Player,
+    FilePlayer,
     codes_of,
     commonest,
     given,
     is_turn_of,
     legal_and_wins,
-    name_of,
     role_words,
+    sign_name,
 )
 from explain.tictactoe.views import SYMMETRIES, all_views, replies_to
 
@@ -30,12 +30,12 @@ EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boar
 OVERRULED = ("order", "direction", "missing")  # The user may give these against the conventions.
 
 
-class Reader(Player):
-    """A `Player` that also knows the possible answers. `is_q` if the file calls its numbers Q."""
+class Reader(FilePlayer):
+    """A `FilePlayer` that also knows the possible answers. `is_q` if the file calls its numbers Q."""
 
     def __init__(self, contents: Contents, is_array: bool, is_q: bool) -> None:
         super().__init__(contents)
-        self._is_array, self._is_q = is_array, is_q
+        self._is_array, self.is_q = is_array, is_q
         self._offered, self._outline = cache(self._offer), cache(self._outline_of)
         self.on_taken_cells = cache(self._count_on_taken_cells)
 
@@ -85,7 +85,7 @@ class Reader(Player):
     def _outline_of(self, habits: Habits) -> int:
         """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
         weights = self.moves(habits)[0]
-        rows = _reached(weights > 0, self.layout(habits).in_seat)
+        rows = _reached(weights > 0, self.by_position(habits).in_seat)
         weights = np.ascontiguousarray(weights[rows], dtype=np.float64)
         return hash((rows.tobytes(), (weights / (weights @ np.ones((9, 1)))).tobytes()))
 
@@ -118,7 +118,7 @@ class Reader(Player):
                 return self._orders(habits)
             case "kind":
                 kinds = self._possible_kinds(habits)
-                return ["q"] if self._is_q and "q" in kinds else kinds
+                return ["q"] if self.is_q and "q" in kinds else kinds
             case "marks":
                 learnt = set(self.rows(habits).learnt_roles)
                 words = role_words(self.boards(habits.empty).names)
@@ -141,7 +141,7 @@ class Reader(Player):
     def _empty_signs(self) -> list[str]:
         """The empty cell is a sign that leaves the other two taking turns."""
         signs = sorted(set(self.contents.signs) - set("XO"))
-        words = [f"empty={name_of(sign).lower()}" for sign in signs if "." not in signs]
+        words = [f"empty={sign_name(sign).lower()}" for sign in signs if "." not in signs]
         numbers = self.contents.by_board
         numbers = next(iter(self.contents.by_move.values())) if numbers is None else numbers
         possible, faults = [], []
@@ -190,17 +190,15 @@ class Reader(Player):
         """Weights are never negative, and they leave the agent a legal move on every board."""
         by_board = self.contents.by_board
         if by_board is not None:  # Cells such as 0, 1 and 2 alone are more often a game's results.
-            is_move = habits.numbering and self.rows(habits._replace(kind="weights")).of_role
+            is_move = habits.numbering and self.rows(habits).of_role
             kinds = ["weights", "afterstates"] if is_move else ["afterstates"]
             return kinds if np.nanmax(by_board) > 2 else kinds[::-1]
         legal, every = self.rows(habits).numbers, self.contents.by_move[habits.numbering]
-        is_open = self.boards(habits.empty).is_open
-        if (legal < 0).any() or (np.any(every > 0, axis=1) & ~np.any(legal > 0, axis=1))[
-            is_open
-        ].any():
+        has_move = np.any(legal > 0, axis=1)
+        is_stuck = np.any(every > 0, axis=1) & ~has_move & self.boards(habits.empty).is_open
+        if (legal < 0).any() or is_stuck.any() or not has_move.any():
             return ["q"]
-        is_usual = look_like_chances(legal[is_open], every[is_open]).all()
-        return ["weights", "q"] if is_usual else ["q", "weights"]
+        return ["weights", "q"] if add_up(legal, every).all() else ["q", "weights"]
 
     def _has_two_images(self, habits: Habits) -> bool:
         """Whether the agent has learnt about two boards that are symmetric to one another."""
@@ -221,7 +219,7 @@ class Reader(Player):
 
         Afterstates with no won board cannot show this, so they too may be played lowest.
         """
-        numbers = self.layout(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
+        numbers = self.by_position(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
         seats, is_doubted = {seat for seat, _ in self.roles(habits)}, self._lists_no_win(habits)
         for seat in seats:
             is_ours, is_win = is_turn_of(seat), legal_and_wins()[1].T
@@ -234,7 +232,7 @@ class Reader(Player):
 
     def _missing_values(self, habits: Habits) -> list[str]:
         """The usual starting values, the file's commonest number, and one above all the rest."""
-        numbers, _, in_seat = self.layout(habits)
+        numbers, _, in_seat = self.by_position(habits)
         is_given = ~np.isnan(numbers)
         rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
         if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():

@@ -10,7 +10,7 @@ from explain.sverl.refusals import quoted
 from explain.tictactoe.functions import MAX_SAMPLES
 from explain.tictactoe.habits import Habits
 from explain.tictactoe.minimax import move_scores
-from explain.tictactoe.policy import MAX_VALUE, look_like_chances
+from explain.tictactoe.policy import MAX_VALUE, add_up, are_equal
 from explain.tictactoe.reading.play import commonest
 from explain.tictactoe.reading.questions import Reader
 from explain.tictactoe.rules import LINES
@@ -20,10 +20,11 @@ OWN = Habits("our-rows", "", "from-0", "by-rows", "weights", "x-first", "not-sym
 """What versions 1 and 2 of our format mean."""
 
 
-def is_version_1(reader: Reader) -> bool:
+def is_version_1(reader: Reader, has_spaces: bool) -> bool:
     """Whether the file lists nine weights for each board of X and O, and O never leads.
 
-    Version 1 has no label, so this leaves out what release 2.0.0 took for something else.
+    Version 1 has no label, so this leaves out what is more likely to be a learner's own table.
+    Release 1.0.0 took no spaces for empty cells: with those, only probabilities count.
     """
     contents, habits = reader.contents, reader.complete(OWN)
     boards = reader.boards(habits.empty)
@@ -31,12 +32,14 @@ def is_version_1(reader: Reader) -> bool:
         return False
     if boards.movers.any() or (boards.lead[boards.is_open] < 0).any() or _is_turned(reader, habits):
         return False
-    legal, every = reader.rows(habits).numbers, contents.by_move["from-0"]
-    are_chances = look_like_chances(legal, every)
-    if habits.rows and not (are_chances.all() and every.all()):  # Its rows may be in another order.
+    legal, every = np.nan_to_num(reader.rows(habits).numbers), contents.by_move["from-0"]
+    others = legal[~add_up(legal, every)]
+    if habits.rows and (len(others) or not every.all()):  # Its rows may be in another order.
         return False
-    are_counts = (np.nan_to_num(legal) == np.nan_to_num(legal).round()).all(axis=1)
-    if not are_chances.all() and (not (are_chances | are_counts).all() or _are_results(reader)):
+    fractions = others[np.any(others % 1, axis=1)]
+    if len(others) and (has_spaces or len(set(fractions[fractions > 0].tolist())) > 1):
+        return False
+    if not are_equal(others).all() and _are_results(reader):
         return False
     return _marks_in_2_0(reader, habits) == "x-first"
 
@@ -50,7 +53,7 @@ def _is_turned(reader: Reader, habits: Habits) -> bool:
 
 def _are_results(reader: Reader) -> bool:
     """Whether each number is its move's result in perfect play, such as 0, 1 or 2."""
-    numbers = reader.layout(reader.complete(OWN)).numbers
+    numbers = reader.by_position(reader.complete(OWN)).numbers
     results = np.sign(move_scores()[:POSITIONS])[~np.isnan(numbers)]
     pairs = set(zip(results.tolist(), numbers[~np.isnan(numbers)].tolist(), strict=True))
     return len(pairs) == len({result for result, _ in pairs}) > 1
@@ -64,9 +67,8 @@ def extras_of_version_2(document: Mapping[str, Any]) -> tuple[Floats | None, int
         if not (isinstance(value, float | int) and abs(value) <= MAX_VALUE):
             raise ValueError(f"The estimate for {quoted(board)} is {quoted(value)}. Give a number.")
         estimates[number_of(board)] = value
-    return estimates if listed else None, int(samples) if samples in range(
-        1, MAX_SAMPLES + 1
-    ) else None
+    is_count = samples in range(1, MAX_SAMPLES + 1)
+    return estimates if listed else None, int(samples) if is_count else None
 
 
 def habits_in_2_0(reader: Reader, said: Habits) -> Habits:
@@ -74,11 +76,13 @@ def habits_in_2_0(reader: Reader, said: Habits) -> Habits:
     is_large = len(reader.contents.boards) >= 150
     symmetry = said.symmetry or ("symmetric" if is_large else "not-symmetric")
     said = said._replace(symmetry=symmetry, ties="split-ties")
+    if not said.kind and reader.contents.by_board is None:  # It asked about any other weights.
+        said = said._replace(kind="q" if reader.is_q else "weights")
     habits = reader.complete(said._replace(marks="x-first"))
     if habits.order and not _is_turned(reader, habits):
         said = said._replace(order="by-rows")
     habits = reader.complete(said._replace(marks=said.marks or _marks_in_2_0(reader, habits)))
-    numbers = reader.layout(habits).numbers
+    numbers = reader.by_position(habits).numbers
     values = numbers[~np.isnan(numbers) & (all_views().after[:POSITIONS] >= 0)]
     zeros, halves = (np.count_nonzero(abs(values - start) < 0.06) for start in (0, 0.5))
     is_half = habits.kind == "afterstates" and halves > 4 * zeros and all(abs(values - 0.5) <= 0.5)
@@ -94,7 +98,7 @@ def _marks_in_2_0(reader: Reader, habits: Habits) -> str:
         against_x, against_o = (np.array([np.sum(sums == line)]) for line in (3, -3))
     else:
         tried = (reader.complete(habits._replace(marks=word)) for word in ("x-first", "o-first"))
-        against_x, against_o = (_loose_ends(reader.layout(each).numbers) for each in tried)
+        against_x, against_o = (_loose_ends(reader.by_position(each).numbers) for each in tried)
     times = 2 if is_after else 12
     if votes := np.sum(times * against_x < against_o) - np.sum(times * against_o < against_x):
         return "x-first" if votes > 0 else "o-first"
