@@ -1,7 +1,6 @@
 """The explainer of Tic-Tac-Toe: it takes a policy and its settings, and gives explanations."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -15,13 +14,12 @@ from explain.sverl.arrays import Floats
 from explain.sverl.methods import DEFAULT_METHOD, SHAPLEY, SVERL_GLOBAL, Method
 from explain.sverl.refusals import quoted
 from explain.sverl.sight import Sight
-from explain.tictactoe import imagination, passes, rules, views
+from explain.tictactoe import passes, rules, views
 from explain.tictactoe.agents import PolicyLike, as_policy
-from explain.tictactoe.environment import COALITIONS, TicTacToe, faced
-from explain.tictactoe.mistakes import MistakeData, Review
+from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe, faced
+from explain.tictactoe.mistakes import MistakeData, Review, WorstCase
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings, shared_seat
-from explain.tictactoe.worst_case import WorstCase, worst_case
 
 
 class Explainer(BaseExplainer):
@@ -69,7 +67,7 @@ class Explainer(BaseExplainer):
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the arguments alone. The tables are large, and quick to make again."""
         policies = {"policy": self.policy, "opponent": self.opponent, "beside": self.beside}
-        return asdict(self.settings) | policies
+        return vars(self.settings) | policies
 
     def __setstate__(self, arguments: dict[str, Any]) -> None:
         Explainer.__init__(self, **arguments)
@@ -79,7 +77,7 @@ class Explainer(BaseExplainer):
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> Explanation:
         """What seeing each cell contributes in one position, for the player to move."""
         record, row = self._method(method), self._row(board)
-        batch, labels = views.batch_of(row), self._labels(record)
+        batch, labels = views.Batch(np.array([row])), self._labels(record)
         game = record.game(self._sight, batch)
         game = batch.spread(game) if record.per_move else game
         standard = views.all_views().boards[row]
@@ -118,9 +116,9 @@ class Explainer(BaseExplainer):
         """(board, share) for each board that `partial_policy` averages over, likeliest first."""
         return [(guess.board, guess.share) for guess in self.guesses(board, seen, None)]
 
-    def guesses(self, board: str, seen: int, most: int | None) -> list[imagination.Guess]:
+    def guesses(self, board: str, seen: int, most: int | None) -> list[Guess]:
         """The `most` likeliest boards of `imagined`, each with the policy's move chances on it."""
-        return imagination.guesses(self.environment, self._row(board), _coalition(seen), most)
+        return self.environment.guesses(self._row(board), _coalition(seen), most)
 
     def visits(self) -> dict[str, float]:
         """p(s) for each position that the agent meets: its share of the agent's decisions."""
@@ -148,7 +146,7 @@ class Explainer(BaseExplainer):
 
     def worst_case(self) -> WorstCase:
         """The rates against the opponent that is worst for the agent, and a game that it loses."""
-        return self._worst_case
+        return self._review.worst_case
 
     def mistakes(self) -> list[tuple[str, float]]:
         """(board, cost) wherever the policy gives away return to this opponent, costliest first."""
@@ -165,10 +163,6 @@ class Explainer(BaseExplainer):
     def blunder(self, board: str) -> Mistake | None:
         """The blunder on a board of `blunders` and a safe move, or None on any other."""
         return _worded(self._review.blunder(self._row(board)))
-
-    @cached_property
-    def _worst_case(self) -> WorstCase:
-        return worst_case(self.environment.policy, self.settings)
 
     def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
         rows = np.flatnonzero(self.environment.met) if only_met else self.environment.by_weight
@@ -197,7 +191,7 @@ class Explainer(BaseExplainer):
                 yield
             # Asking about a position with weight builds the weighted sums.
             # Asking about one without builds the fallback's.
-            for batch in map(views.batch_of, environment.by_weight[[0, -1]]):
+            for batch in map(views.Batch, (environment.by_weight[:1], environment.by_weight[-1:])):
                 (SHAPLEY if method.needs_returns else method).game(sight, batch)
                 yield
             self._has_tables.add(method.name)

@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 from explain.base import BaseExplainer
 from explain.report.names import counted, printable, shortened
 from explain.results import Explanation
-from explain.sverl.arrays import Floats, Indices
+from explain.sverl.arrays import Floats, Indices, ranks
 from explain.sverl.methods import DEFAULT_METHOD, RETURN, Method
 from explain.sverl.refusals import HIDDEN, one_of, quoted
 from explain.sverl.tabular import checks, gymnasium, planning
 from explain.sverl.tabular.environment import TabularEnvironment
-from explain.sverl.tabular.problem import Problem, Transitions
+from explain.sverl.tabular.problem import Problem
 
 MAX_SQUARES_PER_STATE = 4
 """Two features make a grid only if at least one square in this many holds a state."""
@@ -39,25 +39,6 @@ class MDP(Problem):
     legal: (S, A), which actions each state allows. By default, all.
     """
 
-    observations: Indices
-    """(S,): Gymnasium's number for each state. In any other MDP, the row number."""
-
-    def __init__(
-        self,
-        features: ArrayLike,
-        transitions: ArrayLike | Transitions,
-        rewards: ArrayLike,
-        start: ArrayLike,
-        gamma: float = 1.0,
-        legal: ArrayLike | None = None,
-        feature_names: Iterable[str] | None = None,
-        action_names: Iterable[str] | None = None,
-    ) -> None:
-        tables = features, transitions, rewards, start
-        super().__init__(**vars(checks.problem(*tables, gamma, legal, feature_names, action_names)))
-        self.observations = np.arange(len(self.features))
-        self._observation_count = len(self.features)
-
     @classmethod
     def from_gymnasium(
         cls,
@@ -75,9 +56,9 @@ class MDP(Problem):
         inner, time_limit = gymnasium.unwrap(env)
         observations, tables = gymnasium.read(inner, features)
         mdp = cls(**tables, gamma=gamma, feature_names=feature_names, action_names=action_names)
-        mdp.observations, mdp._observation_count = np.array(observations), len(inner.P)
-        object.__setattr__(mdp, "time_limit", time_limit)
-        return mdp
+        return mdp.changed(
+            observations=observations, _observation_count=len(inner.P), time_limit=time_limit
+        )
 
     def __repr__(self) -> str:
         states, actions = self.legal.shape
@@ -102,7 +83,7 @@ class MDP(Problem):
 
         For a Gymnasium environment, `policy` and `estimates` may have a row for every observation.
         """
-        chances = checks.policy(self, *self._by_row("policy", policy))
+        chances = checks.policy(*self._by_row("policy", policy), self.legal)
         own = None if estimates is None else checks.estimates(*self._by_row("estimates", estimates))
         return MDPExplainer(self, chances, one_of("hidden", hidden, HIDDEN), own)
 
@@ -220,7 +201,7 @@ def _directions(mdp: MDP) -> Floats | None:
     """
     if mdp.features.shape[1] != 2 or mdp.features.dtype.kind not in "iuf":
         return None
-    places = np.column_stack([np.unique(each, return_inverse=True)[1] for each in mdp.features.T])
+    places = np.column_stack([ranks(column) for column in mdp.features.T])
     if np.prod(places.max(axis=0) + 1) > MAX_SQUARES_PER_STATE * len(places):
         return None
     state, action, following, chance = mdp.nonzero

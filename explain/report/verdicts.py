@@ -4,13 +4,12 @@ from explain.report.figures import percent, signed
 from explain.report.names import counted, label_among
 from explain.tictactoe.environment import TicTacToe
 from explain.tictactoe.minimax import RESULTS, evaluation
-from explain.tictactoe.mistakes import NEGLIGIBLE, MistakeData
+from explain.tictactoe.mistakes import NEGLIGIBLE, MistakeData, WorstCase
 from explain.tictactoe.passes import Outcomes
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import CELL_NAMES, to_move
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import POSITIONS, VIEWS
-from explain.tictactoe.worst_case import WorstCase
 
 
 def about_policies(

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explain.sverl.arrays import Floats
-from explain.sverl.environment import States
 from explain.sverl.refusals import one_of
-from explain.sverl.sight import Sight
+from explain.sverl.sight import Sight, States
 
 
 class Unit(NamedTuple):
@@ -90,15 +89,10 @@ def method_named(text: str) -> Method:
     return BY_NAME[one_of("method", text, tuple(BY_NAME))]
 
 
-def shapley(sight: Sight[States], states: States) -> Floats:
-    """v(C) = π_C(a | s), one game for each action a."""
-    return sight.policy(states)
-
-
 SHAPLEY = register(
     Method(
         name="shapley",
-        game=shapley,
+        game=Sight.policy,  # v(C) = π_C(a | s), one game for each action a.
         unit=PROBABILITY,
         per_move=True,
         plays_blind=True,
@@ -178,15 +172,10 @@ SVERL_GLOBAL = register(
 )
 
 
-def value(sight: Sight[States], states: States) -> Floats:
-    """v(C) = V_C(s): the true expected return, to someone who is shown only C."""
-    return sight.value(states)
-
-
 VALUE = register(
     Method(
         name="value",
-        game=value,
+        game=Sight.value,  # v(C) = V_C(s): the true expected return, to one who is shown only C.
         unit=RETURN,
         title="Value",
         family="Value",
@@ -201,15 +190,10 @@ VALUE = register(
 )
 
 
-def belief(sight: Sight[States], states: States) -> Floats:
-    """v(C) = V_C(s) with the agent's own estimate in place of V. It may be far from the truth."""
-    return sight.estimate(states)
-
-
 BELIEF = register(
     Method(
         name="belief",
-        game=belief,
+        game=Sight.estimate,  # v(C) = what the agent expects. It may be far from the truth.
         unit=ESTIMATE,
         needs_estimate=True,
         title="Belief",

@@ -5,26 +5,28 @@ One step is the agent's move and the opponent's reply. A batch lists the legal m
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
-from explain.tictactoe.passes import BackwardPass, action_values, play
+from explain.sverl.shapley import members
+from explain.tictactoe import passes, rules, tables, views
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings
-from explain.tictactoe.tables import MoveSums, StateSums
-from explain.tictactoe.views import (
-    POSITIONS,
-    START,
-    VIEWS,
-    Batch,
-    is_symmetric,
-    later_turns,
-    replies_to,
-    seat_rows,
-)
+from explain.tictactoe.views import POSITIONS, START, VIEWS, Batch, all_views, seat_rows
 
 COALITIONS = 2**9
+
+
+class Guess(NamedTuple):
+    """One imagined board, on which the agent keeps its own mark."""
+
+    board: str
+    share: float
+    """Its weight, as a share of the weight of all the imagined boards."""
+    chances: Floats
+    """(9,): how the policy would move on it."""
 
 
 def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
@@ -37,21 +39,17 @@ def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
 
 def faced(rows: Indices, settings: Settings) -> Indices:
     """The views that the opponent is asked about, when the agent is asked about `rows`."""
-    replies = replies_to(rows)
+    replies = views.replies_to(rows)
     return np.append(np.intp(START), replies) if settings.plays("O") else replies
 
 
-def consult(
-    policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
-) -> Iterator[float]:
+def consult(policy: Policy, opponent: Policy, settings: Settings) -> Iterator[float]:
     """Asks users' functions about every view that an `Explainer` of them will need.
 
     After each view it yields the share that is done, so that a window can draw meanwhile.
     """
-    agents = [policy] if beside is None else [policy, beside]
-    rows = imaginable([*agents, opponent], settings)
-    questions = [*((agent, rows) for agent in agents), (opponent, faced(rows, settings))]
-    jobs = [asked.learn(views) for asked, views in questions]
+    rows = imaginable([policy, opponent], settings)
+    jobs = policy.learn(rows), opponent.learn(faced(rows, settings))
     # A built-in policy or a file has no steps to do, and takes none of the time.
     slow = [job for job in jobs if next(job, None) is not None]
     for finished, job in enumerate(slow):
@@ -65,6 +63,9 @@ class TicTacToe:
     `beside` is a second agent to share w with, so that the two can be compared.
     """
 
+    state_sums = staticmethod(tables.state_sums)
+    action_sums = staticmethod(tables.action_sums)
+
     def __init__(
         self, policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
     ) -> None:
@@ -73,43 +74,34 @@ class TicTacToe:
         self.rows = seat_rows(settings.seat)
         """The positions that the agent can be asked about."""
         self.imaginable = imaginable([*agents, opponent], settings)
-        tables = [agent.table(self.imaginable) for agent in agents]
-        self.policy = tables[0]
+        self.policy = policy.table(self.imaginable)
         self.opponent = opponent.table(faced(self.imaginable, settings))
-        plays = [play(table, self.opponent, settings) for table in tables]
-        self.visits, self.opponent_meets, self.outcomes = plays[0]
+        games = [
+            passes.play(each.table(self.imaginable), self.opponent, settings) for each in agents
+        ]
+        self.visits, self.opponent_meets, self.outcomes = games[0]
         self.met = self.visits > 0
 
         self.even_weights = np.zeros(VIEWS)
         self.even_weights[self.imaginable] = 1.0
-        on_policy = np.mean([each.visits for each in plays], axis=0)
+        on_policy = np.mean([each.visits for each in games], axis=0)
         self.weights: Floats = self.even_weights if settings.hidden == "uniform" else on_policy
         own = policy.estimates
         self.estimates = None if own is None else np.append(own, np.zeros(VIEWS - POSITIONS))
 
         self.by_weight = self.rows[np.argsort(self.weights[self.rows] == 0, kind="stable")]
         """`rows`, with those that need the fallback last, so that fewer batches pay for it."""
-        self._pass: BackwardPass | None = None
-        self._returns = np.empty((0, COALITIONS))
         self._solved = np.zeros(POSITIONS, dtype=bool)
 
     @cached_property
     def q(self) -> Floats:
         """(11093, 9): Q(s, a)."""
-        return action_values(self.imaginable, self.policy, self.opponent, self.settings)
+        return passes.action_values(self.imaginable, self.policy, self.opponent, self.settings)
 
     @property
     def values(self) -> Floats:
         """V(s) = Σ_a π(a | s) Q(s, a)."""
         return np.einsum("sa,sa->s", self.policy, self.q)
-
-    def state_sums(self, x: Floats) -> StateSums:
-        """A table of Σ x(s′) over the views that agree with s on C, for every s and C."""
-        return StateSums(x)
-
-    def action_sums(self, x: Floats) -> MoveSums:
-        """A table of Σ x(s′, a) over the views that agree with s on C, for every s, a and C."""
-        return MoveSums(x)
 
     def excursions(self, states: Batch) -> tuple[Floats, Floats]:
         """What each legal move earns, Q(s, a), and its chance of never leading back to s: 1."""
@@ -133,18 +125,36 @@ class TicTacToe:
             return np.einsum("nkc,nkc->nc", policies(batch), q)
 
         if not self._solved[self.rows if row is None else row].all():
-            if self._pass is None:
-                size = max(POSITIONS, len(self.imaginable))
-                tables = self.policy, self.opponent, self.weights[:, None] * self.policy
-                alike = all(is_symmetric(table[:size]) for table in tables)
-                self._pass = BackwardPass(
-                    self.opponent, self.settings, POSITIONS, COALITIONS, alike
-                )
-                self._returns, self._solved = self._pass.values, self._pass.solved
-            for step in self._pass.steps(
-                self.by_weight if row is None else later_turns(row), choose
+            wanted = self.by_weight if row is None else views.later_turns(row)
+            unsolved = wanted[~self._solved[wanted]]
+            for solved in passes.backward_pass(
+                unsolved, choose, self.opponent, self.settings, self._returns, self._is_symmetric
             ):
-                step()
+                self._solved[solved] = True
                 yield
-        if self._pass is not None and self._solved[self.rows].all():
-            self._pass = None  # Its working is no longer needed.
+
+    def guesses(self, row: int, seen: int, most: int | None) -> list[Guess]:
+        """The `most` likeliest boards that π_C averages over in a position. None gives all."""
+        cells, rows = all_views().cells, self.imaginable
+        for cell in np.flatnonzero(members(9)[seen]):
+            rows = rows[cells[rows, cell] == cells[row, cell]]
+        weights = self.weights[rows]
+        if not (weights @ self.policy[rows])[all_views().legal[row]].any():
+            weights = self.even_weights[rows]  # The fallback.
+        rows, shares = rows[weights > 0], weights[weights > 0] / weights.sum()
+        order = np.argsort(-shares.round(15), kind="stable")[:most]
+        is_x = rules.to_move(all_views().boards[row]) == "X"
+        boards = views.spelt(cells[rows[order]] if is_x else -cells[rows[order]])
+        return list(map(Guess, boards, shares[order].tolist(), self.policy[rows[order]]))
+
+    @cached_property
+    def _returns(self) -> Floats:
+        """The return under each π_C, in the rows that are `_solved`."""
+        return np.empty((POSITIONS + 2, COALITIONS))
+
+    @cached_property
+    def _is_symmetric(self) -> bool:
+        """Whether both players, and the weights, treat turned and mirrored boards alike."""
+        size = max(POSITIONS, len(self.imaginable))
+        by_move = self.policy, self.opponent, self.weights[:, None] * self.policy
+        return all(views.is_symmetric(table[:size]) for table in by_move)

@@ -1,11 +1,13 @@
 """Where a policy goes wrong, and where it plays differently from another.
 
 A *mistake* gives away return to this opponent. A *blunder* gives up a win or a draw that the agent
-could force, and counts wherever any opponent can lead it.
+could force, and counts wherever any opponent can lead it. The *worst case* is an opponent that
+knows the agent's policy, and makes its return the lowest.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +15,25 @@ from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe import passes
 from explain.tictactoe.environment import TicTacToe
 from explain.tictactoe.minimax import move_scores
-from explain.tictactoe.views import VIEWS, all_views
+from explain.tictactoe.rules import CELL_NAMES
+from explain.tictactoe.views import (
+    DRAWN,
+    POSITIONS,
+    START,
+    SYMMETRIES,
+    VIEWS,
+    WON,
+    all_views,
+    batches,
+    seat_rows,
+)
 
 NEGLIGIBLE = 1e-12
-GRID = np.arange(9).reshape(3, 3)
-SYMMETRIES = np.array([np.rot90(grid, n).ravel() for grid in (GRID, GRID.T) for n in range(4)])
-"""(8, 9): where each turn or mirror image of the board takes each cell."""
+# What the worst case's pass knows of a position: the agent's return, its chance of each result,
+# and the chance of the likeliest single way to lose.
+RETURN, WIN, DRAW, LOSS, LINE = range(5)
+TIE_DIGITS = 12
+HASTE = 1 - 1e-9  # Each turn makes a line this much less likely, so the shorter wins a tie.
 
 
 @dataclass(frozen=True)
@@ -43,8 +58,20 @@ class MistakeData:
     """Whether `played` gives up a win or a draw that no opponent could have denied."""
 
 
+class WorstCase(NamedTuple):
+    """The agent's exact rates against its worst opponent, and a game that it loses."""
+
+    win: float
+    draw: float
+    loss: float
+    line: tuple[str, ...]
+    """The cell names of the likeliest lost game, from the empty board. Empty if none is lost."""
+    side: str
+    """The agent's mark in that game, "X" or "O"."""
+
+
 class Review:
-    """The mistakes and blunders of one policy. Each is worked out when first asked for."""
+    """The mistakes, blunders and worst case of a policy, each worked out when first asked for."""
 
     def __init__(self, environment: TicTacToe) -> None:
         self._environment, self._policy = environment, environment.policy
@@ -64,6 +91,49 @@ class Review:
         # Count the ways to each position, since a product of chances can underflow to zero.
         reached = passes.play(np.sign(self._policy), at_random, settings).visits > 0
         return _ranked(reached & (chance > 0), visits * chance)
+
+    @cached_property
+    def worst_case(self) -> WorstCase:
+        """The opponent that makes the policy's return lowest, found in one backward pass.
+
+        Of replies that leave the same return, the opponent takes the one most likely to win.
+        """
+        after, settings = all_views().after, self._environment.settings
+        agent_faces, opponent_faces = np.zeros((2, POSITIONS + 2, 5))
+        agent_faces[WON] = settings.loss, 0, 0, 1, 1
+        opponent_faces[WON] = 1, 1, 0, 0, 0
+        agent_faces[DRAWN] = opponent_faces[DRAWN] = 0, 0, 1, 0, 0
+        own_move, reply = np.zeros((2, POSITIONS), dtype=np.intp)
+
+        for batch in batches(seat_rows("either")):
+            each, following = np.arange(len(batch.rows)), batch.pick(after)
+
+            options = agent_faces[following]
+            rough = options.round(TIE_DIGITS)
+            worst = np.lexsort((-options[..., LINE], -rough[..., LOSS], rough[..., RETURN]))[:, 0]
+            opponent_faces[batch.rows] = options[each, worst]
+            reply[batch.rows] = batch.moves[each, worst]
+
+            terms = batch.pick(self._policy)[..., None] * opponent_faces[following]
+            prospects = terms.sum(axis=1)
+            prospects[:, RETURN] *= settings.gamma  # As the reply that leads here will see it.
+            prospects[:, LINE] = HASTE * terms[..., LINE].max(axis=1)
+            agent_faces[batch.rows] = prospects
+            own_move[batch.rows] = batch.moves[each, terms[..., LINE].argmax(axis=1)]
+
+        starts = {"X": agent_faces[START], "O": opponent_faces[START]}
+        starts = {mark: start for mark, start in starts.items() if settings.plays(mark)}
+        ends = np.sum(list(starts.values()), axis=0)[[WIN, DRAW, LOSS]]
+        win, draw, loss = (ends / ends.sum()).tolist()
+        side = max(starts, key=lambda mark: starts[mark][LINE])
+
+        turns = (own_move, reply) if side == "X" else (reply, own_move)
+        row, line = START, list[str]()
+        while loss and row != WON:
+            move = turns[len(line) % 2][row]
+            line.append(CELL_NAMES[move])
+            row = after[row, move]
+        return WorstCase(win, draw, loss, tuple(line), side)
 
     def mistake(self, row: int) -> MistakeData | None:
         """The move that costs the most in this position and a better one. None if none costs."""
@@ -125,9 +195,8 @@ def disagreements(first: TicTacToe, second: TicTacToe) -> dict[str, float]:
     Moves that lead to mirror images of one position count as one move.
     """
     rows, gaps = first.rows, np.zeros(VIEWS)
-    cells = all_views().cells[rows]
-    # Each move goes by the lowest cell that a symmetry of this very board takes it to.
-    is_symmetric = (cells[:, SYMMETRIES] == cells[:, None]).all(axis=2)
+    # Mirror-image moves are all counted under the lowest of their cells.
+    is_symmetric = all_views().images[rows] == rows[:, None]
     lowest = np.where(is_symmetric[..., None], SYMMETRIES, 9).min(axis=1)
     excess = np.zeros((len(rows), 9))
     np.add.at(excess, (np.arange(len(rows))[:, None], lowest), (first.policy - second.policy)[rows])

@@ -6,7 +6,6 @@ probability of each move in each view.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,6 @@ from explain.tictactoe.views import (
     Batch,
     all_views,
     batches,
-    layer,
 )
 
 
@@ -53,14 +51,13 @@ def play(policy: Floats, opponent: Floats, settings: Settings) -> Games:
     agent_faces[START] = 1.0 if settings.plays("X") else 0.0
     opponent_faces[START] = 1.0 if settings.plays("O") else 0.0
     games = agent_faces[START] + opponent_faces[START]
-    for empties in range(9, 0, -1):
-        for batch in layer(np.arange(POSITIONS, dtype=np.intp), empties):
-            for chances, mover_faces, other_faces in (
-                (policy, agent_faces, opponent_faces),
-                (opponent, opponent_faces, agent_faces),
-            ):
-                flow = mover_faces[batch.rows, None] * batch.pick(chances)
-                np.add.at(other_faces, batch.pick(all_views().after).ravel(), flow.ravel())
+    for batch in reversed(list(batches(np.arange(POSITIONS, dtype=np.intp)))):
+        for chances, mover_faces, other_faces in (
+            (policy, agent_faces, opponent_faces),
+            (opponent, opponent_faces, agent_faces),
+        ):
+            flow = mover_faces[batch.rows, None] * batch.pick(chances)
+            np.add.at(other_faces, batch.pick(all_views().after).ravel(), flow.ravel())
     ends = opponent_faces[WON], opponent_faces[DRAWN] + agent_faces[DRAWN], agent_faces[WON]
     visits = agent_faces[:VIEWS] / agent_faces[:VIEWS].sum()
     return Games(visits, opponent_faces[:VIEWS] > 0, Outcomes(*(float(n / games) for n in ends)))
@@ -72,75 +69,63 @@ LARGEST_LAYER = 1372
 """The most positions that have the same number of marks."""
 
 
-class BackwardPass:
-    """Works out V(s), the agent's expected return, from the end of the game to its start.
+def backward_pass(
+    rows: Indices,
+    choose: Chooser,
+    opponent: Floats,
+    settings: Settings,
+    values: Floats,
+    symmetric: bool = False,
+) -> Iterator[Indices]:
+    """Fills in `values` with V(s), the agent's expected return, from the end of the game back.
 
-    It solves `width` agents side by side, on the first `size` views. It can be stopped and resumed,
-    and never solves a view twice.
+    After each short step it yields the rows that it has just solved. `rows` must include each of
+    the agent's later turns that is not solved already.
+
+    `values` has a row for each position or each view, and then for DRAWN and WON. It has a column
+    for each of several agents, which are solved side by side.
 
     `symmetric` says that the agents are the 512 coalitions, and that the game is played alike on
     turned and mirrored boards. Only one of each set of such boards is then solved, and is copied.
     """
+    views, size, width = all_views(), len(values) - 2, values.shape[1]
+    values[WON], values[DRAWN] = settings.loss, 0.0
+    images = views.images[:, : 8 if symmetric else 1]
+    distinct = np.fromiter(dict.fromkeys(images[rows].min(axis=1).tolist()), dtype=np.intp)
+    # For each symmetry: which coalition on a board matches each coalition on its image.
+    matching = (members(9) @ 2**SYMMETRIES.T).T.astype(np.intp, order="C")
 
-    def __init__(
-        self,
-        opponent: Floats,
-        settings: Settings,
-        size: int,
-        width: int = 1,
-        symmetric: bool = False,
-    ) -> None:
-        self._opponent, self._gamma, self._width = opponent, settings.gamma, width
-        self.values = np.empty((size + 2, width))
-        """V(s) in each view where the agent is to move. Only the `solved` rows are filled in."""
-        self.values[WON], self.values[DRAWN] = settings.loss, 0.0
-        self.solved = np.zeros(size, dtype=bool)
-        self._images = all_views().images[:, : 8 if symmetric else 1]
-        # For each symmetry: which coalition on a board matches each coalition on its image.
-        self._matching_coalitions = (members(9) @ 2**SYMMETRIES.T).T.astype(np.intp, order="C")
+    # Q(s, a) is the value of the *afterstate*: the view that the opponent faces after move a.
+    # To save memory, the afterstate in row r is kept in slot r mod `slots`. A batch needs
+    # afterstates from one layer only, and those lie in adjacent rows, so they never clash.
+    slots = LARGEST_LAYER if size == POSITIONS else size
+    afterstates = np.empty((slots + 2, width))
+    afterstates[WON], afterstates[DRAWN] = 1.0, 0.0
+    # The row that each slot holds. START stands for none, since no move leads to it.
+    held = np.append(np.full(slots, START, dtype=np.intp), [DRAWN, WON])
 
-        # Q(s, a) is the value of the *afterstate*: the view that the opponent faces after move a.
-        # To save memory, the afterstate in row r is kept in slot r mod `_slots`. A batch needs
-        # afterstates from one layer only, and those lie in adjacent rows, so they never clash.
-        self._slots = LARGEST_LAYER if size == POSITIONS else size
-        self._afterstates = np.empty((self._slots + 2, width))
-        self._afterstates[WON], self._afterstates[DRAWN] = 1.0, 0.0
-        # The row that each slot holds. START stands for none, since no move leads to it.
-        self._held = np.append(np.full(self._slots, START, dtype=np.intp), [DRAWN, WON])
+    for batch in batches(distinct, width):
+        following = batch.pick(views.after)
+        places = np.fmod(following, slots)  # Unlike %, it leaves WON and DRAWN as they are.
+        missing = np.flatnonzero(np.bincount(following[held[places] != following]))
+        for part in batches(missing, width):
+            afterstates[part.rows % slots] = _after_reply(part, opponent, settings.gamma, values)
+            held[part.rows % slots] = part.rows
+        values[batch.rows] = found = choose(batch, afterstates.take(places.T, 0).swapaxes(0, 1))
+        for turned, coalitions in zip(images[batch.rows, 1:].T, matching[1:], strict=False):
+            values[turned] = found.take(coalitions, axis=1, mode="wrap")
+        yield images[batch.rows]
 
-    def steps(self, rows: Indices, choose: Chooser) -> Iterator[Callable[[], None]]:
-        """Yields short functions that solve `rows`. Call each before you take the next.
 
-        `rows` must include every later turn of the agent that can follow from them.
-        """
-        first_images = self._images[rows[~self.solved[rows]]].min(axis=1)
-        distinct = np.fromiter(dict.fromkeys(first_images.tolist()), dtype=np.intp)
-        for batch in batches(distinct, self._width):
-            yield partial(self._solve, batch, choose)
+def _after_reply(batch: Batch, opponent: Floats, gamma: float, values: Floats) -> Floats:
+    """(n, width): the agent's expected return from views in which the opponent is to move.
 
-    def _solve(self, batch: Batch, choose: Chooser) -> None:
-        """Stores V(s) for a batch and its images. Q(s, a) is 1 if a wins, and 0 if it draws."""
-        following = batch.pick(all_views().after)
-        slots = np.fmod(following, self._slots)  # Unlike %, it leaves WON and DRAWN as they are.
-        missing = np.zeros(len(self.solved), dtype=bool)
-        missing[following[self._held[slots] != following]] = True
-        for afterstates in layer(np.flatnonzero(missing), batch.moves.shape[1] - 1, self._width):
-            self._solve_afterstates(afterstates)
-        q = self._afterstates.take(slots.T, axis=0).swapaxes(0, 1)
-        self.values[batch.rows] = values = choose(batch, q)
-        images = self._images[batch.rows].T
-        for rows, coalitions in zip(images[1:], self._matching_coalitions[1:], strict=False):
-            self.values[rows] = values.take(coalitions, axis=1, mode="wrap")
-        self.solved[images] = True
-
-    def _solve_afterstates(self, batch: Batch) -> None:
-        """Q(s, a) = Σ_b opponent(b) · (`loss` if b wins, 0 if it draws, else γ V(s after a, b))."""
-        following = batch.pick(all_views().after)
-        chances = batch.pick(self._opponent) * np.where(following < 0, 1.0, self._gamma)
-        following[chances == 0] = DRAWN  # A reply that is never made needs no fetching.
-        slots = batch.rows % self._slots
-        self._afterstates[slots] = _average(chances, self.values.take(following, axis=0))
-        self._held[slots] = batch.rows
+    A reply that wins is worth `loss` to the agent, one that draws 0, and any other γ V(s′).
+    """
+    following = batch.pick(all_views().after)
+    chances = batch.pick(opponent) * np.where(following < 0, 1.0, gamma)
+    following[chances == 0] = DRAWN  # A reply that is never made needs no fetching.
+    return _average(chances, values.take(following, axis=0))
 
 
 def action_values(
@@ -153,8 +138,7 @@ def action_values(
         table[batch.rows[:, None], batch.moves] = q[..., 0]
         return q.max(axis=1) if policy is None else _average(batch.pick(policy), q)
 
-    for step in BackwardPass(opponent, settings, VIEWS).steps(rows, choose):
-        step()
+    list(backward_pass(rows, choose, opponent, settings, np.empty((VIEWS + 2, 1))))
     return table
 
 

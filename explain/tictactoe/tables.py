@@ -5,6 +5,7 @@ Its *place* in the table is a number in base 4, with one digit for each cell: 0 
 2 empty and 3 mine. A digit is two bits, so a bitwise AND with a mask hides cells.
 """
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -18,38 +19,30 @@ DIGITS = 4 ** np.arange(8, -1, -1, dtype=np.intp)
 """The place value of each cell's digit. The first is the highest, so near rows have near places."""
 
 
-class StateSums:
-    """A table of Σ x(s′) over the views s′ that agree with a view s on the cells of a coalition.
+def state_sums(x: Floats) -> Callable[[Batch], Floats]:
+    """Makes a table of Σ x(s′) over the views s′ that agree with s on C, for x of shape (11093,).
 
-    `x` has shape (11093,).
+    It returns a function that looks up the (n, 512) sums for a batch and every coalition.
     """
-
-    def __init__(self, x: Floats) -> None:
-        self._sums = np.zeros(4**9)
-        self._sums[_places()] = x
-        _fill_hidden(self._sums, cells=9)
-
-    def __call__(self, batch: Batch) -> Floats:
-        """(n, 512): the sum for each view s of the batch, and each coalition."""
-        return self._sums.take(_partial_places(batch), mode="wrap")  # "wrap" is the fastest mode.
+    sums = np.zeros(4**9)
+    sums[_places()] = x
+    _fill_hidden(sums, cells=9)
+    return lambda batch: sums.take(_partial_places(batch), mode="wrap")  # The fastest mode.
 
 
-class MoveSums:
-    """A table of Σ x(s′, a) over the views s′ that agree with a view s on the cells of a coalition.
+def action_sums(x: Floats) -> Callable[[Batch], Floats]:
+    """Makes a table of Σ x(s′, a) over the views s′ that agree with s on C, for x of (11093, 9).
 
-    `x` has shape (11093, 9). The move a exists only where cell a is empty, so its table needs
-    digits for the other eight cells only. The nine moves' tables lie end to end in one array.
+    It returns a function that looks up the (n, k, 512) sums for a batch's k legal moves.
+
+    The move a exists only where cell a is empty, so its table needs digits for the other eight
+    cells only. The nine moves' tables lie end to end in one array.
     """
-
-    def __init__(self, x: Floats) -> None:
-        legal = np.flatnonzero(all_views().legal)
-        self._sums = np.zeros(9 * 4**8)
-        self._sums[_move_places().take(legal)] = x.take(legal)
-        _fill_hidden(self._sums, cells=8)
-
-    def __call__(self, batch: Batch) -> Floats:
-        """(n, k, 512): the sum for each view s, each of its k legal moves, and each coalition."""
-        return self._sums.take(_partial_move_places(batch), mode="wrap").swapaxes(0, 1)
+    legal = np.flatnonzero(all_views().legal)
+    sums = np.zeros(9 * 4**8)
+    sums[_move_places().take(legal)] = x.take(legal)
+    _fill_hidden(sums, cells=8)
+    return lambda batch: sums.take(_partial_move_places(batch), mode="wrap").swapaxes(0, 1)
 
 
 def _fill_hidden(sums: Floats, cells: int) -> None:

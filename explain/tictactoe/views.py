@@ -7,7 +7,7 @@ which a real game can reach. A view's number is its *row* in every array.
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,60 +28,62 @@ SYMMETRIES = np.array([np.rot90(grid, n).ravel() for grid in (GRID, GRID.T) for 
 """(8, 9): the ways to turn or mirror a board, as `cells[symmetry]`. The first changes nothing."""
 
 
-class Views(NamedTuple):
-    """Facts about every view. Row i of each array describes view i."""
-
-    cells: NDArray[np.int8]
-    """(11093, 9): +1 mine, −1 theirs, 0 empty."""
-    legal: Flags
-    """(11093, 9): the empty cells."""
-    empties: Indices
-    """(11093,): the number of empty cells."""
-    moves: Indices
-    """(11093, 9): the cells in reading order, the empty ones first."""
-    after: Indices
-    """(11093, 9): the other player's view after each legal move, or WON or DRAWN."""
-    images: Indices
-    """(11093, 8): the view that each of the SYMMETRIES turns it into."""
-    boards: tuple[str, ...]
-    """Each view written with X and O. In a view that no game reaches, X is "mine"."""
-    numbers: dict[str, int]
-    """The row of each real position."""
-
-
-@cache
-def all_views() -> Views:
-    """The arrays that describe every view. They are built on the first call, and then shared.
+class Views:
+    """Facts about every view, which `all_views` gives. Row i of each array describes view i.
 
     Positions are ordered by their number of marks, and then alphabetically.
     """
-    # Start from all 3^9 ways to fill the cells. Each one's index, or code, spells it in base 3.
-    place_values = 3 ** np.arange(8, -1, -1, dtype=np.intp)
-    cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1).T - np.int8(1)
-    has_line = (abs(cells.T[np.array(LINES)].sum(axis=1, dtype=np.int8)) == 3).any(axis=0)
-    empties = (cells == 0).sum(axis=1, dtype=np.int8).astype(np.intp)
-    lead = cells.sum(axis=1, dtype=np.int8)  # 0 when X is to move, and −1 when O is.
-    marks = np.where(lead[:, None] == -1, -cells, cells)  # +1 for X, and −1 for O.
 
-    # Keep those with a move to make. Sort the real ones first, then by marks, then by ".OX".
-    codes = np.flatnonzero(~has_line & (empties > 0))
-    unreal = (lead != 0) & (lead != -1)
-    codes = codes[
-        np.lexsort([*(-marks[codes].T % 3)[::-1], -empties[codes].astype(np.int8), unreal[codes]])
-    ]
-    row_of = np.where(has_line, WON, DRAWN).astype(np.intp)
-    row_of[codes] = np.arange(VIEWS)
+    def __init__(self) -> None:
+        # Start from all 3^9 ways to fill the cells. Each one's index, or code, spells it in base 3.
+        place_values = 3 ** np.arange(8, -1, -1, dtype=np.intp)
+        cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1).T - np.int8(1)
+        has_line = (abs(cells.T[np.array(LINES)].sum(axis=1, dtype=np.int8)) == 3).any(axis=0)
+        empties = (cells == 0).sum(axis=1, dtype=np.int8)
+        lead = cells.sum(axis=1, dtype=np.int8)  # 0 when X is to move, and −1 when O is.
+        marks = np.where(lead[:, None] == -1, -cells, cells)  # +1 for X, and −1 for O.
 
-    # A move adds its cell's place value to the code. Swapping sides counts the codes from the end.
-    legal = cells[codes] == 0
-    after = row_of[::-1][codes[:, None] + legal * place_values]
-    moves = np.argsort(~members(9), axis=1, kind="stable")[legal @ 2 ** np.arange(9)]
-    # With an axis for each cell, turning the board is a change in the order of the axes.
-    cube = row_of.reshape((3,) * 9)
-    images = np.array([cube.transpose(order).ravel()[codes] for order in SYMMETRIES.argsort()]).T
-    boards = tuple(np.array(["O", ".", "X"]).take(marks[codes] + 1).view("U9").ravel().tolist())
-    numbers = dict(zip(boards, range(POSITIONS), strict=False))
-    return Views(cells[codes], legal, empties[codes], moves, after, images, boards, numbers)
+        # Keep those with a move to make. Sort the real ones first, then by marks, then by ".OX".
+        codes = np.flatnonzero(~has_line & (empties > 0))
+        unreal = (lead != 0) & (lead != -1)
+        codes = codes[np.lexsort([*(-marks[codes].T % 3)[::-1], -empties[codes], unreal[codes]])]
+        row_of = np.where(has_line, WON, DRAWN).astype(np.intp)
+        row_of[codes] = np.arange(VIEWS)
+
+        self.cells: NDArray[np.int8] = cells[codes]
+        """(11093, 9): +1 mine, −1 theirs, 0 empty."""
+        self.legal: Flags = self.cells == 0
+        """(11093, 9): the empty cells."""
+        self.empties: Indices = empties[codes].astype(np.intp)
+        """(11093,): the number of empty cells."""
+        orders = np.argsort(~members(9), axis=1, kind="stable")
+        self.moves: Indices = orders[self.legal @ 2 ** np.arange(9)]
+        """(11093, 9): the cells in reading order, the empty ones first."""
+
+        # A move adds its cell's place value to the code. Swapping sides counts codes from the end.
+        self.after: Indices = row_of[::-1][codes[:, None] + self.legal * place_values]
+        """(11093, 9): the other player's view after each legal move, or WON or DRAWN."""
+
+        # With an axis for each cell, turning the board is a change in the order of the axes.
+        cube = row_of.reshape((3,) * 9)
+        self.images: Indices = np.array(
+            [cube.transpose(order).ravel()[codes] for order in SYMMETRIES.argsort()]
+        ).T
+        """(11093, 8): the view that each of the SYMMETRIES turns it into."""
+
+        self.boards = tuple(spelt(marks[codes]))
+        """Each view written with X and O. In a view that no game reaches, X is "mine"."""
+        self.numbers = dict(zip(self.boards, range(POSITIONS), strict=False))
+        """The row of each real position."""
+
+
+all_views = cache(Views)
+"""Gives the `Views`. They are built on the first call, and then shared."""
+
+
+def spelt(marks: NDArray[np.int8]) -> list[str]:
+    """Boards as text, from an (n, 9) array of +1 for X, −1 for O and 0 for an empty cell."""
+    return np.array(["O", ".", "X"]).take(marks + 1).view("U9").ravel().tolist()
 
 
 def is_symmetric(table: Floats) -> bool:
@@ -134,12 +136,12 @@ def later_turns(row: int) -> Indices:
 class Batch:
     """A group of n views that each have k legal moves, so that arrays of their moves are (n, k)."""
 
-    def __init__(self, rows: Indices, moves: Indices) -> None:
+    def __init__(self, rows: Indices) -> None:
         self.rows = rows
-        """(n,): the number of each view."""
-        self.moves = moves
+        """(n,): the row of each view."""
+        self.moves = all_views().moves[rows, : all_views().empties[rows[0]]]
         """(n, k): the empty cells of each view."""
-        self._entries = 9 * rows[:, None] + moves
+        self._entries = 9 * rows[:, None] + self.moves
 
     def pick(self, table: NDArray[Any]) -> NDArray[Any]:
         """(n, k): the entries of an (11093, 9) table for the legal moves of these views."""
@@ -152,27 +154,14 @@ class Batch:
         return by_cell
 
 
-def batch_of(row: int) -> Batch:
-    """A batch that holds only the view in this row."""
-    views = all_views()
-    return Batch(np.array([row], dtype=np.intp), views.moves[row : row + 1, : views.empties[row]])
-
-
-def layer(rows: Indices, empties: int, width: int = 1) -> Iterator[Batch]:
-    """Yields those of `rows` that have `empties` empty cells, in batches.
+def batches(rows: Indices, width: int = 1) -> Iterator[Batch]:
+    """Yields all of `rows` in batches, the fullest boards first.
 
     `width` is how many numbers the caller will hold for each move. Batches are small enough for
     those numbers to stay in the processor's cache.
     """
-    views = all_views()
-    rows = rows[views.empties[rows] == empties]
-    size = 2**16 // max(1, empties * width)
-    for start in range(0, len(rows), size):
-        part = rows[start : start + size]
-        yield Batch(part, views.moves[part, :empties])
-
-
-def batches(rows: Indices, width: int = 1) -> Iterator[Batch]:
-    """Yields all of `rows` in batches, the fullest boards first. `width` is as for `layer`."""
-    for empties in range(1, 10):
-        yield from layer(rows, empties, width)
+    empties = all_views().empties[rows]
+    for count in np.flatnonzero(np.bincount(empties)).tolist():
+        layer, size = rows[empties == count], 2**16 // (count * width)
+        for start in range(0, len(layer), size):
+            yield Batch(layer[start : start + size])

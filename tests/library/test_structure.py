@@ -21,7 +21,7 @@ import explain
 from explain import METHODS, Explainer, compare, positions
 from explain.sverl.methods import BY_NAME
 from explain.sverl.sums import over_agreeing
-from explain.tictactoe.tables import MoveSums, StateSums
+from explain.tictactoe.tables import action_sums, state_sums
 from explain.tictactoe.views import POSITIONS, VIEWS, all_views, batches
 
 ROOT = Path(__file__).parents[2]
@@ -96,7 +96,7 @@ def test_the_public_names_are_the_documented_ones():
 def test_the_tables_hold_the_general_sums():
     views, luck = all_views(), np.random.default_rng(0)
     x = luck.random((VIEWS, 9)) * views.legal * (luck.random((VIEWS, 1)) < 0.3)
-    by_state, by_move = StateSums(x.sum(axis=1)), MoveSums(x)
+    by_state, by_move = state_sums(x.sum(axis=1)), action_sums(x)
     for batch in batches(np.append(0, luck.choice(POSITIONS, 300))):
         general = over_agreeing(views.cells, x, batch.rows)
         legal = np.take_along_axis(general, batch.moves[..., None], axis=1)

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from explain import Explainer, as_policy, positions
 from explain.sverl.sight import Sight
 from explain.tictactoe.blind_spots import blind_to
-from explain.tictactoe.passes import BackwardPass
+from explain.tictactoe.passes import backward_pass
 from explain.tictactoe.views import (
     POSITIONS,
     SYMMETRIES,
@@ -47,15 +47,18 @@ def test_turns_alone_or_a_mirror_alone_are_not_enough():
 )
 def test_the_short_pass_equals_the_whole_one(settings):
     environment = Explainer(**settings).environment
-    sight = Sight(environment)
+    sight, opponent = Sight(environment), environment.opponent
+
+    def choose(batch, q):
+        return (sight.policy(batch) * q).sum(axis=1)
 
     def solve(symmetric, *questions):
-        solver = BackwardPass(environment.opponent, environment.settings, POSITIONS, 512, symmetric)
+        values = np.full((POSITIONS + 2, 512), np.nan)
         for rows in questions:
-            for step in solver.steps(rows, lambda batch, q: (sight.policy(batch) * q).sum(axis=1)):
-                step()
-            assert solver.solved[rows].all()
-        return solver.values
+            unsolved = rows[np.isnan(values[rows, 0])]
+            list(backward_pass(unsolved, choose, opponent, environment.settings, values, symmetric))
+            assert not np.isnan(values[rows]).any()
+        return values
 
     short = solve(True, later_turns(number_of(".....O..X")), environment.rows)
     assert_allclose(short, solve(False, environment.rows), rtol=0, atol=1e-12)

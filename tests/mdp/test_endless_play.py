@@ -60,7 +60,7 @@ def test_a_loop_with_rewards_is_refused_only_where_it_counts(waits, method):
     policy = [[1, 0, 0], [0, 0.5, 0.5]]
     explainer = corridor(waits).explainer(policy)
     assert explainer.explain(0, method).game.tolist() == [5, 5]
-    with pytest.raises(ValueError, match=r"State \(1,\) .* 'feature 0' seen.*gamma < 1"):
+    with pytest.raises(ValueError, match=r"state \(1,\): with 'feature 0' seen.*gamma < 1"):
         explainer.explain(1, method)
     discounted = corridor(waits, gamma=0.9).explainer(policy).explain(1, method)
     assert discounted.full == pytest.approx(10 * np.mean(waits))

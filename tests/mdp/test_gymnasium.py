@@ -134,6 +134,19 @@ def test_a_policy_that_loops_from_one_start_has_its_visits_counted_up_to_the_tim
     assert "visits are counted up to the time limit of 200 steps" in table.caveats[-1]
 
 
+def test_with_no_discount_a_loop_stops_only_what_depends_on_it_and_is_named():
+    mdp, stuck = taxi(1.0), (4, 4, 0, 1)
+    actions = mdp.optimal_policy().argmax(axis=1)
+    actions[mdp.features.tolist().index(list(stuck))] = 0
+    explainer = mdp.explainer(actions, estimates=np.ones(400))
+    assert explainer.explain(stuck, "shapley").for_move().move == 0
+    assert explainer.explain(stuck, "belief").full == pytest.approx(1)
+    assert explainer.explain((0, 3, 3, 1)).full == pytest.approx(10)
+    for state, method in (stuck, "sverl-local"), ((0, 3, 3, 1), "value"):
+        with pytest.raises(ValueError, match=r"policy itself.*state \(4, 4, 0, 1\).*gamma < 1"):
+            explainer.explain(state, method)
+
+
 def test_a_state_beyond_the_time_limit_is_never_met():
     mdp = lake(frozen(desc=["SFFFFF"], is_slippery=False, max_episode_steps=3))
     assert mdp.explainer([2] * 6).explain_all().met.tolist() == [True] * 3 + [False] * 3
@@ -189,4 +202,7 @@ def test_an_environment_whose_model_is_not_in_p_is_refused():
     env = frozen()
     env.unwrapped.P[4][0].pop()
     with pytest.raises(ValueError, match=r"P\[4\].*sum to 1"):
+        lake(env)
+    env.unwrapped.P[4].clear()
+    with pytest.raises(ValueError, match=r"P\[4\].*no action"):
         lake(env)

@@ -49,6 +49,6 @@ def test_a_state_that_is_never_met_is_marked():
 def test_a_blind_taxi_can_be_stuck_for_ever_or_nearly_so():
     mdp = taxi(gamma=1)
     explainer = mdp.explainer(mdp.optimal_policy())
-    with pytest.raises(ValueError, match=r"State \(3, 1, 4, 2\) cannot be explained.*gamma < 1"):
+    with pytest.raises(ValueError, match=r"cannot explain state \(3, 1, 4, 2\).*gamma < 1"):
         explainer.explain((3, 1, 4, 2), "sverl-local")
     assert -100_000 < explainer.explain((0, 3, 3, 1), "sverl-global").game.min() < -10_000

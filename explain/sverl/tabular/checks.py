@@ -1,16 +1,15 @@
-"""From a user's tables to a `Problem`, or to a ValueError that names what is wrong with them."""
+"""Checks of a user's tables. Each gives clean arrays, or a ValueError that says what is wrong."""
 
 import math
 from collections.abc import Iterable
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.refusals import discount, quoted
-from explain.sverl.tabular.problem import Problem, Transitions
+from explain.sverl.refusals import quoted
 
 MAX_STATES = 5_000
 MAX_FEATURES = 16
@@ -27,78 +26,65 @@ SUM_SLACK = 1e-6
 """How far from 1 a start or a policy may sum. It covers the rounding of 32-bit floats."""
 
 
-def problem(
-    features: ArrayLike,
-    transitions: ArrayLike | Transitions,
-    rewards: ArrayLike,
-    start: ArrayLike,
-    gamma: float,
-    legal: ArrayLike | None,
-    feature_names: Iterable[str] | None,
-    action_names: Iterable[str] | None,
-) -> Problem:
-    """Checked, read-only copies of the arguments of `MDP`."""
-    gamma = discount(gamma)
-    table = _features(features)
-    states, count = table.shape
-    paid = _numbers("rewards", rewards, S=states, A=None)
-    actions = paid.shape[1]
-    check_size(states, actions)
-    paid = paid.astype(np.float64)
-    _each("rewards", paid, abs(paid) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}")
-    allowed = _legal(legal, states, actions)
-    steps, ending = _dynamics(transitions, allowed)
-    starts = _distribution("start", _numbers("start", start, S=states))
-    paid = np.where(allowed, paid, 0)
-    for array in table, *steps, ending, paid, starts, allowed:
-        array.flags.writeable = False
-    names = _names("feature", feature_names, count), _names("action", action_names, actions)
-    return Problem(table, steps, ending, paid, starts, gamma, allowed, *names)
+class Transitions(NamedTuple):
+    """The entries of T(s, a, s′) that are not zero. If a step is listed twice, its chances add."""
+
+    state: Indices
+    action: Indices
+    next: Indices
+    chance: Floats
+
+    def where(self, kept: Flags) -> "Transitions":
+        """The entries for which `kept` is true."""
+        return Transitions(self.state[kept], self.action[kept], self.next[kept], self.chance[kept])
 
 
-def policy(mdp: Problem, table: NDArray[Any], rows: Indices) -> Floats:
+def policy(table: NDArray[Any], rows: Indices, legal: Flags) -> Floats:
     """(S, A): π(a | s), from probabilities of that shape or from one action for each state.
 
     `rows` are the numbers that the user knows the table's rows by, for an error to name.
     """
-    states, actions = mdp.legal.shape
+    states, actions = legal.shape
     if table.ndim == 1:
-        is_action = np.isin(_numbers("policy", table, S=states), range(actions))
+        is_action = np.isin(numbers("policy", table, "S", S=states), range(actions))
         _each("policy", table, is_action, f"an action from 0 to {actions - 1}", rows)
         table = np.eye(actions)[table.astype(int)]
-    _numbers("policy", table, S=states, A=actions)
-    try:
-        chances = _distribution("policy", table, rows)
-    except ValueError as error:
-        raise ValueError(
-            f"{error} If this is a table q of Q-values, explain its greedy policy with "
-            "mdp.explainer(q.argmax(axis=1), estimates=q.max(axis=1))."
-        ) from None
-    is_allowed = mdp.legal | (chances == 0)
-    _each("policy", chances, is_allowed, "0, since that action is not legal there", rows)
+    numbers("policy", table, "SA", S=states, A=actions)
+    advice = (
+        ". If this is a table q of Q-values, explain its greedy policy with "
+        "mdp.explainer(q.argmax(axis=1), estimates=q.max(axis=1))"
+    )
+    chances = distribution("policy", table, rows, advice)
+    _each(
+        "policy", chances, legal | (chances == 0), "0, since that action is not legal there", rows
+    )
     return chances
 
 
 def estimates(table: NDArray[Any], rows: Indices) -> Floats:
-    """(S,): a checked copy of an agent's own values. `rows` are the user's numbers for them."""
+    """(S,): an agent's own value of each state. `rows` are as for `policy`."""
     if table.ndim == 2:
         raise ValueError("estimates needs one number a state. For Q-values, give q.max(axis=1).")
-    values = _numbers("estimates", table, S=len(rows)).astype(np.float64)
-    _each("estimates", values, abs(values) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}", rows)
-    return values
+    return amounts("estimates", numbers("estimates", table, "S", S=len(rows)), rows)
 
 
-def check_size(states: int, actions: int) -> None:
+def amounts(name: str, given: NDArray[Any], rows: Indices | None = None) -> Floats:
+    """Rewards or values as floats, which are small enough for their sums not to overflow."""
+    floats = given.astype(np.float64)
+    _each(name, floats, abs(floats) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}", rows)
+    return floats
+
+
+def size(states: int, actions: int) -> None:
     """Refuses a problem that is too large, before anything of its size is allocated."""
-    at_most(MAX_STATES, states, "states")
     at_most(MAX_ACTIONS, actions, "actions")
     at_most(MAX_ENTRIES, states**2 * actions, "entries in transitions (S² A)")
 
 
-def at_most(limit: int, size: int, what: str, advice: str = "") -> None:
-    """Raises a ValueError that gives both numbers, if the size is over the limit."""
-    if size > limit:
-        raise ValueError(f"This MDP has {size:,} {what}. The limit is {limit:,}.{advice}")
+def at_most(limit: int, count: int, what: str, advice: str = "") -> None:
+    """Raises a ValueError that gives both numbers, if the count is over the limit."""
+    if count > limit:
+        raise ValueError(f"This MDP has {count:,} {what}. The limit is {limit:,}.{advice}")
 
 
 def as_array(name: str, given: object) -> NDArray[Any]:
@@ -109,36 +95,23 @@ def as_array(name: str, given: object) -> NDArray[Any]:
         raise ValueError(f"The rows of {name} have different lengths.") from None
 
 
-def _numbers(name: str, given: object, **shape: int | None) -> NDArray[Any]:
-    """`given` as an array, or a ValueError unless it holds numbers and has this shape.
+def numbers(name: str, given: object, axes: str, **lengths: int) -> NDArray[Any]:
+    """`given` as an array of numbers that has these axes, such as "SA". It is not a copy.
 
-    A length of None stands for any length but 0. The array is not a copy.
+    An axis that is not among `lengths` may have any length but 0.
     """
-    array = as_array(name, given)
-    wanted = f"({', '.join(shape)})" if name != "transitions" else "(S, A, S)"
-    sizes = ", ".join(f"{axis} = {size}" for axis, size in shape.items() if size and axis in "SA")
+    array, wanted = as_array(name, given), f"({', '.join(axes)})"
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} is {quoted(given)}. Use an array of numbers of shape {wanted}.")
-    fits = array.ndim == len(shape) and all(
-        has > 0 and needs in (None, has)
-        for has, needs in zip(array.shape, shape.values(), strict=True)
-    )
-    if not fits:
-        raise ValueError(f"{name} has shape {array.shape}. Use {wanted}, with {sizes}.")
+    shape = tuple(map(lengths.get, axes, array.shape))
+    if array.ndim != len(axes) or array.shape != shape or not array.size:
+        known = ", ".join(f"{axis} = {length}" for axis, length in lengths.items())
+        raise ValueError(f"{name} has shape {array.shape}. Use {wanted}, with {known}.")
     return array
 
 
-def _each(
-    name: str, array: NDArray[Any], good: Flags, wanted: str, rows: Indices | None = None
-) -> None:
-    """Refuses the first entry that is not `good`. `rows` are the user's numbers for the rows."""
-    if not good.all():
-        first, *rest = place = np.argwhere(~good)[0].tolist()
-        shown = place if rows is None else [int(rows[first]), *rest]
-        raise ValueError(f"{name}{shown} is {quoted(array.item(*place))}. Use {wanted}.")
-
-
-def _features(given: ArrayLike) -> NDArray[Any]:
+def features(given: ArrayLike) -> NDArray[Any]:
+    """(S, F): what each feature is in each state, as finite numbers or text."""
     table = as_array("features", given)
     if table.ndim != 2 or not table.size:
         raise ValueError(f"features has shape {table.shape}. Use (S, F): a row for each state.")
@@ -150,25 +123,21 @@ def _features(given: ArrayLike) -> NDArray[Any]:
     return table
 
 
-def _is_feature(item: object) -> bool:
-    return isinstance(item, str | np.bool_) or (isinstance(item, Real) and math.isfinite(item))
-
-
-def _legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
+def legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
+    """(S, A): which actions each state allows. None allows them all."""
     if given is None:
         return np.ones((states, actions), dtype=bool)
-    flags = _numbers("legal", given, S=states, A=actions)
+    flags = numbers("legal", given, "SA", S=states, A=actions)
     _each("legal", flags, (flags == 0) | (flags == 1), "True or False")
     if not (some := flags.any(axis=1)).all():
         raise ValueError(f"legal[{some.argmin()}] allows no action. List unfinished states only.")
     return flags.astype(bool)
 
 
-def _dynamics(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions, Floats]:
+def transitions(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions, Floats]:
     """The transitions of the legal actions, and the (S, A) chance that each ends the episode."""
-    states, actions = legal.shape
     if not isinstance(given, Transitions):
-        dense = _numbers("transitions", given, S=states, A=actions, next=states)
+        dense = numbers("transitions", given, "SAS", S=len(legal), A=legal.shape[1])
         at_most(MAX_NONZERO, int(np.count_nonzero(dense)), "transitions that are not zero")
         places = np.nonzero(dense)
         given = Transitions(places[0], places[1], places[2], dense[places])
@@ -189,23 +158,40 @@ def _dynamics(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions
     return Transitions(state, action, following, chance), np.where(whole | ~legal, 0, 1 - sums)
 
 
-def _distribution(name: str, given: NDArray[Any], rows: Indices | None = None) -> Floats:
-    """Probabilities that sum to 1 along the last axis. `rows` number those of a table."""
+def distribution(
+    name: str, given: NDArray[Any], rows: Indices | None = None, advice: str = ""
+) -> Floats:
+    """Probabilities that sum to 1 along the last axis. An error's message ends with `advice`."""
     chances = given.astype(np.float64)
     is_chance = (chances >= 0) & (chances <= 1 + SUM_SLACK)
-    _each(name, chances, is_chance, "a probability from 0 to 1", rows)
+    _each(name, chances, is_chance, f"a probability from 0 to 1{advice}", rows)
     sums = chances.sum(axis=-1, keepdims=True)
     if (wrong := abs(sums - 1) > SUM_SLACK).any():
         row = "" if rows is None else f"[{rows[wrong.argmax()]}]"
-        raise ValueError(f"{name}{row} sums to {sums[wrong][0]:.9g}. It must sum to 1.")
+        raise ValueError(f"{name}{row} sums to {sums[wrong][0]:.9g}. It must sum to 1{advice}.")
     return chances / sums
 
 
-def _names(kind: str, given: Iterable[str] | None, count: int) -> tuple[str, ...]:
+def names(kind: str, given: Iterable[str] | None, count: int) -> tuple[str, ...]:
+    """A different name for each of `count` features or actions. For None, they are numbered."""
     if given is None:
         return tuple(f"{kind} {number}" for number in range(count))
-    listed = isinstance(given, Iterable) and not isinstance(given, str | set | frozenset)
-    names = tuple(map(str, given)) if listed else ()
-    if len(names) != count or len(set(names)) != count:
+    is_list = isinstance(given, Iterable) and not isinstance(given, str | set | frozenset)
+    found = tuple(map(str, given)) if is_list else ()
+    if len(found) != count or len(set(found)) != count:
         raise ValueError(f"{kind}_names is {quoted(given)}. Use a list of {count} different names.")
-    return names
+    return found
+
+
+def _each(
+    name: str, array: NDArray[Any], good: Flags, wanted: str, rows: Indices | None = None
+) -> None:
+    """Refuses the first entry that is not `good`. `rows` are the user's numbers for the rows."""
+    if not good.all():
+        first, *rest = place = np.argwhere(~good)[0].tolist()
+        shown = place if rows is None else [int(rows[first]), *rest]
+        raise ValueError(f"{name}{shown} is {quoted(array.item(*place))}. Use {wanted}.")
+
+
+def _is_feature(item: object) -> bool:
+    return isinstance(item, str | np.bool_) or (isinstance(item, Real) and math.isfinite(item))

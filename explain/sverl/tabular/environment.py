@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.arrays import Flags, Floats, Indices, ranks
 from explain.sverl.methods import Method
 from explain.sverl.refusals import quoted
 from explain.sverl.sight import Sight
 from explain.sverl.sums import over_agreeing
-from explain.sverl.tabular import chains
-from explain.sverl.tabular.checks import at_most
-from explain.sverl.tabular.layers import LayeredChain
-from explain.sverl.tabular.problem import Problem
+from explain.sverl.tabular import chains, checks
+from explain.sverl.tabular.problem import Problem, distances
 
 MAX_GLOBAL_WORK = 2**40
 """The limit on 2^F S³, since each coalition has a chain of its own to solve."""
@@ -35,13 +33,14 @@ class TabularEnvironment:
         self.mdp, self.policy, self.estimates = mdp, policy, estimates
         self.rows, self.even_weights = np.arange(len(policy)), np.ones(len(policy))
         self.coalitions: int = 2 ** mdp.features.shape[1]
-        self._codes = np.column_stack([_numbered(column.tolist()) for column in mdp.features.T])
-        self._chain = LayeredChain(mdp, policy)
+        self._codes = np.column_stack([ranks(column) for column in mdp.features.T])
+        self._chain = chains.LayeredChain(mdp, policy)
         self._excursions = np.full((*policy.shape, chains.TOTALS), np.nan)
         self._returns: Floats | None = None
 
-        steps_away = chains.distances(mdp.links(policy > 0), mdp.start > 0)
+        steps_away = distances(mdp.links(policy > 0), mdp.start > 0)
         self._trapped = np.flatnonzero(np.isfinite(steps_away) & ~mdp.can_end(policy > 0))
+        """The states that the policy can reach, and from which it never ends the episode."""
         self.may_never_end = len(self._trapped) > 0
         self._time_limit = mdp.time_limit if self.may_never_end else None
         self.met = steps_away < (self._time_limit or np.inf)
@@ -55,9 +54,9 @@ class TabularEnvironment:
     def game(self, method: Method, states: Indices) -> Floats:
         """A method's v(C) for these states, all finite, or a ValueError if play may never end.
 
-        Within this class a return that does not exist is ∞, which is refused here if v(C) rests on
-        it. NaN comes only of 0 × ∞, a state that has no weight, and 0 / 0, a loop without rewards.
-        Both are worth 0.
+        Within this class, a return that does not exist is ∞. It is refused here if v(C) depends on
+        it. NaN has two causes, and both are worth 0: a state with no weight gives 0 × ∞, and a loop
+        without rewards gives 0 / 0.
         """
         with np.errstate(invalid="ignore"):
             game = method.game(self._sight, states)
@@ -85,7 +84,7 @@ class TabularEnvironment:
             if self._time_limit:
                 counts = self._visits_within(self._time_limit)
             else:
-                counts = LayeredChain(mdp, self.policy, layers).visits()
+                counts = chains.LayeredChain(mdp, self.policy, layers).visits()
             total = counts.sum()
         if not np.isfinite(total):
             state = mdp.describe(self._trapped[0] if self.may_never_end else self.met.argmax())
@@ -128,13 +127,17 @@ class TabularEnvironment:
             count, actions = self.policy.shape
             advice = " The other methods have no such limit."
             work, size = self.coalitions * count**3, self.coalitions * count * actions
-            at_most(MAX_GLOBAL_WORK, work, "steps of work for global SVERL-P (2^F S³)", advice)
-            at_most(MAX_GLOBAL_CHANCES, size, "chances for global SVERL-P (2^F S A)", advice)
+            checks.at_most(
+                MAX_GLOBAL_WORK, work, "steps of work for global SVERL-P (2^F S³)", advice
+            )
+            checks.at_most(MAX_GLOBAL_CHANCES, size, "chances for global SVERL-P (2^F S A)", advice)
             partial = np.empty((self.coalitions, count, actions))
             for batch in self.batches(self.rows):
                 partial[:, batch] = policies(batch).transpose(2, 0, 1)
             parts = _parts(partial, BATCH // (count * max(map(len, self.mdp.layers))))
-            self._returns = np.concatenate([LayeredChain(self.mdp, p).returns() for p in parts]).T
+            self._returns = np.concatenate(
+                [chains.LayeredChain(self.mdp, p).returns() for p in parts]
+            ).T
         return self._returns[states]
 
     @cached_property
@@ -143,7 +146,7 @@ class TabularEnvironment:
 
     def _visits_within(self, steps: int) -> Floats:
         """(S,): the expected visits to each state in the first `steps` steps of an episode."""
-        at_most(MAX_TIME_LIMIT, steps, "steps in its time limit", " Use a lower time limit.")
+        checks.at_most(MAX_TIME_LIMIT, steps, "steps in its time limit", " Use a lower time limit.")
         state, action, following, chance = self.mdp.nonzero
         chance, counts = chance * self.policy[state, action], self.mdp.start
         for _ in range(steps - 1):
@@ -155,19 +158,21 @@ class TabularEnvironment:
         if endless.any():
             state, *_, coalition = np.argwhere(endless)[0]
             seen = [
-                quoted(n) for bit, n in enumerate(self.mdp.feature_names) if coalition >> bit & 1
+                quoted(name)
+                for bit, name in enumerate(self.mdp.feature_names)
+                if coalition >> bit & 1
             ]
-            raise ValueError(
-                f"State {self.mdp.describe(states[state])} cannot be explained: with "
-                f"{', '.join(seen) or 'no feature'} seen, "
-                "play may never end, and its rewards add up for ever. Use gamma < 1."
+            message = (
+                f"This method cannot explain state {self.mdp.describe(states[state])}: with "
+                f"{', '.join(seen) or 'no feature'} seen, play may never end, and its rewards add "
+                "up for ever."
             )
-
-
-def _numbered(values: list[Any]) -> list[int]:
-    """The values, with each distinct one replaced by an integer."""
-    numbers: dict[Any, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values]
+            if self.may_never_end:
+                message += (
+                    " The policy itself, with every feature seen, never ends its episode from "
+                    f"state {self.mdp.describe(self._trapped[0])}."
+                )
+            raise ValueError(f"{message} Give the MDP a gamma < 1, such as 0.99.")
 
 
 def _parts(items: Any, size: int) -> Iterator[Any]:

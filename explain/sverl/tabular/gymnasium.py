@@ -1,17 +1,12 @@
 """The tables of a Gymnasium environment that lists its model in `P`, as the toy-text ones do."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.sverl.tabular.checks import MAX_STATES, SUM_SLACK, check_size
-from explain.sverl.tabular.problem import Transitions
-
-Outcome = tuple[float, int, float, bool]
-"""Its chance, the next observation, the reward, and whether the episode has terminated."""
+from explain.sverl.tabular import checks
 
 HARMLESS = (
     "TimeLimit",
@@ -44,7 +39,7 @@ def unwrap(env: Any) -> tuple[Any, int | None]:
     return inner, min(limits, default=None)
 
 
-def read(env: Any, features: Callable[[int], Any]) -> tuple[list[int], dict[str, Any]]:
+def read(env: Any, features: Callable[[int], Any]) -> tuple[Any, dict[str, Any]]:
     """The observations of the unfinished states that play can reach, and the arguments of `MDP`.
 
     A terminated outcome pays its reward and leads nowhere, whatever next state it names.
@@ -69,25 +64,20 @@ def read(env: Any, features: Callable[[int], Any]) -> tuple[list[int], dict[str,
     start = np.asarray(env.initial_state_distrib, dtype=np.float64)
     if start.ndim != 1 or not start.any():
         raise ValueError(f"initial_state_distrib is {quoted(start)}. It must sum to 1.")
-    model = _reached(env.P, np.flatnonzero(start).tolist())
-    observations = sorted(model)
-    rows = {observation: row for row, observation in enumerate(observations)}
-    shape = len(rows), 1 + max(max(actions, default=0) for actions in model.values())
-    check_size(*shape)
-
+    outcomes = _reached(env.P, np.flatnonzero(start).tolist())
+    observation, action, chance, following, reward, terminated = map(
+        np.array, zip(*outcomes, strict=True)
+    )
+    observations, row = np.unique(observation, return_inverse=True)
+    shape = len(observations), int(action.max()) + 1
+    checks.size(*shape)
     rewards, legal = np.zeros(shape), np.zeros(shape, dtype=bool)
-    steps: dict[tuple[int, int, int], float] = defaultdict(float)
-    for observation, row in rows.items():
-        for action, outcomes in model[observation].items():
-            legal[row, action] = True
-            rewards[row, action] = sum(chance * reward for chance, _, reward, _ in outcomes)
-            for chance, following, _, terminated in outcomes:
-                if not terminated:
-                    steps[row, action, rows[following]] += chance
-    places = np.array(list(steps), dtype=np.intp).reshape(-1, 3).T
+    np.add.at(rewards, (row, action), chance * reward)
+    legal[row, action] = True
+    steps = checks.Transitions(row, action, np.searchsorted(observations, following), chance)
     return observations, {
-        "features": [_as_tuple(features(observation)) for observation in observations],
-        "transitions": Transitions(places[0], places[1], places[2], np.array([*steps.values()])),
+        "features": [_as_tuple(features(each)) for each in observations.tolist()],
+        "transitions": steps.where(~terminated),
         "rewards": rewards,
         "start": start[observations],
         "legal": legal,
@@ -95,44 +85,50 @@ def read(env: Any, features: Callable[[int], Any]) -> tuple[list[int], dict[str,
 
 
 def _is_gymnasiums(kind: type) -> bool:
+    """Whether the class is one of Gymnasium's own, and not a user's of the same name."""
     return kind.__module__.split(".")[0] in ("gymnasium", "gym")
 
 
-def _reached(table: Any, waiting: list[int]) -> dict[int, dict[int, list[Outcome]]]:
-    """The part of P that play from the `waiting` observations can reach."""
-    model: dict[int, dict[int, list[Outcome]]] = {}
+def _reached(table: Any, waiting: list[int]) -> list[tuple[Any, ...]]:
+    """The `_outcomes` of each state of the table P that play can reach from those `waiting`."""
+    reached, outcomes = set[int](), []
     while waiting:
-        if (observation := waiting.pop()) in model:
+        if (observation := waiting.pop()) in reached:
             continue
-        if len(model) == MAX_STATES:
+        reached.add(observation)
+        if len(reached) > checks.MAX_STATES:
             raise ValueError(
                 f"Play can reach more of this environment's {len(table):,} states than the limit "
-                f"of {MAX_STATES:,}."
+                f"of {checks.MAX_STATES:,}."
             )
         try:
-            actions = table[observation]
-            listed = actions.items() if isinstance(actions, dict) else enumerate(actions)
-            model[observation] = {int(action): _outcomes(given) for action, given in listed}
+            found = list(_outcomes(observation, table[observation]))
         except (LookupError, TypeError, ValueError) as error:
             raise ValueError(
                 f"P[{observation}] must give each action a list of (probability, next state, "
                 f"reward, terminated). {type(error).__name__}: {error}"
             ) from None
-        for outcomes in model[observation].values():
-            waiting += [following for _, following, _, terminated in outcomes if not terminated]
-    return model
+        outcomes += found
+        waiting += [following for _, _, _, following, _, terminated in found if not terminated]
+    return outcomes
 
 
-def _outcomes(given: Any) -> list[Outcome]:
-    """One action's outcomes that can happen, with their chances scaled to a sum of exactly 1."""
-    total = sum(float(chance) for chance, *_ in given)
-    if not abs(total - 1) <= SUM_SLACK or any(chance < 0 for chance, *_ in given):
-        raise ValueError(f"the probabilities must be from 0 to 1 and sum to 1: {quoted(given)}")
-    return [
-        (float(chance) / total, int(following), float(reward), bool(terminated))
-        for chance, following, reward, terminated in given
-        if chance
-    ]
+def _outcomes(observation: int, actions: Any) -> Iterator[tuple[Any, ...]]:
+    """All that can happen in one state: (observation, action, chance, next, reward, terminated).
+
+    The chances of each action are scaled to a sum of exactly 1.
+    """
+    if not len(actions):
+        raise ValueError("it has no action, though no step into it is marked as terminated")
+    for action, given in actions.items() if isinstance(actions, dict) else enumerate(actions):
+        total = sum(float(chance) for chance, *_ in given)
+        if not abs(total - 1) <= checks.SUM_SLACK or any(chance < 0 for chance, *_ in given):
+            raise ValueError(f"the probabilities must be from 0 to 1 and sum to 1: {quoted(given)}")
+        yield from (
+            (observation, int(action), float(chance) / total, int(to), float(reward), bool(ends))
+            for chance, to, reward, ends in given
+            if chance
+        )
 
 
 def _as_tuple(features: Any) -> tuple[Any, ...]:

@@ -1,10 +1,11 @@
 """An optimal policy, by policy iteration with exact evaluation."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.tabular.chains import ENDLESS, REWARD, STAKES
-from explain.sverl.tabular.layers import LayeredChain
+from explain.sverl.tabular.chains import ENDLESS, REWARD, STAKES, LayeredChain
 from explain.sverl.tabular.problem import Problem
 
 TIE = 1e-9
@@ -23,7 +24,7 @@ def optimal_policy(mdp: Problem) -> Floats:
     best = _best_actions(mdp)
     if (best.sum(axis=1) > 1).any():
         # Among the best actions, solve a second problem in which each step costs 1.
-        ending = _sure_to_end(mdp, best)
+        ending = _safe_actions(mdp, best, mdp.can_end)
         can_end = ending.any(axis=1, keepdims=True)
         costs = np.where(ending, -1.0, 0.0)
         timed = mdp.changed(legal=np.where(can_end, ending, best), rewards=costs, gamma=1.0)
@@ -31,9 +32,12 @@ def optimal_policy(mdp: Problem) -> Floats:
     return best / best.sum(axis=1, keepdims=True)
 
 
-def _sure_to_end(mdp: Problem, actions: Flags) -> Flags:
-    """(S, A): those of the `actions` after which they can still end the episode for certain."""
-    while (risky := actions & (mdp.expected(~mdp.can_end(actions)) > 0)).any():
+def _safe_actions(mdp: Problem, actions: Flags, good_states: Callable[[Flags], Flags]) -> Flags:
+    """(S, A): the `actions`, without those that can lead out of the good states.
+
+    Which states are good depends on the actions that are left, so this repeats until none goes.
+    """
+    while (risky := actions & (mdp.expected(~good_states(actions)) > 0)).any():
         actions = actions & ~risky
     return actions
 
@@ -86,10 +90,8 @@ def _first_choice(mdp: Problem) -> Indices:
     """
     if mdp.gamma < 1:
         return mdp.legal.argmax(axis=1)
-    idle = mdp.legal & (mdp.rewards == 0)
-    while (risky := idle & (mdp.expected(~idle.any(axis=1)) > 0)).any():
-        idle &= ~risky
-    choice, settled = idle.argmax(axis=1), idle.any(axis=1)
+    idle = _safe_actions(mdp, mdp.legal & (mdp.rewards == 0), lambda left: left.sum(axis=1) > 0)
+    choice, settled = idle.argmax(axis=1), idle.sum(axis=1) > 0
     while not settled.all():
         nearer = np.where(mdp.legal, mdp.ending + mdp.expected(settled), 0)
         new = nearer.any(axis=1) & ~settled

@@ -1,15 +1,16 @@
-"""The tables of an MDP, and the Markov chain that a policy makes of them."""
+"""The tables of an MDP, and which of its states lead to which."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.refusals import quoted
-from explain.sverl.tabular.chains import ENDS, TOTALS, distances
+from explain.sverl.refusals import discount, quoted
+from explain.sverl.tabular import checks
 
 MIN_LAYER = 48
 """Layers are merged up to about this many states, since numpy is slow on many tiny arrays."""
@@ -19,45 +20,65 @@ MAX_LAYER_SHARE = 1 / 3
 """So is one in which a single layer would hold this share of the states."""
 
 
-class Transitions(NamedTuple):
-    """The entries of T(s, a, s′) that are not zero, each listed once. Few are, in most MDPs."""
-
-    state: Indices
-    action: Indices
-    next: Indices
-    chance: Floats
-
-    def where(self, kept: Flags) -> "Transitions":
-        """The entries for which `kept` is true."""
-        return Transitions(self.state[kept], self.action[kept], self.next[kept], self.chance[kept])
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
-    """S unfinished states with F features and A actions. `checks` builds it from a user's input."""
+    """Checked copies of the tables that `MDP` describes: S states, F features and A actions."""
 
-    features: NDArray[Any]
-    """(S, F): numbers, or text."""
-    nonzero: Transitions
-    ending: Floats
-    """(S, A): the chance that the episode ends, which is what a row of T lacks of 1."""
-    rewards: Floats
-    """(S, A): the expected reward."""
-    start: Floats
-    """(S,): the chance that an episode starts in each state."""
-    gamma: float
-    legal: Flags
-    """(S, A): which actions each state allows."""
-    feature_names: tuple[str, ...]
-    action_names: tuple[str, ...]
     time_limit: int | None = None
     """The step at which Gymnasium cuts an episode short, if it does. Returns leave this out."""
+
+    def __init__(
+        self,
+        features: ArrayLike,
+        transitions: ArrayLike | checks.Transitions,
+        rewards: ArrayLike,
+        start: ArrayLike,
+        gamma: float = 1.0,
+        legal: ArrayLike | None = None,
+        feature_names: Iterable[str] | None = None,
+        action_names: Iterable[str] | None = None,
+    ) -> None:
+        self.gamma = discount(gamma)
+        self.features = checks.features(features)
+        states, feature_count = self.features.shape
+        paid = checks.numbers("rewards", rewards, "SA", S=states)
+        checks.size(*paid.shape)
+        self.legal = checks.legal(legal, *paid.shape)
+        self.rewards = np.where(self.legal, checks.amounts("rewards", paid), 0)
+        self.nonzero, self.ending = checks.transitions(transitions, self.legal)
+        """The entries of T that are not zero, and the (S, A) chance that the episode ends."""
+        self.start = checks.distribution("start", checks.numbers("start", start, "S", S=states))
+        self.feature_names = checks.names("feature", feature_names, feature_count)
+        self.action_names = checks.names("action", action_names, paid.shape[1])
+        self.observations = np.arange(states)
+        """(S,): Gymnasium's number for each state. In any other MDP, the row number."""
+        self._observation_count = states
+        for array in (
+            self.features,
+            *self.nonzero,
+            self.ending,
+            self.rewards,
+            self.start,
+            self.legal,
+        ):
+            array.flags.writeable = False
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Each attribute is set only once, since explainers keep what they have solved."""
+        if name in vars(self):
+            raise AttributeError(f"An MDP cannot be changed. Make a new one with another {name}.")
+        super().__setattr__(name, value)
+
+    def changed(self, **attributes: Any) -> Self:
+        """A copy with some attributes replaced. They are not checked."""
+        other = copy(self)
+        vars(other).update(attributes)
+        return other
 
     @property
     def transitions(self) -> Floats:
         """(S, A, S): T(s, a, s′), built anew on each use."""
         dense = np.zeros((*self.legal.shape, len(self.legal)))
-        dense[self.nonzero[:3]] = self.nonzero.chance
+        np.add.at(dense, self.nonzero[:3], self.nonzero.chance)
         return dense
 
     def describe(self, row: int | np.intp) -> str:
@@ -102,43 +123,11 @@ class Problem:
         layers = [rows[group == number] for number in np.unique(group)]
         return layers if max(map(len, layers)) < MAX_LAYER_SHARE * len(rows) else [rows]
 
-    def chain(self, policy: Floats, rows: Indices, columns: Indices) -> Floats:
-        """(..., n, m + 4): the steps of each (..., S, A) policy from n states to m states.
 
-        The last four columns hold the totals of one step, as the module `chains` describes.
-        """
-        row, action, column, chance = self._between(rows, columns)
-        chances, width = policy[..., rows, :], len(columns) + TOTALS
-        chain = np.zeros((*chances.shape[:-1], width))
-        for one in np.ndindex(policy.shape[:-2]):
-            np.add.at(chain[one].ravel(), row * width + column, chance * chances[one][row, action])
-        chain[..., ENDS:] = np.einsum("...sa,sat->...st", chances, self._one_step(rows))
-        return chain
-
-    def action_rows(self, rows: Indices, columns: Indices) -> Floats:
-        """(n, A, m + 4): the row that each state would have in a `chain` if it took one action."""
-        row, action, column, chance = self._between(rows, columns)
-        steps = np.zeros((len(rows), self.legal.shape[1], len(columns) + TOTALS))
-        steps[row, action, column], steps[..., ENDS:] = chance, self._one_step(rows)
-        return steps
-
-    def _between(self, rows: Indices, columns: Indices) -> Transitions:
-        """The discounted transitions from some states to others, numbered by place in each list."""
-        row, column = np.full((2, len(self.legal)), -1)
-        row[rows], column[columns] = np.arange(len(rows)), np.arange(len(columns))
-        found = self.nonzero.where(
-            (row[self.nonzero.state] >= 0) & (column[self.nonzero.next] >= 0)
-        )
-        discounted = self.gamma * found.chance
-        return Transitions(row[found.state], found.action, column[found.next], discounted)
-
-    def _one_step(self, rows: Indices) -> Floats:
-        """(n, A, 4): ENDS, ENDLESS, STAKES and REWARD for a single step."""
-        ends, rewards = 1 - self.gamma + self.gamma * self.ending[rows], self.rewards[rows]
-        return np.stack([ends, np.zeros_like(ends), abs(rewards), rewards], axis=-1)
-
-    def changed(self, **fields: Any) -> "Problem":
-        """A copy with other rewards, fewer legal actions or another discount."""
-        other = object.__new__(Problem)
-        vars(other).update(vars(self) | fields, layers=self.layers)
-        return other
+def distances(links: Flags, start: Flags) -> Floats:
+    """(n,): the fewest (n, n) `links` from `start` to each state, or ∞ if none lead there."""
+    found, new, steps = np.full(len(start), np.inf), start, 0
+    while new.any():
+        found[new] = steps
+        new, steps = links[new].any(axis=0) & np.isinf(found), steps + 1
+    return found
