@@ -1,4 +1,7 @@
-"""The explainer of Tic-Tac-Toe: it takes a policy and its settings, and gives explanations."""
+"""The explainer of Tic-Tac-Toe: it takes a policy and its settings, and gives explanations.
+
+A `Comparison` holds two explainers whose explanations differ only where the agents do.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,7 +20,7 @@ from explain.sverl.sight import Sight
 from explain.tictactoe import passes, rules, views
 from explain.tictactoe.agents import PolicyLike, as_policy
 from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe, faced
-from explain.tictactoe.mistakes import MistakeData, Review, WorstCase
+from explain.tictactoe.mistakes import MistakeData, Review, WorstCase, disagreements
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings, shared_seat
 
@@ -47,7 +50,7 @@ class Explainer(BaseExplainer):
         *,
         beside: PolicyLike | None = None,
     ) -> None:
-        self.policy, self.opponent, *others = as_policies(
+        self.policy, self.opponent, *others = _as_policies(
             policy, opponent, *([] if beside is None else [beside])
         )
         self.beside = others[0] if others else None
@@ -184,6 +187,7 @@ class Explainer(BaseExplainer):
         return {"states": views.positions(self.settings.seat), "features": cells}
 
     def _prepare(self, method: Method, row: int | None) -> Iterator[None]:
+        """Makes a method's tables, and then solves the returns that it needs, if any."""
         environment, sight = self.environment, self._sight
         if method.name not in self._has_tables:
             if not method.needs_returns:
@@ -199,6 +203,7 @@ class Explainer(BaseExplainer):
             yield from environment.solve_returns(sight.policy, row)
 
     def _row(self, board: str) -> int:
+        """The row of a board, or a ValueError unless it is a turn that the agent can have."""
         row = views.number_of(board)
         board = views.all_views().boards[row]
         if not self.settings.plays(mark := rules.to_move(board)):
@@ -209,7 +214,69 @@ class Explainer(BaseExplainer):
         return row
 
 
-def as_policies(*sources: PolicyLike) -> list[Policy]:
+class Comparison:
+    """Two explainers that average over hidden cells with the same weights. `compare` makes one."""
+
+    def __init__(self, first: Explainer, second: Explainer) -> None:
+        self.first, self.second = first, second
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.first!r}, {self.second!r})"
+
+    def explain(self, board: str, method: str = DEFAULT_METHOD) -> tuple[Explanation, Explanation]:
+        """Both agents' explanations of one position."""
+        return self.first.explain(board, method), self.second.explain(board, method)
+
+    def difference(self, board: str | None, method: str = DEFAULT_METHOD) -> Explanation:
+        """The first agent's explanation minus the second's.
+
+        "shapley" is subtracted move by move. With None for the board, it is the difference of their
+        `overall`, whatever the method.
+        """
+        if board is None:
+            first, second = self.first.overall(), self.second.overall()
+        else:
+            first, second = self.explain(board, method)
+        return Explanation.of(
+            (first.game - second.game).T,
+            method=first.method,
+            settings=first.settings,
+            feature_names=first.feature_names,
+            action_names=first.action_names,
+            state=first.state,
+            met=first.met or second.met,
+            caveats=tuple(dict.fromkeys(first.caveats + second.caveats)),
+            difference_of=(first, second),
+        )
+
+    def disagreements(self) -> list[tuple[str, float]]:
+        """(board, weight) wherever the agents play differently, heaviest first.
+
+        The weight is w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)|. Moves that are mirror images of each
+        other on the board, such as the four corners of the empty one, count as one move.
+        """
+        return list(self._disagreements.items())
+
+    @cached_property
+    def _disagreements(self) -> dict[str, float]:
+        return disagreements(self.first.environment, self.second.environment)
+
+
+def compare(
+    first: PolicyLike, second: PolicyLike, opponent: PolicyLike = "minimax", **settings: Any
+) -> Comparison:
+    """Sets two agents side by side. It takes the settings of `Explainer`, by name.
+
+    With hidden="on-policy", both weigh a position by the mean of their visits: w = (p₁ + p₂) / 2.
+    """
+    first, second, opponent = _as_policies(first, second, opponent)
+    return Comparison(
+        Explainer(first, opponent, **settings, beside=second),
+        Explainer(second, opponent, **settings, beside=first),
+    )
+
+
+def _as_policies(*sources: PolicyLike) -> list[Policy]:
     """`as_policy` of each source. A function given twice becomes one policy, and is asked once."""
     policies: list[Policy] = []
     for source in sources:
@@ -221,10 +288,12 @@ def as_policies(*sources: PolicyLike) -> list[Policy]:
 
 
 def _coalition(seen: int) -> int:
+    """A user's number for the cells that are seen, or a ValueError if it is out of range."""
     if not isinstance(seen, int | np.integer) or not 0 <= seen < COALITIONS:
         raise ValueError(f"seen is {quoted(seen)}. Use 0 to 511, with bit i set for cell i.")
     return int(seen)
 
 
 def _worded(data: MistakeData | None) -> Mistake | None:
+    """The same mistake, in the class that prints as a sentence."""
     return None if data is None else Mistake(**vars(data))

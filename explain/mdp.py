@@ -1,7 +1,6 @@
 """The explainer of any small MDP: it takes tables and a policy, and gives explanations."""
 
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -32,7 +31,7 @@ class MDP(Problem):
     """S unfinished states, with F discrete features and A actions. Bad input raises ValueError.
 
     features: (S, F), numbers or text.
-    transitions: (S, A, S). What a row lacks of 1 is the chance that the episode ends.
+    transitions: (S, A, S). If a row sums to less than 1, the rest is the chance of ending.
     rewards: (S, A), the expected reward.
     start: (S,), the chance that an episode starts in each state.
     gamma: the discount for each step.
@@ -88,11 +87,11 @@ class MDP(Problem):
         return MDPExplainer(self, chances, one_of("hidden", hidden, HIDDEN), own)
 
     def _by_row(self, name: str, given: ArrayLike) -> tuple[Any, Indices]:
-        """A user's table with a row for each state, and where in the table each of those was."""
+        """A user's table cut down to a row for each state, and the user's number for each row."""
         table, states = checks.as_array(name, given), len(self.observations)
         if table.shape[:1] == (self._observation_count,):
             return table[self.observations], self.observations
-        if table.ndim and len(table) != states < self._observation_count:
+        if table.ndim and len(table) != states and states < self._observation_count:
             raise ValueError(
                 f"{name} has shape {table.shape}. Give it a row for each of the "
                 f"{self._observation_count:,} observations, or for each of the {states:,} states."
@@ -134,9 +133,9 @@ class MDPExplainer(BaseExplainer):
         return Explanation.of(game, state=state, row=row, met=bool(met), **labels)
 
     def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
-        env = self.environment
-        for rows in env.batches(env.rows[env.met] if only_met else env.rows):
-            yield rows, env.game(method, rows)
+        states = np.flatnonzero(self.environment.met) if only_met else self.environment.rows
+        for rows in self.environment.batches(states):
+            yield rows, self.environment.game(method, rows)
 
     def _labels(self, method: Method, is_overall: bool = False) -> dict[str, Any]:
         mdp, caveats = self.mdp, []
@@ -187,10 +186,9 @@ class MDPExplainer(BaseExplainer):
         return rows[0]
 
 
-def _is_integer(value: object) -> bool:
-    """Whether it is a whole number. A `predict` call gives one as an array with no axes."""
-    value = value.item() if isinstance(value, np.ndarray) and not value.ndim else value
-    return isinstance(value, Integral) and not isinstance(value, bool)
+def _is_integer(value: Any) -> bool:
+    """Whether it is one integer: Python's, numpy's, or an array of them that has no axes."""
+    return np.ndim(value) == 0 and np.asarray(value).dtype.kind in "iu"
 
 
 def _directions(mdp: MDP) -> Floats | None:

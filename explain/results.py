@@ -1,6 +1,6 @@
 """What explainers return, for boards and MDPs alike: numbers that can print and plot themselves."""
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from explain.report import display, verdicts, words
 from explain.report.names import printable
@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Explanation(Solution):
+class Printed:
+    """Lets a result print itself, and show itself in a notebook."""
+
+    def __repr__(self: Any) -> str:
+        return printable(display.as_text(self.one_game()))
+
+    def _repr_html_(self: Any) -> str:
+        return display.as_html(self.one_game())
+
+
+class Explanation(Printed, Solution):
     """What each feature contributes in one state, or overall. `Solution` describes the arrays."""
 
     @property
@@ -53,14 +63,8 @@ class Explanation(Solution):
         draw = plots.board if words.is_tictactoe(self.settings) else plots.bars
         return draw(self.for_move(), ax, limit)
 
-    def __repr__(self) -> str:
-        return printable(display.as_text(self.for_move()))
 
-    def _repr_html_(self) -> str:
-        return display.as_html(self.for_move())
-
-
-class Table(Solutions):
+class Table(Printed, Solutions):
     """An `Explanation`'s numbers for every state, with a row for each."""
 
     @property
@@ -74,16 +78,10 @@ class Table(Solutions):
         Two features that make a grid get a map each. Otherwise each feature gets a row of dots,
         one for each state. `limit` fixes the scale at ±`limit`.
         """
-        from explain.report import table_plots
+        from explain.report import plots
 
-        draw = table_plots.spread if self.arrows is None else table_plots.maps
+        draw = plots.spread if self.arrows is None else plots.maps
         return draw(self.one_game(), limit)
-
-    def __repr__(self) -> str:
-        return printable(display.table_as_text(self.one_game()))
-
-    def _repr_html_(self) -> str:
-        return display.table_as_html(self.one_game())
 
 
 class Mistake(MistakeData):

@@ -12,38 +12,39 @@ TABLE_ENDS = 12
 """A long table shows this many of its first rows, and as many of its last."""
 
 
-def as_text(result: Solution, notes: Sequence[str] | None = None, colour: bool = False) -> str:
-    """The question, the values and the sentence.
+def as_text(
+    result: Solution | Solutions, notes: Sequence[str] | None = None, colour: bool = False
+) -> str:
+    """The question, the values, and then what they mean.
 
     `notes` replace the result's caveats. `colour` paints a board's cells with ANSI escapes.
     """
-    if words.is_tictactoe(result.settings):
+    if isinstance(result, Solutions):
+        body = _aligned(_table_rows(result))
+    elif words.is_tictactoe(result.settings):
         body = _board_as_text(result, colour)
     else:
-        pairs = zip(words.feature_labels(result), words.figures(result), strict=True)
-        body = [f"  {line}" for line in _aligned(list(pairs))]
-    return _text_page(words.question(result), body, _prose(result, notes))
+        names = [f"  {name}" for name in words.feature_labels(result)]
+        body = _aligned(list(zip(names, words.figures(result), strict=True)))
+    prose = map(wrapped, _prose(result, notes))
+    return "\n".join([wrapped(words.question(result)), "", *map(str.rstrip, body), "", *prose])
 
 
-def as_html(result: Solution) -> str:
-    """The question, a coloured board or a bar for each feature, and the sentence."""
-    rows = _board_as_html(result) if words.is_tictactoe(result.settings) else _bars_as_html(result)
-    return _html_page(words.question(result), rows, _prose(result, None))
-
-
-def table_as_text(table: Solutions) -> str:
-    """The question, and a line of numbers for each state. A long table loses its middle."""
-    return _text_page(words.question(table), _aligned(_cells(table)), _table_prose(table))
-
-
-def table_as_html(table: Solutions) -> str:
-    """The question, and a row of numbers for each state. A long table loses its middle."""
-    header, *body = _cells(table)
-    rows = ["".join(f"<th>{_escaped(text)}</th>" for text in header)]
-    for state, *texts in body:
-        cells = (f"<td>{_escaped(text)}</td>" for text in texts)
-        rows.append(f'<th style="font-family:monospace">{_escaped(state)}</th>{"".join(cells)}')
-    return _html_page(words.question(table), rows, _table_prose(table))
+def as_html(result: Solution | Solutions) -> str:
+    """The question, the values as a table, a coloured board or bars, and then what they mean."""
+    if isinstance(result, Solutions):
+        header, *body = (map(_escaped, texts) for texts in _table_rows(result))
+        rows = ["".join(f"<th>{text}</th>" for text in header)] + [
+            f'<th style="font-family:monospace">{state}</th><td>{"</td><td>".join(texts)}</td>'
+            for state, *texts in body
+        ]
+    else:
+        rows = (
+            _board_as_html(result) if words.is_tictactoe(result.settings) else _bars_as_html(result)
+        )
+    table = "".join(f"<tr>{row}</tr>" for row in rows)
+    prose = "".join(f"<p>{_escaped(text)}</p>" for text in _prose(result, None))
+    return f"<div><b>{_escaped(words.question(result))}</b><table>{table}</table>{prose}</div>"
 
 
 def wrapped(text: str, width: int = TEXT_WIDTH) -> str:
@@ -57,6 +58,7 @@ def wrapped(text: str, width: int = TEXT_WIDTH) -> str:
 
 
 def _board_as_text(result: Solution, colour: bool) -> list[str]:
+    """Three lines of marks and figures, and a line with the letters of the columns."""
     texts, strengths = words.figures(result), result.values / scale_of(result.values)
     width, cells = max(len("+0.00"), *map(len, texts)), []
     for mark, text, strength in zip(result.state or " " * 9, texts, strengths, strict=True):
@@ -67,6 +69,7 @@ def _board_as_text(result: Solution, colour: bool) -> list[str]:
 
 
 def _board_as_html(result: Solution) -> list[str]:
+    """Three rows of coloured cells, each with its name, its mark and its figure."""
     style = "width:5.5em;height:5.5em;text-align:center;color:white;border:2px solid #ffd8ba"
     marks, strengths = result.state or "." * 9, result.values / scale_of(result.values)
     cells = [
@@ -94,8 +97,8 @@ def _bars_as_html(result: Solution) -> list[str]:
     ]
 
 
-def _cells(table: Solutions) -> list[list[str]]:
-    """The texts of a table: its header, then a row for each state that is shown."""
+def _table_rows(table: Solutions) -> list[list[str]]:
+    """The texts of a table: its header, then a row for each state. A long one loses its middle."""
     nouns, values = words.vocabulary(table.settings), words.significant(table)
     written, count = words.formatter(table), len(values)
     move = [] if table.move is None else [nouns["move"]]
@@ -118,27 +121,13 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], rest)]) for row in rows]
 
 
-def _prose(result: Solution, notes: Sequence[str] | None) -> list[str]:
-    return [
-        words.sentence(result),
-        *(words.caveats(result) if notes is None else notes),
-        f"{words.units(result)} {words.rounding(result)}".rstrip(),
-        words.setup_of(result),
-    ]
-
-
-def _table_prose(table: Solutions) -> list[str]:
-    return [words.size_of(table), *table.caveats, words.units(table), words.setup_of(table)]
-
-
-def _text_page(title: str, body: list[str], prose: list[str]) -> str:
-    return "\n".join([wrapped(title), "", *map(str.rstrip, body), "", *map(wrapped, prose)])
-
-
-def _html_page(title: str, rows: list[str], prose: list[str]) -> str:
-    table = "".join(f"<tr>{row}</tr>" for row in rows)
-    paragraphs = "".join(f"<p>{_escaped(text)}</p>" for text in prose)
-    return f"<div><b>{_escaped(title)}</b><table>{table}</table>{paragraphs}</div>"
+def _prose(result: Solution | Solutions, notes: Sequence[str] | None) -> list[str]:
+    """The paragraphs under the values: a summary, the caveats, the units and the settings."""
+    notes = words.caveats(result) if notes is None else notes
+    if isinstance(result, Solutions):
+        return [words.size_of(result), *notes, words.units(result), words.setup_of(result)]
+    units = f"{words.units(result)} {words.rounding(result)}".rstrip()
+    return [words.sentence(result), *notes, units, words.setup_of(result)]
 
 
 def _escaped(text: str) -> str:

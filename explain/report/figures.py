@@ -42,12 +42,6 @@ def signed(value: float, decimals: int = 2) -> str:
     return f"+{text}" if value > 0 else f"−{text}" if value < 0 else text
 
 
-def adds_up(values: Floats, baseline: float, full: float, decimals: int = 2) -> bool:
-    """Whether baseline + Σ values = full still holds for the figures as they are shown."""
-    gap = sum(shown(value, decimals) for value in (baseline, *values)) - shown(full, decimals)
-    return not round(gap, NOISE_DIGITS)
-
-
 def percent(chance: float, decimals: int = 0) -> str:
     """A chance as a percentage. It is 0% only if impossible, and 100% only if certain.
 

@@ -65,13 +65,15 @@ def distinct_labels(names: Sequence[str], limit: int = MAX_FULL_LABEL) -> list[s
     return labels
 
 
-def label_among(name: str, settings: Settings, full: bool = False) -> str:
-    """The `label` or `full_label` of one of the policies in `settings`, unlike the others'."""
-    others = [other for other in dict.fromkeys(settings.policies) if other != name]
-    if not full and label(name) not in map(label, others):
-        return label(name)
-    names = sorted([name, *others])
-    return distinct_labels(names)[names.index(name)]
+def players(settings: Settings, full: bool = False) -> list[str]:
+    """The labels of the policy and its opponent, told apart from each other and from `beside`.
+
+    Each is a short `label`, unless `full` is set or another agent has the same one.
+    """
+    names = sorted({settings.policy, settings.opponent, vars(settings)["beside"]} - {None})
+    short, long = list(map(label, names)), distinct_labels(names)
+    places = names.index(settings.policy), names.index(settings.opponent)
+    return [long[n] if full or short.count(short[n]) > 1 else short[n] for n in places]
 
 
 def cell_phrase(board: str | None, cell: int) -> str:

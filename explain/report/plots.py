@@ -1,26 +1,22 @@
-"""An explanation as a light figure for papers, drawn in shapes and text with no bitmap.
+"""Results as light figures for papers, drawn in shapes and text with no bitmap.
 
-Each function takes a result with one game, as `for_move` gives. The question is the axes' title
-and the caption is their x label, so that matplotlib's own calls can replace either.
+Each function takes a result with one game for each state, as `one_game` gives. `limit` fixes the
+scale at ±`limit`. Sizes of figures are in inches, and sizes of text are in points.
 """
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from explain.report import display, words
 from explain.report.colours import NEGATIVE, POSITIVE, scale_of
-from explain.sverl.arrays import Floats
-from explain.sverl.refusals import quoted
-from explain.sverl.solution import Result, Solution
+from explain.sverl.arrays import ranks
+from explain.sverl.refusals import number, quoted
+from explain.sverl.solution import Result, Solution, Solutions
 
 try:
-    import matplotlib as mpl
+    from matplotlib import cm, colors, patches, pyplot
     from matplotlib.axes import Axes
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
-    from matplotlib.patches import Circle, FancyBboxPatch
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "plot() needs matplotlib, from the `plot` extra. Run: pip install matplotlib",
@@ -29,115 +25,157 @@ except ModuleNotFoundError as error:
 
 INK, GREY, PAPER = "#221a23", "#655c66", "#f3f0f2"
 LOW, HIGH = (f"#{bytes(colour).hex()}" for colour in (NEGATIVE, POSITIVE))
-COLOURS = LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
-SHADES = LinearSegmentedColormap.from_list("feature", ["#2c5fb3", "#b4acb5", "#d9700f"], N=255)
+COLOURS = colors.LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
+SHADES = colors.LinearSegmentedColormap.from_list(
+    "feature", ["#2c5fb3", "#b4acb5", "#d9700f"], N=255
+)
 """The colours for what a feature is. They differ from COLOURS, for what seeing it is worth."""
-WHITE_INK_BELOW, WHITE_INK_ABOVE = -0.93, 0.72
-"""The shares of the scale past which white is easier to read than INK."""
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Users' names stay text, whatever dollar signs and backslashes they hold."""
 SMALL = 0.75
 """The size of the caption and the ticks, as a share of the title's."""
 LETTER_WIDTH = 0.54
 """The width of an average letter, as a share of the font's size."""
+FAINT = 0.25
+"""The opacity of an arrow or a dot in a state that the agent never meets."""
+MAX_TICKS = 12
 
 
 def board(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
-    """Draws the nine cells, each coloured by its value, on a scale from −`limit` to `limit`."""
-    scale, texts = checked_limit(limit) or scale_of(result.values), words.figures(result)
+    """Draws the nine cells, each coloured by its value. The move that is explained is outlined."""
+    scale = _checked(limit) or scale_of(result.values)
     ax = _axes(ax, 3.9, 4.2 + 0.2 * len(words.caveats(result)))
     side = 0.8 * min(_points(ax))
-    size, digits = _type_size(side / 16), side / (12 + words.decimals(result))
-    for cell, (value, text) in enumerate(zip(result.values, texts, strict=True)):
-        x, y, share = cell % 3, 2 - cell // 3, float(np.clip(value / scale, -1, 1))
-        ink = ink_on(share)
-        _tile(ax, x, y, 0.05, facecolor=COLOURS((share + 1) / 2), edgecolor="none")
-        if cell == result.move:
-            _tile(ax, x, y, 0.08, facecolor="none", edgecolor=INK, linewidth=side / 150)
-        if result.state is not None:
-            _mark(ax, result.state[cell], x, y + 0.13, ink, side / 70)
-        below = 0 if result.state is None else 0.27
-        ax.text(x, y - below, text, ha="center", va="center_baseline", color=ink, size=digits)
+    size, digit_size = _font_size(side / 16), side / (12 + words.decimals(result))
+    for cell, text in enumerate(words.figures(result)):
+        x, y, share = cell % 3, 2 - cell // 3, result.values[cell] / scale
+        tile = patches.FancyBboxPatch((x - 0.42, y - 0.42), 0.84, 0.84, "round,pad=0.05")
+        edge, ink = INK if cell == result.move else "none", _ink_on(share)
+        tile.set(fc=COLOURS((share + 1) / 2), ec=edge, lw=side / 80, clip_on=False)
+        ax.add_patch(tile)
+        if result.state and result.state[cell] != ".":
+            marker = result.state[cell].lower()  # matplotlib's cross is "x", and its ring is "o".
+            ax.plot(x, y + 0.13, marker, ms=side / 8.5, mew=side / 70, mec=ink, mfc="none")
+        height = y - 0.27 if result.state else y
+        ax.text(x, height, text, ha="center", va="center_baseline", color=ink, size=digit_size)
     ax.set(xlim=(-0.5, 2.5), ylim=(-0.5, 2.5), aspect="equal")
     ax.set_xticks(range(3), list("abc"))
     ax.set_yticks(range(3), list("123"))
-    ax.tick_params(length=0, labelcolor=GREY, labelsize=SMALL * size)
-    ax.spines[:].set_visible(False)
-    colour_bar(ax, result, scale, SMALL * size, side)
-    return _titled(ax, result, size, 1.25 * side)
+    _frameless(ax, size)
+    _colour_bar(ax, result, scale, size, side)
+    return _titled(ax, result, _both_ends(result), size, 1.25 * side)
 
 
 def bars(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
-    """Draws a bar for each feature, in their own order, on an axis from −`limit` to `limit`."""
+    """Draws a row for each feature: its name, its bar, and then its figure."""
     values, names = words.significant(result), words.feature_labels(result)
-    scale, texts, letters = checked_limit(limit), words.figures(result), max(map(len, names))
+    limit, letters = _checked(limit), max(map(len, names))
     height = 1.45 + 0.32 * len(names) + 0.15 * len(words.caveats(result))
-    ax = _axes(ax, 4.3 + 0.075 * letters, height)
-    size = _type_size(_points(ax)[0] / 24)
-    width = _points(ax)[0] - 0.6 * LETTER_WIDTH * size * letters
-    room = min(0.3, (max(map(len, texts)) + 2) * 0.6 * size / max(width, 1))
-    low, high = _range_for(values, room) if scale is None else (-scale, scale)
-    rows = range(len(names))
-    ax.barh(rows, values, height=0.62, color=[HIGH if value > 0 else LOW for value in values])
-    for row, value, text in zip(rows, values, texts, strict=True):
-        # A figure with no room past the end of its bar goes inside it.
-        inside = min(value - low if value < 0 else np.inf, high - value) < 0.9 * room * (high - low)
-        rightwards = (value >= 0) != inside
+    ax = _axes(ax, 4.8 + 0.075 * letters, height)
+    size = _font_size(_points(ax)[0] / 24)
+    for row, (value, text) in enumerate(zip(values, words.figures(result), strict=True)):
+        ax.barh(row, value, height=0.62, color=HIGH if value > 0 else LOW)
         ax.annotate(
-            text,
-            (np.clip(value, low, high), row),
-            (4 if rightwards else -4, 0),
-            textcoords="offset points",
-            ha="left" if rightwards else "right",
-            va="center_baseline",
-            color="white" if inside else INK,
-            size=0.9 * size,
-            annotation_clip=False,
+            text, (1.04, row), xycoords=ax.get_yaxis_transform(), va="center", size=size, color=INK
         )
-        if not low <= value <= high:
+        if limit and abs(value) > limit:
             tip = ">" if value > 0 else "<"
-            ax.plot(np.clip(value, low, high), row, tip, color=INK, markersize=4, clip_on=False)
-    feature_axes(ax, names, (low, high), size)
-    return _titled(ax, result, size, width)
+            ax.plot(np.sign(value) * limit, row, tip, color=INK, markersize=4, clip_on=False)
+    _feature_rows(ax, names, limit, size)
+    width = _points(ax)[0] - 0.6 * LETTER_WIDTH * size * letters
+    return _titled(ax, result, _both_ends(result), size, width)
 
 
-def feature_axes(ax: Axes, names: list[str], ends: tuple[float, float], size: float) -> None:
-    """Styles axes that have a row for each feature, the first on top, and the values across."""
-    ax.axvline(0, color=GREY, linewidth=0.8)
-    ax.set(xlim=ends, ylim=(len(names) - 0.4, -0.6))
-    ax.set_yticks(range(len(names)), names, **LITERAL)
-    ax.locator_params(axis="x", nbins=5)
-    ax.tick_params(axis="y", length=0, pad=8, labelcolor=INK, labelsize=size)
-    ax.tick_params(axis="x", color=GREY, labelcolor=GREY, labelsize=SMALL * size)
-    ax.xaxis.get_offset_text().set_fontsize(SMALL * size)
-    ax.spines[["left", "top", "right"]].set_visible(False)
-    ax.spines["bottom"].set_color(GREY)
+def spread(table: Solutions, limit: float | None) -> list[Axes]:
+    """Draws a row of dots for each feature, one for each state, coloured by what the feature is.
+
+    The feature with the largest mean size of value is on top, as in the summary plot of `shap`.
+    """
+    values, limit = words.significant(table), _checked(limit)
+    order = np.argsort(-abs(values).mean(axis=0).round(12), kind="stable")
+    ax = _axes(None, 6.4, 1.1 + max(1.5, 0.42 * len(order)) + 0.15 * len(table.caveats))
+    size, dot = _font_size(), np.clip(2000 / len(values), 4, 24)
+    jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(values))
+    drawn = np.argsort(table.met, kind="stable")  # The states that the agent meets go on top.
+    for row, feature in enumerate(order):
+        x = values[drawn, feature].clip(-limit, limit) if limit else values[drawn, feature]
+        shades = ranks(table.features[drawn, feature])
+        dots = ax.scatter(x, row + jitter[drawn], dot, shades / max(shades.max(), 1), cmap=SHADES)
+        dots.set(clim=(0, 1), alpha=np.where(table.met[drawn], 1, FAINT), lw=0, clip_on=False)
+    _feature_rows(ax, [words.as_word(table.feature_names[each]) for each in order], limit, size)
+    is_board = words.is_tictactoe(table.settings)
+    ends = ["theirs", "empty", "its own"] if is_board else ["lowest", "", "highest"]
+    _key(ax, SHADES, 1, ends, size)
+    legend = "A dot for each {state}, coloured by what the {feature} is there. Faint: never met."
+    return [_titled(ax, table, words.filled(legend, table), size, _points(ax)[0])]
 
 
-def ink_on(share: float) -> str:
-    """The colour for text on the colour of a value, which is this share of the scale."""
-    return INK if WHITE_INK_BELOW < share < WHITE_INK_ABOVE else "white"
+def maps(table: Solutions, limit: float | None) -> list[Axes]:
+    """Draws a map for each of two features, on one colour scale, with the policy's arrows.
+
+    The first feature runs down and the second across, as rows and columns do. If they are named x
+    and y, then x runs across and y runs up.
+    """
+    assert table.arrows is not None
+    values, names = words.significant(table), [words.as_word(n) for n in table.feature_names]
+    scale, size = _checked(limit) or float(abs(values).max()) or 1.0, _font_size()
+    y_is_up = sorted(name.lower() for name in names) == ["x", "y"]
+    across = 0 if y_is_up and names[0].lower() == "x" else 1
+    x_ticks, x = np.unique(table.features[:, across], return_inverse=True)
+    y_ticks, y = np.unique(table.features[:, 1 - across], return_inverse=True)
+
+    square = min(0.6, 3.4 / len(x_ticks), 3.4 / len(y_ticks))
+    width, height = max(5.5, 2 * square * len(x_ticks) + 2), square * len(y_ticks)
+    legend = "Arrows: the policy, faint in states that it never meets. Gaps: walls and ends."
+    title, caption = _title_and_caption(table, legend, 68 * width / size)
+    text_height = 1.4 + 0.17 * (title + caption).count("\n")
+    figure, axes = pyplot.subplots(1, 2, figsize=(width, height + text_height), layout="compressed")
+    figure.suptitle(title, size=size, color=INK, **LITERAL)
+    figure.supxlabel(caption, size=SMALL * size, color=GREY, linespacing=1.4, **LITERAL)
+
+    # A likelier action has a longer arrow. A state's only arrow is centred on its square.
+    state, action = np.nonzero(table.arrows.any(axis=2))
+    ways = table.arrows[state, action][:, [across, 1 - across]]
+    chances = np.hypot(*ways.T)[:, None]
+    arrows = 0.55 * ways / np.sqrt(chances)
+    tails = np.column_stack([x, y])[state] - np.where(chances > 0.99, arrows / 2, 0)
+    for ax, name, shares in zip(axes, names, values.T / scale, strict=True):
+        grid = np.full((len(y_ticks), len(x_ticks)), np.nan)
+        grid[y, x] = shares
+        edges = (np.arange(count + 1) - 0.5 for count in grid.shape[::-1])
+        ax.pcolormesh(*edges, grid, cmap=COLOURS, vmin=-1, vmax=1, ec="white", lw=2 * square)
+        inks = [(_ink_on(shares[s]), 1 if table.met[s] else FAINT) for s in state]
+        ax.quiver(
+            *tails.T,
+            *arrows.T,
+            color=inks,
+            angles="xy",
+            scale=1,
+            units="xy",
+            width=0.05,
+            headwidth=4,
+            minlength=0,
+        )
+        for axis, ticks, feature in (ax.xaxis, x_ticks, across), (ax.yaxis, y_ticks, 1 - across):
+            places = range(0, len(ticks), 1 + (len(ticks) - 1) // MAX_TICKS)
+            axis.set_ticks(places, [words.as_word(ticks[place].item()) for place in places])
+            axis.set_label_text(names[feature], size=SMALL * size, color=GREY, **LITERAL)
+        ax.yaxis.set_inverted(not y_is_up)
+        ax.set_title(f"Seeing {name}", size=0.9 * size, color=INK, **LITERAL)
+        ax.set_aspect("equal")
+        _frameless(ax, size)
+    _colour_bar(axes[-1], table, scale, size, 72 * (height + 0.6))
+    return list(axes)
 
 
-def _range_for(values: Floats, room: float) -> tuple[float, float]:
-    """The ends of an axis that leaves the share `room` of itself for figures, where bars end."""
-    low, high = min(values.min(), 0), max(values.max(), 0)
-    spare = (high - low) * room / (1 - (2 * room if low < 0 else room))
-    return (low - spare if low < 0 else 0, high + spare) if spare else (-1, 1)
-
-
-def checked_limit(limit: object) -> float | None:
+def _checked(limit: object) -> float | None:
     """A user's `limit` as a float, or None, or a ValueError unless it is a number above 0."""
-    if limit is not None and not (isinstance(limit, Real) and 0 < float(limit) < np.inf):
-        raise ValueError(f"limit is {quoted(limit)}. Use a number above 0, or None.")
-    return None if limit is None else float(limit)
+    return None if limit is None else number("limit", limit, lambda x: 0 < x < np.inf, "above 0")
 
 
 def _axes(ax: Axes | None, width: float, height: float) -> Axes:
-    """The caller's axes, or those of a new figure of this size in inches."""
+    """The caller's axes, or those of a new figure of this size."""
     if ax is None:
-        from matplotlib import pyplot  # Drawing on the caller's own axes needs no backend.
-
         ax = pyplot.subplots(figsize=(width, height), layout="compressed")[1]
     if not isinstance(ax, Axes):
         raise ValueError(f"ax is {quoted(ax)}. Use one matplotlib Axes, or None.")
@@ -147,86 +185,114 @@ def _axes(ax: Axes | None, width: float, height: float) -> Axes:
 
 
 def _points(ax: Axes) -> tuple[float, float]:
-    """The width and height of the axes."""
+    """The width and height of the axes, in points."""
     return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
 
 
-def _type_size(fits: float) -> float:
-    """The style's font size, or a smaller one for a small panel."""
-    return min(mpl.rcParams["font.size"], max(fits, 6))
+def _font_size(fits: float = np.inf) -> float:
+    """The font size of the user's style, or the size that `fits` a small panel."""
+    return min(pyplot.rcParams["font.size"], max(fits, 6))
 
 
-def _tile(ax: Axes, x: float, y: float, margin: float, **style: Any) -> None:
-    corner, rounded = (x - 0.42, y - 0.42), f"round,pad={margin}"
-    ax.add_patch(FancyBboxPatch(corner, 0.84, 0.84, rounded, clip_on=False, **style))
+def _ink_on(share: float) -> str:
+    """The colour that is easiest to read on that of a value, which is this share of the scale."""
+    return INK if -0.93 < share < 0.72 else "white"
 
 
-def _mark(ax: Axes, mark: str, x: float, y: float, ink: str, width: float) -> None:
-    if mark == "O":
-        ax.add_patch(Circle((x, y), 0.18, fill=False, edgecolor=ink, linewidth=width))
-    if mark == "X":
-        across = np.array([-0.16, 0.16])
-        for slope in 1, -1:
-            ax.plot(x + across, y + slope * across, color=ink, lw=width, solid_capstyle="round")
+def _frameless(ax: Axes, size: float) -> None:
+    """Removes the frame and the tick marks, and makes the ticks' labels small and grey."""
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0, labelcolor=GREY, labelsize=SMALL * size)
 
 
-def key(ax: Axes, colours: Colormap, labels: list[str], size: float, **style: Any) -> Axes:
-    """Draws a strip of colours beside the axes, with labels for its bottom, middle and top.
+def _feature_rows(ax: Axes, names: list[str], limit: float | None, size: float) -> None:
+    """Styles axes that have a row for each feature, the first on top, and the values across."""
+    _frameless(ax, size)
+    ax.spines["bottom"].set(visible=True, color=GREY)
+    ax.axvline(0, color=GREY, linewidth=0.8)
+    ax.set(xlim=(-limit, limit) if limit else ax.get_xlim(), ylim=(len(names) - 0.4, -0.6))
+    ax.set_yticks(range(len(names)), names, color=INK, size=size, **LITERAL)
+    ax.locator_params(axis="x", nbins=5)
+    ax.tick_params(axis="x", length=3, color=GREY)
 
-    The strip runs from −1 to 1, unless `style` has a `norm`. It returns the strip's own axes.
+
+def _key(
+    ax: Axes,
+    colours: colors.Colormap,
+    scale: float,
+    labels: list[str],
+    size: float,
+    extend: str = "neither",
+) -> Axes:
+    """Draws a strip of colours from −`scale` to `scale` beside the axes, and returns its own axes.
+
+    The `labels` are for its bottom, middle and top. `extend` says which ends are arrowheads.
     """
-    inset, norm = ax.inset_axes((1.05, 0.01, 0.04, 0.98)), style.pop("norm", Normalize(-1, 1))
-    bar = ax.figure.colorbar(ScalarMappable(norm, colours), cax=inset, **style)
+    inset = ax.inset_axes((1.05, 0.01, 0.04, 0.98))
+    strip = cm.ScalarMappable(colors.Normalize(-scale, scale), colours)
+    bar = ax.figure.colorbar(strip, cax=inset, extend=extend)
     bar.solids.set(rasterized=False, edgecolor="face")  # type: ignore[union-attr]  # No seams in a PDF.
-    bar.set_ticks([norm.vmin, 0, norm.vmax], labels=labels, **LITERAL)
-    inset.spines[:].set_visible(False)
-    inset.tick_params(length=0, labelcolor=GREY, labelsize=size)
+    bar.set_ticks([-scale, 0, scale], labels=labels, **LITERAL)
+    _frameless(inset, size)
     return inset
 
 
-def colour_bar(ax: Axes, result: Result, scale: float, size: float, side: float) -> None:
-    """Draws the scale beside axes that are `side` points high. It is pointed if values pass it."""
+def _colour_bar(ax: Axes, result: Result, scale: float, size: float, side: float) -> None:
+    """Draws the scale beside axes that are `side` points high. An end that is passed is pointed."""
     (lowers, raises), end = words.legend(result), f"{float(f'{scale:.2g}'):g}"
     below, above = result.values.min() < -scale, result.values.max() > scale
-    extend = "both" if below and above else "min" if below else "max" if above else "neither"
-    norm = Normalize(-scale, scale)
-    inset = key(ax, COLOURS, [f"−{end}", "0", f"+{end}"], size, norm=norm, extend=extend)
-    if max(len(lowers), len(raises)) * LETTER_WIDTH * size < 0.48 * side:
-        place: dict[str, Any] = {"transform": inset.transAxes, "ha": "left", "va": "center"}
-        for height, text in (0.26, lowers), (0.74, raises):
-            inset.text(1.5, height, text, rotation=90, color=GREY, size=0.9 * size, **place)
-
-
-def _titled(ax: Axes, result: Solution, size: float, width: float) -> Axes:
-    """Adds the question and the caption, both wrapped to a width in points."""
-    nouns = words.vocabulary(result.settings)
-    blind, full = (words.amount(result, worth) for worth in (result.baseline, result.full))
-    ends = f"No {nouns['feature']} seen: {blind}. All seen: {full}."
-    caption = wrapped(
-        [ends, *words.caveats(result), words.setup_of(result)], width / (SMALL * size)
+    extend = {(True, True): "both", (True, False): "min", (False, True): "max"}.get(
+        (below, above), "neither"
     )
-    title = wrapped([words.question(result)], width / size)
+    inset = _key(ax, COLOURS, scale, [f"−{end}", "0", f"+{end}"], size, extend)
+    if max(len(lowers), len(raises)) * LETTER_WIDTH * SMALL * size < 0.48 * side:
+        for height, text in (0.26, lowers), (0.74, raises):
+            inset.text(
+                1.5,
+                height,
+                text,
+                transform=inset.transAxes,
+                va="center",
+                rotation=90,
+                color=GREY,
+                size=0.9 * SMALL * size,
+            )
+
+
+def _both_ends(result: Solution) -> str:
+    """The first line of a caption: v(C) with no feature seen, and with all."""
+    blind, full = (words.amount(result, worth) for worth in (result.baseline, result.full))
+    return words.filled(
+        "No {feature} seen: {blind}. All seen: {full}.", result, blind=blind, full=full
+    )
+
+
+def _titled(ax: Axes, result: Result, first_line: str, size: float, width: float) -> Axes:
+    """Adds the question as the title and the caption as the x label, wrapped to `width` points.
+
+    If the figure has no layout engine, the axes then shrink until all their text is on the page.
+    """
+    title, caption = _title_and_caption(result, first_line, width / size)
     ax.set_title(title, size=size, color=INK, pad=8, **LITERAL)
     ax.set_xlabel(caption, size=SMALL * size, color=GREY, labelpad=6, linespacing=1.4, **LITERAL)
-    _keep_on_page(ax)
+    if ax.figure.figure.get_layout_engine() is None and (drawn := ax.get_tightbbox()):
+        page, box = ax.figure.bbox, ax.get_position(original=True)
+        overflow = np.subtract([page.min, drawn.max], [drawn.min, page.max]) / page.size + 0.015
+        before, after = np.clip(overflow, 0, np.outer([0.65, 0.25], box.size))  # Some must remain.
+        ax.set_position((*(box.min + before), *(box.size - before - after)))
+        ax.set_in_layout(True)  # So that a later tight_layout() still places it.
     return ax
 
 
-def _keep_on_page(ax: Axes) -> None:
-    """Shrinks the axes to fit a caption or a long name, if the figure has no layout engine."""
-    if ax.figure.figure.get_layout_engine() is None and (drawn := ax.get_tightbbox()):
-        page, box = ax.figure.bbox, ax.get_position(original=True)
-        overflow = np.subtract(page.min, drawn.min) / page.size + 0.015
-        left, bottom = np.clip(overflow, 0, np.divide(box.size, 2))
-        ax.set_position((box.x0 + left, box.y0 + bottom, box.width - left, box.height - bottom))
-        ax.set_in_layout(True)  # So that a later tight_layout() still places it.
+def _title_and_caption(result: Result, first_line: str, ems: float) -> tuple[str, str]:
+    """The question and the caption, for a width of `ems` times the title's font size."""
+    caption = [first_line, *words.caveats(result), words.setup_of(result)]
+    return _wrapped(words.question(result), ems), "\n".join(
+        _wrapped(text, ems / SMALL) for text in caption
+    )
 
 
-def wrapped(texts: list[str], ems: float) -> str:
-    """The texts one under another, each in the fewest lines that fit, and those of even length."""
-    widest, lines = max(12, int(ems / LETTER_WIDTH)), []
-    for text in texts:
-        breaks = display.wrapped(text, widest).count("\n")
-        tries = (display.wrapped(text, width) for width in range(12, widest + 1))
-        lines.append(next(each for each in tries if each.count("\n") <= breaks))
-    return "\n".join(lines)
+def _wrapped(text: str, ems: float) -> str:
+    """The text in the fewest lines that fit, made as even in length as they can be."""
+    widths = range(12, max(12, int(ems / LETTER_WIDTH)) + 1)
+    return min((display.wrapped(text, width) for width in widths), key=lambda t: t.count("\n"))

@@ -1,7 +1,7 @@
 """What is said of an agent as a whole: how it was read, its record, and where it goes wrong."""
 
 from explain.report.figures import percent, signed
-from explain.report.names import counted, label_among
+from explain.report.names import counted, players
 from explain.tictactoe.environment import TicTacToe
 from explain.tictactoe.minimax import RESULTS, evaluation
 from explain.tictactoe.mistakes import NEGLIGIBLE, MistakeData, WorstCase
@@ -40,7 +40,7 @@ def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
     """A sentence with the policy's win, draw and loss rates, against its opponent or at worst."""
     win, draw, loss = (percent(share, decimals=1) for share in outcomes[:3])
     worst = isinstance(outcomes, WorstCase)
-    policy, opponent = (label_among(name, settings, full=True) for name in settings.policies[:2])
+    policy, opponent = players(settings, full=True)
     against = "in the worst case" if worst else f"against {opponent}"
     if worst and settings.loss > -1:  # Then the opponent may give up wins to deny it draws or wins.
         against += f" for its score, in which a loss is worth {settings.loss:g}"
@@ -49,7 +49,7 @@ def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
 
 def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
     """A sentence on how many positions have a mistake, and how many have a blunder."""
-    opponent = label_among(settings.opponent, settings)
+    _, opponent = players(settings)
     if not mistakes and not blunders:
         return (
             f"No mistakes: no other move would score more against {opponent}, "

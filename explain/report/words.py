@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explain.report import names
-from explain.report.figures import adds_up, decimals_for, settled, shown, signed
+from explain.report.figures import decimals_for, settled, shown, signed
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME, RETURN
 from explain.sverl.solution import Result, Solution, Solutions
@@ -100,8 +100,9 @@ def amount(result: Solution, worth: float) -> str:
 
 def rounding(result: Solution) -> str:
     """A warning if the figures as shown do not add up, and otherwise an empty string."""
-    exact = adds_up(result.values, result.baseline, result.full, decimals(result))
-    return "" if exact else "Figures are rounded."
+    digits = decimals(result)
+    total = sum(shown(value, digits) for value in (result.baseline, *result.values))
+    return "Figures are rounded." if round(total - shown(result.full, digits), 9) else ""
 
 
 # Sentences
@@ -109,26 +110,32 @@ def rounding(result: Solution) -> str:
 
 def agent_name(settings: Any) -> str:
     """What the agent with these settings is called, such as "Minimax". In an MDP, "the agent"."""
-    return names.label_among(settings.policy, settings) if is_tictactoe(settings) else "the agent"
+    return names.players(settings)[0] if is_tictactoe(settings) else "the agent"
 
 
-def agent(result: Result) -> str:
-    """Whose point of view the numbers take, such as "Minimax as O" or "the agent"."""
+def filled(template: str, result: Result, **more: str) -> str:
+    """A sentence with its gaps filled: those that `Method` lists, the `vocabulary`, and `more`."""
     name, mark = agent_name(result.settings), _mark(result)
-    return f"{name} as {mark}" if mark else name
+    action = result.action_names[result.move] if isinstance(result.move, int) else ""
+    gaps = {
+        "agent": f"{name} as {mark}" if mark else name,
+        "player": mark or name,
+        "action": names.shortened(action),
+    }
+    return template.format_map(vocabulary(result.settings) | gaps | more)
 
 
 def question(result: Result) -> str:
     """The question that the result answers. For a difference, it also names the two agents."""
-    template, gaps = BY_NAME[result.method].question, {}
-    if isinstance(result, Solutions):
-        gaps = {"once": vocabulary(result.settings)["once_anywhere"]}
+    template = BY_NAME[result.method].question
+    if not isinstance(result, Solution):
+        template = template.replace("{once}", "{once_anywhere}")
         template = template.replace("{action}", "its likeliest {move}")
-    elif isinstance(result, Solution) and result.state is None:
+    elif result.state is None:
         template = "What is seeing each {feature} worth to {player} overall?"
     if both := _subtracted(result):
-        return f"{both}: {_filled(template, result, player=_mark(result) or 'the agent')}"
-    return _filled(template, result, **gaps)
+        return f"{both}: {filled(template, result, player=_mark(result) or 'the agent')}"
+    return filled(template, result)
 
 
 def claim(result: Solution, worth: float) -> str:
@@ -136,13 +143,13 @@ def claim(result: Solution, worth: float) -> str:
     template = BY_NAME[result.method].claim
     if result.difference_of:
         template = "the difference between the two agents is {amount}"
-    return _filled(template, result, amount=amount(result, worth))
+    return filled(template, result, amount=amount(result, worth))
 
 
 def span(result: Solution) -> str:
     """How long the features stay hidden, to follow the word "blind": " for this one move"."""
     overall = " for the rest of {an_episode}"
-    return _filled(overall if result.state is None else BY_NAME[result.method].span, result)
+    return filled(overall if result.state is None else BY_NAME[result.method].span, result)
 
 
 def ends(result: Solution) -> str:
@@ -166,7 +173,7 @@ def sentence(result: Solution) -> str:
             tied = [feature for feature, other in enumerate(texts) if other == text]
             each = " each" if len(tied) > 1 else ""
             parts.append(f"Seeing {_subject(result, tied)} {verb} the most, {text}{each}.")
-    extremes = " ".join(parts) or _filled("Every {feature}'s share rounds to zero.", result)
+    extremes = " ".join(parts) or filled("Every {feature}'s share rounds to zero.", result)
     return f"{ends(result)} {extremes}"
 
 
@@ -178,7 +185,7 @@ def units(result: Result) -> str:
         delay = f", times {gamma:g} for each turn of delay" if gamma < 1 else ""
         whose = f"Score for {mark}" if mark else "Score"
         rewards = f"{whose}: win +1, draw 0, loss {_number(result.settings.loss)}{delay}."
-    return _filled(BY_NAME[result.method].unit.legend, result, rewards=rewards)
+    return filled(BY_NAME[result.method].unit.legend, result, rewards=rewards)
 
 
 def legend(result: Result) -> tuple[str, str]:
@@ -193,7 +200,7 @@ def setup(method: str, settings: Any, agents: str = "") -> str:
     hidden = f"hidden {vocabulary(settings)['feature']}s {HIDDEN_NAMES[settings.hidden]}"
     parts = [hidden, f"gamma {settings.gamma:.15g}"]
     if is_tictactoe(settings):
-        policy, opponent = (names.label_among(n, settings, True) for n in settings.policies[:2])
+        policy, opponent = names.players(settings, full=True)
         parts = [f"{agents or policy} against {opponent}", *parts, f"loss {_number(settings.loss)}"]
         if settings.seat != "either":
             parts.append(f"seat {settings.seat.upper()}")
@@ -211,7 +218,7 @@ def caveats(result: Result) -> list[str]:
         return list(result.caveats)
     unmet = "The agent never meets this state in its own play."
     if is_tictactoe(settings := result.settings):
-        policy, opponent = (names.label_among(name, settings) for name in settings.policies[:2])
+        policy, opponent = names.players(settings)
         unmet = f"{policy} never meets this position in its own games against {opponent}."
     return [unmet, *result.caveats]
 
@@ -258,7 +265,7 @@ def blank(explainer: Any, result: Solution) -> str:
             if not np.ptp(scores):
                 score = signed(scores[0], decimals_for(scores))
                 return f"Every move here scores {score}: seeing makes no difference."
-    return _filled(method.flat, result)
+    return filled(method.flat, result)
 
 
 def notes(explainer: Any, result: Solution) -> list[str]:
@@ -268,14 +275,6 @@ def notes(explainer: Any, result: Solution) -> list[str]:
         luck = "Random has no plan, yet it favours a cell that it sees is empty."
         return [f"{luck} That helps or hurts by luck.", *caveats(result)]
     return caveats(result)
-
-
-def _filled(template: str, result: Result, **more: str) -> str:
-    """A method's sentence, with its gaps filled. `Method` lists the gaps."""
-    name, has_move = agent(result), isinstance(result.move, int)
-    action = names.shortened(result.action_names[result.move]) if has_move else ""
-    gaps = {"agent": name, "player": _mark(result) or name, "action": action}
-    return template.format_map(vocabulary(result.settings) | gaps | more)
 
 
 def _mark(result: Result) -> str:

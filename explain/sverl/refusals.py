@@ -1,6 +1,6 @@
 """Checks of a user's settings, and the wording of the errors that refuse bad input."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from numbers import Real
 
 HIDDEN = ("on-policy", "uniform")
@@ -25,8 +25,13 @@ def one_of(kind: str, name: object, known: Sequence[str], otherwise: str = "") -
     raise ValueError(f"Unknown {kind} {quoted(name)}.{hint} Use {', '.join(known)}{otherwise}.")
 
 
+def number(name: str, given: object, is_good: Callable[..., bool], wanted: str) -> float:
+    """A user's number as a plain float, or a ValueError that says which number is `wanted`."""
+    if not (isinstance(given, Real) and is_good(given)):
+        raise ValueError(f"{name} is {quoted(given)}. Use a number {wanted}.")
+    return float(given) + 0.0  # Adding zero turns −0.0 to 0.0.
+
+
 def discount(gamma: object) -> float:
     """The discount γ as a plain float, or a ValueError unless it is above 0 and at most 1."""
-    if not (isinstance(gamma, Real) and 0 < float(gamma) <= 1):
-        raise ValueError(f"gamma is {quoted(gamma)}. Use a number above 0 and at most 1.")
-    return float(gamma)
+    return number("gamma", gamma, lambda x: 0 < x <= 1, "above 0 and at most 1")

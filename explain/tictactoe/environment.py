@@ -30,7 +30,10 @@ class Guess(NamedTuple):
 
 
 def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
-    """The views that hidden cells are averaged over: impossible ones too, if every policy can."""
+    """The rows of the views that hidden cells are averaged over.
+
+    "uniform" includes those that no game can reach, if every policy can be asked about them.
+    """
     knows_any_view = all(policy.listed is None for policy in policies)
     if settings.hidden == "uniform" and settings.seat == "either" and knows_any_view:
         return np.arange(VIEWS, dtype=np.intp)

@@ -141,7 +141,7 @@ class Review:
             return None
         q, safe = self._best_play[row], _safe(move_scores()[row])
         harm = self._harm[row]
-        # Blunders that a safe move would beat, even against this opponent, are told first.
+        # If a safe move scores more than a blunder even against this opponent, report that blunder.
         needless = np.where(~safe & (q < q[safe].max() - NEGLIGIBLE), harm, 0)
         if needless.any():
             return self._describe(row, needless, safe)

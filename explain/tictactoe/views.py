@@ -139,7 +139,7 @@ class Batch:
     def __init__(self, rows: Indices) -> None:
         self.rows = rows
         """(n,): the row of each view."""
-        self.moves = all_views().moves[rows, : all_views().empties[rows[0]]]
+        self.moves = all_views().moves.take(rows, axis=0)[:, : all_views().empties[rows[0]]]
         """(n, k): the empty cells of each view."""
         self._entries = 9 * rows[:, None] + self.moves
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from domains import gridworld, taxi
 from matplotlib import pyplot
-from matplotlib.patches import Circle, FancyBboxPatch
+from matplotlib.patches import FancyBboxPatch
 
 from explain import CELL_NAMES, MDP, Explainer, compare
 from explain.report.colours import NEGATIVE, POSITIVE
@@ -76,12 +76,11 @@ def test_each_cell_of_a_board_shows_its_own_mark_figure_and_colour():
         (text,) = (text for text in ax.texts if here(text.get_position()))
         assert number(text.get_text()) == pytest.approx(value, abs=0.005)
         boxes = [p for p in ax.patches if isinstance(p, FancyBboxPatch)]
-        tile, *outline = (box for box in boxes if here((box.get_x(), box.get_y())))
+        (tile,) = (box for box in boxes if here((box.get_x(), box.get_y())))
         assert read_from_key(ax, tile.get_facecolor()) == pytest.approx(value, abs=0.01)
-        assert bool(outline) == (name == "c1")
-        rings = sum(here(patch.center) for patch in ax.patches if isinstance(patch, Circle))
-        strokes = sum(here(line.get_xydata().mean(axis=0)) for line in ax.lines)
-        assert (rings, strokes) == {"O": (1, 0), "X": (0, 2), ".": (0, 0)}[mark]
+        assert (tile.get_edgecolor()[3] > 0) == (name == "c1")
+        markers = [line.get_marker() for line in ax.lines if here(line.get_xydata()[0])]
+        assert markers == {"O": ["o"], "X": ["x"], ".": []}[mark]
     assert f"No cell seen: {result.baseline:.2f}. All seen: {result.full:.2f}." in ax.get_xlabel()
 
 

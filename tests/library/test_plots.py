@@ -54,7 +54,7 @@ RESULTS = {
 @pytest.mark.parametrize("name", RESULTS)
 @pytest.mark.parametrize("given", [False, True])
 def test_a_figure_is_all_vectors_and_nothing_is_cut_off(name, given):
-    ax = RESULTS[name]().plot(pyplot.subplots()[1] if given else None)
+    ax = RESULTS[name]().plot(pyplot.subplots(figsize=(5, 3.5))[1] if given else None)
     assert not as_svg(ax).findall(".//{*}image")
     ax.figure.draw_without_rendering()
     drawn = ax.figure.get_tightbbox()

@@ -103,9 +103,10 @@ class LayeredChain:
         return chain
 
     def _ways_back(self, number: int) -> tuple[Indices, Floats]:
-        """The states of the two layers beside a layer, followed by its own.
+        """What `bypass` needs to eliminate everything outside one layer.
 
-        With them comes a row for each state beside it: where play from there enters the layer.
+        The first array lists the states of the two layers beside it, and then its own. The second
+        has a row for each state beside it, which says where play from there enters the layer.
         """
         layers, none = self.layers, [np.zeros((0, len(self.layers[number]) + TOTALS))]
         before, after = [NO_STATES, *layers][number], [*layers, NO_STATES][number + 1]
@@ -156,7 +157,8 @@ def visits(chain: Floats, start: Floats) -> Floats:
     if not len(chain):
         return start
     half = (len(chain) + 1) // 2
-    # Let each step in the first half stake 1, and add 1 to a column of that state's own.
+    # Eliminate the first half, with a column for each of its states that counts the visits there.
+    # STAKES is 1 for every step, so that a loop which is never left counts as ENDLESS.
     counted = np.hstack([chain[:half, :STAKES], np.ones((half, 1)), np.eye(half)])
     first, stays = np.hsplit(totals(counted, sums=1 + half), [-half])
     first = np.hstack([first, np.zeros((half, 1))])  # In place of REWARD.

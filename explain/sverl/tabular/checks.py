@@ -21,7 +21,7 @@ MAX_NONZERO = 40_000_000
 MAX_REWARD = 1e100
 
 ROW_SLACK = 1e-12
-"""A row of T within this of 1 ends nothing."""
+"""If a row of T sums to within this of 1, that action never ends the episode."""
 SUM_SLACK = 1e-6
 """How far from 1 a start or a policy may sum. It covers the rounding of 32-bit floats."""
 
