@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from explain import Explainer
+from explain import AmbiguousPolicy, Explainer
 from explain import compare as compare_agents
 from explain.report import words
 from explain.report.names import printable
@@ -30,8 +30,9 @@ def run(arguments: Sequence[str]) -> None:
         text = COMMANDS[options.command](Request(options))
     except OptionError as error:
         option = command_line([f"--{error.option}", str(error.value)])
-        gap = "\n" if "\n" in str(error) else " "
-        raise ValueError(f"{error}{gap}For example, add {option}") from None
+        if isinstance(error, AmbiguousPolicy):
+            raise ValueError(f"{error}\nChoose a word for each question, as in {option}") from None
+        raise ValueError(f"{error} For example, add {option}") from None
     if text:
         print(printable(text), flush=True)
 
@@ -165,7 +166,7 @@ def link(request: Request) -> str:
     policy = copy.copy(request.player("policy"))
     policy.seat = request.settings.get("seat", policy.seat).lower()
     fragment = for_agent(policy, request.options.board)
-    if policy.estimates is not None and policy.name not in fragment:
+    if policy.estimates is not None and "policy=own" in fragment:
         _tell("The link holds the agent's moves. Its own estimates, for belief, are left behind.")
     return fragment
 

@@ -2,10 +2,9 @@
 
 import argparse
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from explain import Settings
 from explain.sverl.methods import BY_NAME, DEFAULT_METHOD
 from explain.sverl.refusals import one_of
 from explain.tictactoe.agents import BUILT_IN
@@ -39,13 +38,48 @@ EXAMPLES = {
     "link": ["link --policy my_agent:act --board ....O.X.X"],
 }
 PLAYER = f"{', '.join(BUILT_IN)}, q-learner@GAMES, a .json, .csv or .npy file, or module:function"
-GAME = {"method": "sverl-global", "opponent": "casual"}
-SETTINGS = {
-    "opponent": (str, "whom it plays, chosen as the agent is"),
-    "hidden": (str, "how hidden cells are averaged: on-policy or uniform"),
-    "gamma": (float, "the discount for each step, above 0 and at most 1"),
-    "loss": (float, "the reward for losing"),
-}
+EXPLAINING = "play explain table mistakes compare"
+EVERY = f"{EXPLAINING} convert link"
+NUMBERS = (
+    "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
+    "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS"
+)
+METHOD = f"{', '.join(BY_NAME)} (default: {DEFAULT_METHOD}; in the game sverl-global)"
+OPPONENT = "whom it plays, chosen as the agent is (default: minimax; in the game casual)"
+HIDDEN = "how hidden cells are averaged: on-policy (the default) or uniform"
+SAMPLES = "estimate a function that answers at random, from N answers in each position"
+MOVE = "for shapley, the move to show, such as b1 (default: the likeliest)"
+ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
+    ("compare", "policy", f"the first agent: {PLAYER}", {"metavar": "A"}),
+    ("compare", "rival", "the second agent", {"metavar": "B"}),
+    (
+        "explain compare",
+        "board",
+        "nine of X, O and . in reading order",
+        {"metavar": "BOARD", "nargs": "*"},
+    ),
+    ("play link", "--board", "the position to open", {}),
+    ("play explain", "--link", "a share link, or the part of it after #", {}),
+    ("play explain table mistakes", "--policy", f"the agent: {PLAYER} (default: minimax)", {}),
+    ("convert link", "--policy", f"the agent: {PLAYER}", {"required": True}),
+    ("play explain", "--rival", "an agent to compare it with on screen", {}),
+    (EVERY, "--numbers", NUMBERS, {"metavar": "WORDS", "action": "append"}),
+    (EVERY, "--samples", SAMPLES, {"metavar": "N", "type": int}),
+    ("explain compare", "--move", MOVE, {"metavar": "CELL"}),
+    ("explain compare", "--png", "also save the picture", {"metavar": "FILE"}),
+    ("table", "--out", "a .csv or .npz file to write", {"metavar": "FILE", "required": True}),
+    ("convert", "--out", "a .json file to write", {"metavar": "FILE", "required": True}),
+    ("table convert", "--force", "replace a file that is not ours", {"action": "store_true"}),
+    ("mistakes compare", "--top", "how many to list (default: 10; all with --json)", {"type": int}),
+    ("explain mistakes compare", "--json", "print one JSON object", {"action": "store_true"}),
+    (EXPLAINING, "--method", METHOD, {}),
+    (EXPLAINING, "--opponent", OPPONENT, {}),
+    (EXPLAINING, "--hidden", HIDDEN, {}),
+    (EXPLAINING, "--gamma", "the discount, above 0 and at most 1 (default: 1)", {"type": float}),
+    (EXPLAINING, "--loss", "the reward for losing (default: -1)", {"type": float}),
+    (EVERY, "--seat", "the side that the agent plays: either, x or o (default: its own)", {}),
+]
+"""Each argument: the commands that take it, its name, its help, and the rest for argparse."""
 FLAGS = ("--json", "--force")
 OPTIONS = ("board", "link", "move", "policy", "opponent", "rival", "method")
 
@@ -91,59 +125,8 @@ def _parser(command: str) -> _Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    add = parser.add_argument
-    add("--version", action="version", version=f"{COMMAND} {__version__}")
-    for commands, name, details in _arguments():
+    parser.add_argument("--version", action="version", version=f"{COMMAND} {__version__}")
+    for commands, name, meaning, details in ARGUMENTS:
         if command in commands.split():
-            add(name, **details)
+            parser.add_argument(name, help=meaning, **details)
     return parser
-
-
-def _arguments() -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """Each argument, after the commands that take it."""
-
-    def takes(meaning: str, metavar: str | None = None, **more: Any) -> dict[str, Any]:
-        return {"help": meaning, "metavar": metavar, **more}
-
-    explaining = "play explain table mistakes compare"
-    every, one_agent = f"{explaining} convert link", "play explain table mistakes"
-    yield "compare", "policy", takes(f"the first agent: {PLAYER}", "A")
-    yield "compare", "rival", takes("the second agent", "B")
-    board = "nine of X, O and . in reading order"
-    yield "explain compare", "board", takes(board, "BOARD", nargs="*")
-    yield "play link", "--board", takes("the position to open")
-    yield "play explain", "--link", takes("a share link, or the part of it after #")
-    yield one_agent, "--policy", takes(f"the agent to explain: {PLAYER} (default: minimax)")
-    yield "convert link", "--policy", takes(f"the agent: {PLAYER}", required=True)
-    yield "play explain", "--rival", takes("an agent to compare it with on screen")
-    words = (
-        "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
-        "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS"
-    )
-    yield every, "--numbers", takes(words, "WORDS", action="append")
-    draws = "estimate a function that answers at random, from N answers in each position"
-    yield every, "--samples", takes(draws, "N", type=int)
-    move = "for shapley, the move to show, such as b1 (default: the likeliest)"
-    yield "explain compare", "--move", takes(move, "CELL")
-    yield "explain compare", "--png", takes("also save the picture", "FILE")
-    yield "table", "--out", takes("a .csv or .npz file to write", "FILE", required=True)
-    yield "convert", "--out", takes("a .json file to write", "FILE", required=True)
-    force = "replace a file that is not in our format"
-    yield "table convert", "--force", {"action": "store_true", "help": force}
-    top = "how many to list (default: 10; all with --json)"
-    yield "mistakes compare", "--top", takes(top, "N", type=int)
-    json = {"action": "store_true", "help": "print one JSON object"}
-    yield "explain mistakes compare", "--json", json
-
-    def default(name: str, value: object) -> str:
-        return (
-            f"(default: {value}; in the game {GAME[name]})"
-            if name in GAME
-            else f"(default: {value})"
-        )
-
-    yield explaining, "--method", takes(f"{', '.join(BY_NAME)} {default('method', DEFAULT_METHOD)}")
-    for name, (kind, meaning) in SETTINGS.items():
-        help_text = f"{meaning} {default(name, getattr(Settings, name))}"
-        yield explaining, f"--{name}", takes(help_text, type=kind)
-    yield every, "--seat", takes("the side that the agent plays: either, x or o (default: its own)")

@@ -181,7 +181,7 @@ def test_an_agent_that_can_be_beaten_is_not_cleared(call):
 def test_numbers(call, capsys, positive):
     for role in "policy", "opponent":
         assert main(["mistakes", f"--{role}", positive]) == 2
-        assert "add --numbers q,begins=x,first-tie\n" in capsys.readouterr().err
+        assert "as in --numbers q,begins=x,first-tie\n" in capsys.readouterr().err
         assert "Read as Q-values" in call(f"mistakes --{role} {positive} --numbers {PERFECT}")
     call("convert --policy casual --out casual.json")
     text = call(f"mistakes --policy {positive} --numbers {PERFECT} --opponent casual.json")
@@ -192,7 +192,7 @@ def test_numbers_for_one_of_two_agents(call, capsys, positive):
     Path("after.json").write_text('{"XO.......": 0.5, "OX.......": -0.5}')
     Path("weights.json").write_text('{"X........": [0, 0.25, 0, 0, 0.75, 0, 0, 0, 0]}')
     assert main(["compare", "after.json", positive, "--numbers", PERFECT]) == 2
-    assert "add --numbers after.json:only-second=o," in capsys.readouterr().err
+    assert "as in --numbers after.json:only-second=o," in capsys.readouterr().err
     assert main(["compare", "weights.json", positive]) == 2
     assert f"--numbers {positive}:q,begins=x,first-tie" in capsys.readouterr().err
     text = call(f"compare weights.json {positive} --numbers {positive}:{PERFECT}")

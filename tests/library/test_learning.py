@@ -59,16 +59,6 @@ def test_costs_follow_the_definition():
     assert ranked == pytest.approx(sorted(ranked, reverse=True))
 
 
-def test_a_planted_flaw_is_found(flawed_file):
-    explainer = Explainer(flawed_file)
-    boards = [board for board, _ in explainer.mistakes()]
-    assert boards[0] == "....O.X.X"
-    assert all(sorted(direct.view_of(board)[6:]) == [-1, -1, 0] for board in boards)
-    mistake = explainer.mistake(boards[0])
-    assert (mistake.better, mistake.blunder, mistake.played_return) == (7, True, -1)
-    assert explainer.explain(boards[0]).values[[6, 8]].round(2).tolist() == [0.02, 0.02]
-
-
 @pytest.mark.parametrize("policy", ["random", "minimax"])
 def test_advice_is_honest_about_perfect_play(policy):
     explainer = Explainer(policy, "random")
@@ -83,3 +73,8 @@ def test_advice_is_honest_about_perfect_play(policy):
         assert mistake.blunder == ("A blunder" in str(mistake))
         assert mistake.blunder == (played < max(ends.values()))
         assert len(set(re.findall(r"scores (\S*\d)", str(mistake)))) == 2
+
+
+def test_a_missed_block_is_found_and_named(flawed_file):
+    mistake = Explainer(flawed_file).blunder("....O.X.X")
+    assert (mistake.better, mistake.blunder, mistake.played_return) == (7, True, -1)

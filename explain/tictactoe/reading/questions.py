@@ -31,7 +31,7 @@ OVERRULED = ("order", "direction", "missing")  # The user may give these against
 
 
 class Reader(FilePlayer):
-    """A `FilePlayer` that also knows the possible answers. `is_q` if the file calls its numbers Q."""
+    """Also knows the possible answers. `is_q` says that the file calls its numbers Q-values."""
 
     def __init__(self, contents: Contents, is_array: bool, is_q: bool) -> None:
         super().__init__(contents)
