@@ -14,7 +14,7 @@ from . import guess, players, tour_guide, walk_header
 from .content import Content, NothingToShow, without_numbers
 
 # Importing a lens's module registers it, so this is the order of the tabs.
-from . import why, moves, blindfold, pairs, agent, overall, compare, mystery  # noqa: F401 isort: skip
+from . import why, moves, blindfold, pairs, agent, compare, mystery  # noqa: F401 isort: skip
 
 
 def cell_intent(state: State, by_key: bool = False) -> Callable[[int], Intent]:

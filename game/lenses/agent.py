@@ -1,8 +1,9 @@
-"""The Agent tab: how good the policy is, how to beat it, and how it was trained."""
+"""The Agent tab: how good the policy is, how it was trained, and what it relies on overall."""
 
 from explain import Outcomes, Policy, as_policy
-from explain.report import names, verdicts
+from explain.report import verdicts, words
 from explain.report.figures import percent
+from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.agents import STAGES, q_learner_after
 
 from .. import commands, walks
@@ -15,8 +16,10 @@ from ..solver import Pausable, Solver
 from ..state import challenge, loading
 from ..state.lens import AGENT, COMPARE, Lens, register
 from ..state.model import ALL_CELLS, State
-from . import content, players, why
+from . import boards, content, players, why
 from .content import Content
+
+DONE = open_lens(AGENT, "Done")._replace(name="done")
 
 
 def agent(state: State, solver: Solver) -> Pausable[Content]:
@@ -49,6 +52,24 @@ def agent(state: State, solver: Solver) -> Pausable[Content]:
     return (yield from why.why(state, solver))._replace(blocks=blocks)
 
 
+def overall(state: State, solver: Solver) -> Pausable[Content]:
+    """What seeing each cell is worth to the policy over all of its games, on an empty board."""
+    explainer = yield from solver.explainer(state)
+    yield from explainer.prepare_overall()
+    result = content.with_label(explainer.overall(), explainer.policy, state)
+    reason = words.blank(explainer, result)
+    blocks = [
+        Title(words.question(result)),
+        Paragraph(reason) if reason else content.summary(result),
+        content.waterfall(result),
+        *content.footnotes(explainer, result),
+        Buttons([DONE]),
+    ]
+    board, hint = boards.with_result(boards.plain(None), result), ["Averaged over its own games."]
+    legend = content.legend(state)
+    return Content([board], blocks, hint, legend, result.values, result, "The policy overall")
+
+
 def record_row(name: str, outcomes: Outcomes) -> tuple[str, ...]:
     """A row of a table: a name, and then the rates of wins, draws and losses."""
     return name, *(percent(share, decimals=1) for share in outcomes)
@@ -59,7 +80,7 @@ def record_table(policy: Policy, solver: Solver) -> Pausable[TextTable]:
     rows = []
     for name in "random", "minimax":
         outcomes = yield from solver.outcomes(policy, as_policy(name), policy.seat)
-        rows.append(record_row(names.label(name), outcomes))
+        rows.append(record_row(name.capitalize(), outcomes))
     return TextTable([("Against", "wins", "draws", "loses"), *rows])
 
 
@@ -95,3 +116,17 @@ def _training(state: State, solver: Solver) -> Pausable[list[Block]]:
 
 
 register(Lens(AGENT, "Agent", agent, tap=commands.play, selects_move=True))
+register(
+    Lens(
+        "overall",
+        "Overall",
+        overall,
+        tap=commands.select,
+        under=AGENT,
+        key="V",
+        help="The policy overall",
+        method=SVERL_GLOBAL,
+        has_position=False,
+        pauses_opponent=True,
+    )
+)

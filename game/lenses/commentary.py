@@ -1,6 +1,7 @@
 """Describes a move or a position from the rules alone: what a move does, never what was meant."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from explain import CELL_NAMES
 from explain.report.names import listing
@@ -19,6 +20,19 @@ LINE_NAMES = dict(
     )
 )
 VERBS = {"loss": "loses", "draw": "draws", "win": "wins"}
+
+
+class Slip(NamedTuple):
+    """A move that gave up the result which its player could have forced."""
+
+    name: str
+    symbol: str
+    """As in chess."""
+    effect: str
+    best: str
+    """The result that was given up: "win" or "draw"."""
+    better: str
+    """Some moves that would have kept it."""
 
 
 def threats(board: str, mark: str) -> dict[int, Line]:
@@ -61,12 +75,21 @@ def describe_move(board: str, cell: int) -> str:
     return f"{mark} played {CELL_NAMES[cell]}, {effect}"
 
 
+def slip(board: str, cell: int) -> Slip | None:
+    """What a move gave up, or None if it kept the result that its player could force."""
+    best, good = _best_moves(board)
+    if cell in good:
+        return None
+    if evaluation(board, cell) == "loss":
+        return Slip("blunder", "??", "lost the game", best, either(good[:3]))
+    return Slip("missed win", "?", "missed a win", best, either(good[:3]))
+
+
 def verdict(board: str, cell: int) -> str:
-    """A sentence if the move was a blunder, or if every move was as good. Otherwise ""."""
-    best, good = best_moves(board)
-    if cell not in good:
-        slip = "A blunder" if evaluation(board, cell) == "loss" else "A missed win"
-        return f"{slip}: {either(good[:3])} would have kept the {best}."
+    """A sentence if the move was a slip, or if every move was as good. Otherwise ""."""
+    if found := slip(board, cell):
+        return f"A {found.name}: {found.better} would have kept the {found.best}."
+    best, good = _best_moves(board)
     if len(good) == len(legal_moves(board)) > 1 and cell not in threats(board, to_move(board)):
         return f"With perfect play, every move there {VERBS[best]}."
     return ""
@@ -75,7 +98,7 @@ def verdict(board: str, cell: int) -> str:
 def situation(board: str) -> str:
     """What the player to move faces, such as "O must block the bottom row"."""
     mark, moves = to_move(board), legal_moves(board)
-    dangers, (best, good) = threats(board, OTHER[mark]), best_moves(board)
+    dangers, (best, good) = threats(board, OTHER[mark]), _best_moves(board)
     if wins := threats(board, mark):
         return f"{mark} can win on {either(wins)}"
     if len(moves) == 1:
@@ -106,7 +129,7 @@ def outlook(board: str, cell: int) -> str:
     return f"With perfect play, {CELL_NAMES[cell]} {VERBS[evaluation(board, cell)]}."
 
 
-def best_moves(board: str) -> tuple[str, list[int]]:
+def _best_moves(board: str) -> tuple[str, list[int]]:
     """The result that the mover can force, and the moves that keep it."""
     results = {cell: evaluation(board, cell) for cell in legal_moves(board)}
     best = max(results.values(), key=RESULTS.index)

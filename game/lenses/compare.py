@@ -17,46 +17,30 @@ from ..solver import Pausable, Solver
 from ..state.agents import Role
 from ..state.lens import AGENT, COMPARE, Lens, register
 from ..state.model import State
-from . import agent, boards, commentary, content, overall, players
+from . import agent, boards, commentary, content, players
 from .content import Content, Decision
 
 SIDES: tuple[Role, Role] = "policy", "rival"
 DIFFERENCE, OVERALL_DIFFERENCE = "difference", "overall-difference"
 
 
-def side_by_side(state: State, solver: Solver) -> Pausable[Content]:
-    """Each agent's explanation of the position, on a board of its own."""
+def one_position(state: State, solver: Solver) -> Pausable[Content]:
+    """Each agent's explanation of the position on a board of its own, or else their difference."""
     if state.explained is None:
         return (yield from _records_alone(state, solver))
     first, second = yield from both_decisions(state, solver)
-    blocks = [
-        _views(state),
-        *_habits(state, first, second),
-        *(yield from _about_both(state, solver)),
-        Note("The boards share one colour scale. Figures are rounded."),
-        Note(f"{words.question(first.result)} {words.units(first.result)}"),
-    ]
-    hint, result = ["% is how often each plays there."], first.result
-    pair = two_boards(state, first, second)
-    shown = Content(pair, blocks, hint, content.legend(state), result.values, result)
+    result, question = first.result, f"{words.question(first.result)} {words.units(first.result)}"
+    top = [_views(state), *_habits(state, first, second)]
+    rest = [*(yield from _about_both(state, solver)), Note(question)]
+    if state.lens.name == DIFFERENCE:
+        both = yield from solver.comparison(state)
+        result = both.difference(first.board, state.method.name).for_move(result.move)
+        shown = difference_content(state, result, [*top, _largest_gap(state, result), *rest])
+    else:
+        blocks = [*top, *rest, Note("The boards share one colour scale. Figures are rounded.")]
+        pair, hint = two_boards(state, first, second), ["% is how often each plays there."]
+        shown = Content(pair, blocks, hint, content.legend(state), result.values, result)
     return content.before_the_move(shown, state)
-
-
-def difference(state: State, solver: Solver) -> Pausable[Content]:
-    """The policy's values minus the rival's, for the position."""
-    if state.explained is None:
-        return (yield from _records_alone(state, solver))
-    first, second = yield from both_decisions(state, solver)
-    both = yield from solver.comparison(state)
-    result = both.difference(first.board, state.method.name).for_move(first.result.move)
-    blocks = [
-        _views(state),
-        *_habits(state, first, second),
-        Paragraph(_largest_gap(state, result)),
-        *(yield from _about_both(state, solver)),
-        Note(f"{words.question(first.result)} {words.units(first.result)}"),
-    ]
-    return content.before_the_move(difference_content(state, result, blocks), state)
 
 
 def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
@@ -67,7 +51,7 @@ def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         _views(state),
         Title("What each relies on, overall"),
-        Paragraph(_largest_gap(state, result)),
+        _largest_gap(state, result),
         *(yield from _about_both(state, solver)),
     ]
     return difference_content(state, result, blocks)._replace(headline="The difference overall")
@@ -134,13 +118,15 @@ def _habits(state: State, *decisions: Decision) -> list[Block]:
     return blocks
 
 
-def _largest_gap(state: State, result: Explanation) -> str:
+def _largest_gap(state: State, result: Explanation) -> Paragraph:
+    """Says what the figures of a difference are, and where it is largest."""
     first, second = (players.full_label(state.name(role), state) for role in SIDES)
     meaning = f"Each figure is the value of that cell to {first}, minus its value to {second}."
     if not (cells := content.top_cells(result)):
-        return f"{meaning} They are the same on every cell."
+        return Paragraph(f"{meaning} They are the same on every cell.")
     size = signed(abs(result.values[cells[0]]), words.decimals(result)).lstrip("+")
-    return f"{meaning} They differ most on {content.cells_phrase(None, cells)}, by {size}."
+    where = content.cells_phrase(None, cells)
+    return Paragraph(f"{meaning} They differ most on {where}, by {size}.")
 
 
 def _records_alone(state: State, solver: Solver) -> Pausable[Content]:
@@ -176,7 +162,7 @@ def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
         Choices("Compare with", "", rivals),
         players.training("rival", state),
         *map(Note, notes),
-        Buttons([] if is_walking else [overall.DONE]),
+        Buttons([] if is_walking else [agent.DONE]),
     ]
 
 
@@ -196,7 +182,7 @@ _COMPARE = register(
     Lens(
         COMPARE,
         "Compare",
-        side_by_side,
+        one_position,
         tap=select,
         digit=play,
         under=AGENT,
@@ -206,7 +192,7 @@ _COMPARE = register(
         on_phone=DIFFERENCE,
     )
 )
-register(_COMPARE._replace(name=DIFFERENCE, label="Difference", content=difference))
+register(_COMPARE._replace(name=DIFFERENCE, label="Difference"))
 register(
     Lens(
         OVERALL_DIFFERENCE,

@@ -26,8 +26,9 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
     result, board, shares = decision.result, boards.bare(state), []
     if state.played is None and not state.match.playing:
         board, shares = boards.with_chances(board, decision.chances), [decision.chances]
-    if slip := review.turning_point(state.history):
-        board = boards.with_tags(board, {state.history.moves[slip.place]: slip.symbol})
+    if (index := review.turning_point(state.history)) is not None:
+        symbol = review.slips(state.history)[index].symbol
+        board = boards.with_tags(board, {state.history.moves[index]: symbol})
     blocks = [
         *_what_happened(state, decision),
         *(yield from _numbers(state, decision)),
