@@ -50,14 +50,20 @@ class Explainer(BaseExplainer):
         *,
         beside: PolicyLike | None = None,
     ) -> None:
-        self.policy, self.opponent, *others = _as_policies(
-            policy, opponent, *([] if beside is None else [beside])
-        )
+        sources = [policy, opponent] if beside is None else [policy, opponent, beside]
+        self.policy, self.opponent, *others = _as_policies(*sources)
         self.beside = others[0] if others else None
         if seat is None:
             seat = shared_seat([agent.seat for agent in (self.policy, *others)])
-        name, opponent_name, *rival = (each.name for each in (self.policy, self.opponent, *others))
-        self.settings = Settings(name, opponent_name, hidden, gamma, loss, seat, *rival)
+        self.settings = Settings(
+            self.policy.name,
+            self.opponent.name,
+            hidden,
+            gamma,
+            loss,
+            seat,
+            beside=self.beside.name if self.beside else None,
+        )
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
         self._sight = Sight(self.environment)
         self._has_tables: set[str] = set()

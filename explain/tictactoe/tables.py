@@ -17,6 +17,8 @@ from explain.tictactoe.views import Batch, all_views
 HIDDEN, THEIRS, EMPTY, MINE = range(4)
 DIGITS = 4 ** np.arange(8, -1, -1, dtype=np.intp)
 """The place value of each cell's digit. The first is the highest, so near rows have near places."""
+MASKS = ~(~members(9) @ (0b11 * DIGITS))
+"""(512,): for each coalition, a mask that clears the digits of the cells that it hides."""
 
 
 def state_sums(x: Floats) -> Callable[[Batch], Floats]:
@@ -59,7 +61,7 @@ def _fill_hidden(sums: Floats, cells: int) -> None:
 @lru_cache(maxsize=1)  # Several tables are asked about one batch in a row.
 def _partial_places(batch: Batch) -> Indices:
     """(n, 512): the place of each view as each coalition sees it."""
-    return _places()[batch.rows, None] & _masks()
+    return _places()[batch.rows, None] & MASKS
 
 
 @lru_cache(maxsize=1)
@@ -80,12 +82,6 @@ def _places() -> Indices:
 
 
 @cache
-def _masks() -> Indices:
-    """(512,): for each coalition, a mask that clears the digits of the cells that it hides."""
-    return ~(~members(9) @ (0b11 * DIGITS))
-
-
-@cache
 def _move_places() -> Indices:
     """(11093, 9): each view's place in each move's table."""
     return np.arange(9, dtype=np.intp) * 4**8 + _without_each_digit(_places())
@@ -94,7 +90,7 @@ def _move_places() -> Indices:
 @cache
 def _move_masks() -> Indices:
     """(9, 512): each coalition's mask for each move's table, which lacks that move's digit."""
-    return np.ascontiguousarray(~_without_each_digit(~_masks()).T)
+    return np.ascontiguousarray(~_without_each_digit(~MASKS).T)
 
 
 def _without_each_digit(numbers: Indices) -> Indices:

@@ -185,6 +185,11 @@ def test_a_policy_may_have_a_row_for_every_observation():
     assert (one.values == other.values).all()
 
 
+def test_features_in_a_dict_are_refused_and_not_taken_for_its_keys():
+    with pytest.raises(ValueError, match=r"is \{'row': 0, 'column': 0\}. Use a finite number"):
+        MDP.from_gymnasium(frozen(), lambda square: {"row": square // 4, "column": square % 4})
+
+
 def test_a_terminated_outcome_pays_its_reward_and_leads_nowhere():
     mdp = lake(frozen())
     assert mdp.observations.tolist() == [0, 1, 2, 3, 4, 6, 8, 9, 10, 13, 14]

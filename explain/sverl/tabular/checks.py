@@ -102,7 +102,9 @@ def numbers(name: str, given: object, axes: str, **lengths: int) -> NDArray[Any]
     """
     array, wanted = as_array(name, given), f"({', '.join(axes)})"
     if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} is {quoted(given)}. Use an array of numbers of shape {wanted}.")
+        raise ValueError(
+            f"{name} is {quoted(array.tolist())}. Use an array of numbers of shape {wanted}."
+        )
     shape = tuple(map(lengths.get, axes, array.shape))
     if array.ndim != len(axes) or array.shape != shape or not array.size:
         known = ", ".join(f"{axis} = {length}" for axis, length in lengths.items())

@@ -132,7 +132,9 @@ def _outcomes(observation: int, actions: Any) -> Iterator[tuple[Any, ...]]:
 
 
 def _as_tuple(features: Any) -> tuple[Any, ...]:
-    """What the user's `features` returned, as a tuple. A single number or word is one feature."""
-    return (
-        tuple(features) if np.iterable(features) and not isinstance(features, str) else (features,)
-    )
+    """What the user's `features` returned, as a tuple. A single number or word is one feature.
+
+    So is a dict or a set, which `MDP` then refuses. Its keys must not pass for the features.
+    """
+    is_several = np.iterable(features) and not isinstance(features, str | dict | set)
+    return tuple(features) if is_several else (features,)
