@@ -18,7 +18,7 @@ KEY_NAMES = {"escape": "esc", "return": "enter"}
 PLACES = {pygame.KSCAN_A + index: chr(ord("a") + index) for index in range(26)}
 PLACES |= {pygame.KSCAN_LEFTBRACKET: "[", pygame.KSCAN_RIGHTBRACKET: "]"}
 """What an English keyboard has in each place, for layouts with another alphabet."""
-LINE = 48
+LINE_POINTS = 48  # How far Up and Down scroll.
 
 
 def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Intent | None:
@@ -39,20 +39,21 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     if name == "enter":
         return _enter(state)
     _, at, most, page = canvas.scrolling
-    turn = page * 0.85 if at < most - 1 else -most  # N goes round.
-    scrolls = {"up": -LINE, "down": LINE, "page up": -page * 0.85, "page down": page * 0.85}
+    scrolls = {"up": -LINE_POINTS, "down": LINE_POINTS, "page up": -page, "page down": page}
+    scrolls["n"] = page if at < most - 1 else -most  # From the end, N goes back to the top.
+    # What the key types comes first, since a French keyboard types 1 with a key named "&".
     for key in (typed, "?" if shift and name == "/" else name):
         if key in DIGITS:
             return cell_intent(state, by_key=True)(DIGITS.index(key))
         if command := commands.for_key(key):
             return command.intent
-        if key in (*scrolls, "n"):
-            return partial(viewing.scroll_by, scrolls.get(key, turn), most)
+        if key in scrolls:
+            return partial(viewing.scroll_by, scrolls[key], most)
     return None
 
 
 def next_stop(step: int, state: State, canvas: Canvas) -> Target | None:
-    """Where Tab (1) or Shift+Tab (−1) goes. Past either end is None: out of the game."""
+    """The target that Tab (`step` 1) or Shift+Tab (−1) goes to, or None if it leaves the game."""
     stops = {target.spot.name: target for target in canvas.targets if target.intent}
     names = list(stops)[::step]
     here = state.focus or f"cell {state.selected}"
@@ -70,6 +71,7 @@ def _name(event: pygame.event.Event) -> str:
 
 
 def _tab(step: int, state: State, canvas: Canvas) -> Intent:
+    """Moves the focus to the next stop, and scrolls if that is out of sight."""
     stop = next_stop(step, state, canvas)
     scroll = state.scroll if stop is None or stop.scroll is None else stop.scroll
     return partial(viewing.focus_on, stop.spot if stop else Spot(), scroll)

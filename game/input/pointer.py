@@ -14,111 +14,115 @@ from ..state.model import Spot
 
 EVENTS = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
 LONG_PRESS_SECONDS = 0.45
-DOUBLE_SECONDS = 0.35
-GLIDE_SECONDS = 0.3
-SLOP = 10  # How many points a finger can wander and still be tapping.
-NOTCH = 60
+DOUBLE_TAP_SECONDS = 0.35
+GLIDE_SECONDS = 0.3  # After a swipe, the speed falls to about a third in this time.
+TAP_POINTS = 10  # How far a finger can wander and still be tapping.
+NOTCH_POINTS = 60  # How far one notch of the wheel scrolls.
+NOTHING = Target(Spot(), pygame.Rect(), None, "")
+"""Stands for the target where there is none."""
 
 
 @dataclass
 class Press:
-    """A button or a finger that is down, or that was the last to go up."""
+    """One press of the mouse's button or of a finger."""
 
-    target: Target | None
+    target: Target
     position: tuple[int, int]
     time: float
+    """When it began, last moved or ended, whichever is latest."""
     touch: bool
     dragging: bool = False
     speed: float = 0.0
-    """Of a drag, in points a second."""
+    """How fast it is dragging upwards, in points a second."""
 
 
 class Pointer:
     """Follows presses over time, to tell taps from drags, long presses and double taps."""
 
     def __init__(self) -> None:
-        self._press: Press | None = None
-        self._last: Press | None = None
+        self._press: Press | None = None  # The press that is down now.
+        self._last: Press | None = None  # The press before it, if that was a tap or a swipe.
 
     def intent(self, event: pygame.event.Event, canvas: Canvas, now: float) -> Intent | None:
-        """What one of `EVENTS` asks for."""
+        """What an event of one of the types in `EVENTS` asks for, if anything."""
         if event.type == pygame.MOUSEWHEEL:
-            return _scroll(-NOTCH * event.dict.get("precise_y", event.y), canvas)
-        target = next((t for t in canvas.targets if t.rect.collidepoint(event.pos)), None)
-        touch = bool(event.dict.get("touch"))
+            return _scroll(-NOTCH_POINTS * event.dict.get("precise_y", event.y), canvas)
+        target = next((t for t in canvas.targets if t.rect.collidepoint(event.pos)), NOTHING)
+        touch, is_down = bool(event.dict.get("touch")), event.type == pygame.MOUSEBUTTONDOWN
         if event.type == pygame.MOUSEMOTION:
-            return self._drag(event.pos, canvas, now) if touch else point_at(target)
-        if event.button == pygame.BUTTON_RIGHT and event.type == pygame.MOUSEBUTTONDOWN:
-            return _select(target)
+            return self._drag(event.pos, canvas, now) if touch else _point_at(target)
+        if is_down and event.button == pygame.BUTTON_RIGHT and target.spot.cell is not None:
+            return commands.select(target.spot.cell)
         if event.button != pygame.BUTTON_LEFT:
             return None
-        if event.type == pygame.MOUSEBUTTONUP:
+        if not is_down:
             return self._release(target, canvas, now)
         self._press = Press(target, event.pos, now, touch)
         return partial(viewing.press_down, touch)
 
     def leave(self) -> Intent:
-        """The pointer has gone, or the system has taken the touch, so a press is void."""
+        """Cancels the press, because the mouse has left or the system has taken the touch."""
         self._press = None
-        return point_at(None)
+        return _point_at(NOTHING)
 
     def tick(self, canvas: Canvas, now: float) -> Intent | None:
-        """What time alone brings: a finger held on a cell selects it, and a swipe glides on."""
+        """Call this once a frame: a finger held on a cell selects it, and a swipe glides on."""
         press, last = self._press, self._last
-        if press and press.touch and not press.dragging and now - press.time >= LONG_PRESS_SECONDS:
-            intent = _select(press.target)
-            self._press = None if intent else press
-            return intent
-        if last and abs(last.speed) > 30 and not press:
-            left = exp((last.time - now) / GLIDE_SECONDS)
-            points = last.speed * GLIDE_SECONDS * (1 - left)
-            last.speed, last.time = last.speed * left, now
+        if press and press.touch and not press.dragging and press.target.spot.cell is not None:
+            if now - press.time >= LONG_PRESS_SECONDS:
+                self._press = None
+                return commands.select(press.target.spot.cell)
+        elif not press and last and abs(last.speed) > 30:
+            decay = exp((last.time - now) / GLIDE_SECONDS)
+            points = last.speed * GLIDE_SECONDS * (1 - decay)
+            last.speed, last.time = last.speed * decay, now
             return _scroll(points, canvas)
         return None
 
     def _drag(self, position: tuple[int, int], canvas: Canvas, now: float) -> Intent | None:
+        """Scrolls with a finger, once it has moved too far to be tapping."""
         press = self._press
-        if not press or not (
-            press.dragging or dist(position, press.position) > SLOP * canvas.scale
-        ):
+        if not press or (not press.dragging and _is_near(position, press, canvas)):
             return None
         points = (press.position[1] - position[1]) / canvas.scale
         press.speed = (press.speed + points / max(now - press.time, 1 / 60)) / 2
         press.position, press.time, press.dragging = position, now, True
         return _scroll(points, canvas)
 
-    def _release(self, target: Target | None, canvas: Canvas, now: float) -> Intent | None:
+    def _release(self, target: Target, canvas: Canvas, now: float) -> Intent | None:
+        """Ends the press. It is a click if it ends on the target where it began."""
         press, last, self._press = self._press, self._last, None
         if press is None:
             return None
-        if now - press.time > 0.1:  # A finger that has come to rest throws nothing.
-            press.speed = 0.0
-        if press.dragging or not (target and press.target and target.spot == press.target.spot):
-            self._last = press if press.dragging else None
+        if press.dragging or target is NOTHING or target.spot != press.target.spot:
+            # A swipe glides on, unless the finger had come to rest.
+            self._last = press if press.dragging and now - press.time <= 0.1 else None
             return None
-        if last and last.target and _purpose(last.target) != _purpose(target) and not last.dragging:
-            in_place = dist(press.position, last.position) < SLOP * canvas.scale
-            if in_place and now - last.time < DOUBLE_SECONDS:
-                return None  # The first tap put this under the finger, so it was not meant.
+        if (
+            last
+            and not last.dragging
+            and now - last.time < DOUBLE_TAP_SECONDS
+            and _is_near(press.position, last, canvas)
+            and _purpose(last.target) != _purpose(target)
+        ):
+            return None  # A double tap, whose first half put a different control under the finger.
         press.time, self._last = now, press
-        return target.intent or point_at(target)
+        return target.intent or _point_at(target)
 
 
-def point_at(target: Target | None) -> Intent:
-    """The intent to note that the mouse is over a target, or over none."""
-    return partial(viewing.point_at, target.spot if target else Spot())
+def _is_near(position: tuple[int, int], press: Press, canvas: Canvas) -> bool:
+    return dist(position, press.position) <= TAP_POINTS * canvas.scale
 
 
 def _purpose(target: Target) -> object:
     """What pressing a target would do, in a form that can be compared between two screens."""
-    intent = target.intent
-    if isinstance(intent, partial):
-        return target.spot, intent.func, intent.args
-    return target.spot, type(intent)
+    if isinstance(target.intent, partial):
+        return target.spot, target.intent.func, target.intent.args
+    return target.spot, type(target.intent)
 
 
-def _select(target: Target | None) -> Intent | None:
-    return None if not target or target.spot.cell is None else commands.select(target.spot.cell)
+def _point_at(target: Target) -> Intent:
+    return partial(viewing.point_at, target.spot)
 
 
 def _scroll(points: float, canvas: Canvas) -> Intent:

@@ -45,7 +45,7 @@ class Scrolling(NamedTuple):
     most: float = 0.0
     """How far it can be scrolled, in points. 0 if nothing on the screen scrolls."""
     page: float = 0.0
-    """Its visible height, in points."""
+    """How far Page Down scrolls, in points. It is a little less than the visible height."""
 
 
 @dataclass
@@ -187,7 +187,7 @@ class Canvas:
             scroll = None if clip.contains(rect) else to_middle
             self.targets.append(Target(spot, rect.clip(clip), intent, label, scroll))
         if most >= 1:
-            self.scrolling = Scrolling(clip, at, most, window.h)
+            self.scrolling = Scrolling(clip, at, most, window.h * 0.85)
             length = max(24.0, window.h**2 / (window.h + most) - 12)
             top = window.y + 6 + (window.h - 12 - length) * at / most
             self.box(FRect(window.right - 6, top, 3, length), theme.FAINT, 1.5)

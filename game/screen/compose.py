@@ -43,7 +43,7 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
 def draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size: float) -> None:
     """Draws the scene's boards side by side in `area`, and their legend. `size` is for the text."""
     boards = scene.content.boards
-    for index, part in enumerate(columns(area, len(boards), 10)):
+    for index, part in enumerate(columns(area, len(boards), 24)):
         square = FRect(part.x, part.bottom - part.w, part.w, part.w)
         top = part.centerx, part.y + 11
         canvas.text(boards[index].caption, top, size + 1, align=CENTRE, bold=True, room=part.w)

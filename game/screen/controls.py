@@ -141,9 +141,9 @@ def draw_arrows(canvas: Canvas, area: FRect, state: State) -> FRect:
     back = COMMANDS["back"]._replace(enabled=state.history.at > 0)
     forward = COMMANDS["forward"]._replace(enabled=not state.history.is_latest)
     square = FRect(area.topleft, (buttons.TOUCH_SIZE, buttons.TOUCH_SIZE))
-    buttons.button(canvas, square, back, 24, theme.BACKGROUND)
-    buttons.button(canvas, square.move_to(right=area.right), forward, 24, theme.BACKGROUND)
-    return area.inflate(-2 * square.w, 0)
+    buttons.button(canvas, square, back, 24)
+    buttons.button(canvas, square.move_to(right=area.right), forward, 24)
+    return area.inflate(-2 * (square.w + 2), 0)
 
 
 def draw_moves(canvas: Canvas, area: FRect, state: State) -> None:

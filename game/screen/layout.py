@@ -55,7 +55,7 @@ def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: in
 
 def _boards(width: float, count: int) -> FRect:
     """A rectangle of this width for one board, or for two with a line of captions over them."""
-    return FRect(0, 0, width, width if count == 1 else width / 2 + 20)
+    return FRect(0, 0, width, width if count == 1 else width / 2 + 14)
 
 
 def _wide(zoom: float, whole: FRect, count: int) -> Layout:
@@ -91,7 +91,7 @@ def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
     """One column, which scrolls as a whole. So the panel runs on, far below the window."""
     across = min(whole.w - 16, 560)
     controls = FRect((whole.w - across) / 2, GAP, across, TOUCH_SIZE)
-    status = controls.move(0, TOUCH_SIZE)
+    status = controls.move(0, TOUCH_SIZE + 2)
     spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
     width = min(across, max(200, spare)) if count == 1 else across
     boards = _boards(width, count).move_to(midtop=status.midbottom)

@@ -21,7 +21,7 @@ from .scene import Scene, headline, scene_of
 SCALE = 1.5  # The picture is laid out in 1280 × 720 points.
 AREAS = {
     1: (FRect(55, 100, 510, 510), FRect(620, 24, 628, 640)),
-    2: (FRect(32, 140, 780, 410), FRect(844, 24, 404, 640)),
+    2: (FRect(32, 146, 780, 404), FRect(844, 24, 404, 640)),
 }
 """The rectangle for the boards and the one for the panel, by the number of boards."""
 
