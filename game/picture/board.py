@@ -200,6 +200,7 @@ def _draw_pair_labels(canvas: Canvas, area: FRect, pairs: Sequence[Pair]) -> Non
     """Writes each pair's number on its line, as near the middle as the other labels allow."""
     size, side = max(12, area.w / 28), area.w / 3
     top = side * 0.1 + max(12, side * 0.082) * 1.2
+    # The corners with the cells' names are taken from the start.
     taken = [FRect(cell_rect(area, cell).topleft, (top + 4, top)) for cell in range(9)]
     for pair in pairs:
         label = FRect(0, 0, canvas.width(pair.figure, size, bold=True) + 10, size * 1.2 + 4)

@@ -208,7 +208,7 @@ class Canvas:
         return x, y, floor(rect.right * scale + half) - x, floor(rect.bottom * scale + half) - y
 
     def _pixels(self, size: float) -> int:
-        return max(1, round(size * self.scale))
+        return round(size * self.scale) or 1
 
 
 def columns(rect: FRect, count: int, gap: float) -> list[FRect]:

@@ -34,7 +34,7 @@ class Box(NamedTuple):
         x, y, width, height = self.area
         r = max(0, min(self.radius, width // 2, height // 2))
         surface.fill(self.colour, (x, y + r, width, height - 2 * r))
-        if r:
+        if r:  # That was the middle. The top and the bottom are each two corners and a strip.
             disc = sprites.disc(r, self.colour)
             for top, half in (y, 0), (y + height - r, r):
                 surface.blit(disc, (x, top), (0, half, r, r))

@@ -1,20 +1,33 @@
-"""Puts a scene on a canvas, for a window of any size."""
+"""Puts a scene on a canvas, for a window of any size or for a saved picture."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pygame import FRect
 
+from explain.report import words
+
 from ..commands import COMMANDS
 from ..lenses import cell_intent, players, review
+from ..lenses.content import before_the_move
 from ..picture import buttons, theme
-from ..picture.blocks import Block, Buttons, Choices, Notice, draw_blocks
+from ..picture.blocks import Block, Buttons, Choices, Note, Notice, draw_blocks
 from ..picture.board import draw_board, draw_legend
 from ..picture.canvas import CENTRE, Canvas, columns
+from ..picture.shapes import encode_png
+from ..solver import Pausable, Solver
+from ..state.lens import CHALLENGE_LENSES
+from ..state.model import OPENING, State
 from . import controls
 from .layout import GAP, Layout, layout_for
-from .scene import Scene, headline
+from .scene import Scene, headline, scene_of
 
 RADIUS = 12
+SLIDE_AREAS = {
+    1: (FRect(55, 100, 510, 510), FRect(620, 24, 628, 640)),
+    2: (FRect(32, 146, 780, 404), FRect(844, 24, 404, 640)),
+}
+"""Where a saved picture has its boards and its panel, by the number of boards."""
 
 
 def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
@@ -40,7 +53,40 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
     return canvas
 
 
-def draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size: float) -> None:
+def slide(state: State, solver: Solver) -> Pausable[tuple[bytes, Scene]]:
+    """The picture that Save makes, as a PNG of 1920 × 1080, and the scene on it.
+
+    It shows the position as the agent faced it, the panel and the settings, and no controls.
+    """
+    scene = yield from scene_of(state, solver)
+    scene = scene._replace(content=before_the_move(scene.content, state))
+    blocks = [block for block in scene.content.blocks if not isinstance(block, Buttons | Choices)]
+    area, panel = SLIDE_AREAS[len(scene.content.boards)]
+    for size in range(19, 8, -2):  # Find the largest size of text at which the blocks fit.
+        yield None
+        canvas = Canvas(1.5, selected=scene.state.selected)  # So it is 1280 × 720 points.
+        canvas.box(panel, theme.PANEL, RADIUS)
+        if draw_blocks(canvas, panel.inflate(-48, -36), blocks, size) < panel.bottom - 12:
+            break
+    _draw_boards(canvas, area, FRect(area.x, area.bottom + 12, area.w, 24), scene, 15)
+    title = headline(scene, for_player=False)
+    canvas.text(title, (area.centerx, area.y - 44), 26, align=CENTRE, bold=True, room=area.w)
+    Note(_setup(state)).draw(canvas, FRect(32, 674, 1216, 0), 17)
+    return (yield from encode_png(canvas.shapes, 1920, 1080)), scene
+
+
+def _setup(state: State) -> str:
+    """The method, the agents and the settings on one line, so that no number travels unlabelled."""
+    agents = players.full_label(state.settings.policy, state)
+    if state.lens.compares:
+        agents += f" beside {players.full_label(state.rival, state)}"
+    if state.lens_name in CHALLENGE_LENSES:  # These keep to the usual settings.
+        return words.setup(state.method.name, OPENING.settings, agents)
+    settings = replace(state.settings, opponent=state.player("opponent").name)
+    return words.setup(state.method.name, settings, agents)
+
+
+def _draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size: float) -> None:
     """Draws the scene's boards side by side in `area`, and their legend. `size` is for the text."""
     boards = scene.content.boards
     for index, part in enumerate(columns(area, len(boards), 24)):
@@ -66,7 +112,7 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     state, panel = scene.state, layout.panel
     if scene.dialog:  # First, since Tab follows the order of drawing.
         _draw_dialog(canvas, panel, layout.text_size, scene)
-    draw_boards(canvas, layout.boards, layout.legend, scene, 14)
+    _draw_boards(canvas, layout.boards, layout.legend, scene, 14)
     _draw_status(canvas, layout.status, scene, 26, 16)
     controls.draw_moves(canvas, layout.moves, state)
     controls.draw_column(canvas, layout.controls, state)
@@ -89,7 +135,7 @@ def _draw_phone(canvas: Canvas, layout: Layout, scene: Scene) -> float:
     Returns the y at which the panel's blocks end.
     """
     state, status, blocks = scene.state, layout.status, list(scene.content.blocks)
-    draw_boards(canvas, layout.boards, layout.legend, scene, 12)
+    _draw_boards(canvas, layout.boards, layout.legend, scene, 12)
     if state.history.moves and state.lens.has_position:
         key = "?? is a blunder, and ? a missed win." if review.slips(state.history) else ""
         blocks.append(Choices("Moves", key, review.move_strip(state)))

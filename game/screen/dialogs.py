@@ -41,7 +41,7 @@ class DialogContent(NamedTuple):
     pinned: Sequence[Block] = ()
     """These stay in sight while the other blocks scroll."""
     buttons: Sequence[Control] = (COMMANDS["close"],)
-    """Beside the title."""
+    """These stand beside the title."""
 
 
 def open_dialog(state: State, solver: Solver, host: Sharer) -> Pausable[DialogContent | None]:
@@ -68,6 +68,7 @@ def link_caveat(state: State) -> str:
 
 
 def _menu(state: State) -> list[Block]:
+    """A phone's menu: the controls that a wide screen has in its left column."""
     method = state.method
     every_move = [] if method.per_move else [open_lens("moves", "Shapley for every move")]
     return [
@@ -83,6 +84,7 @@ def _menu(state: State) -> list[Block]:
 
 def _settings(state: State) -> list[Block]:
     def pick(name: str, label: str, action: Any, value: object, current: object) -> Control:
+        """A control that calls `action` with `value`. It is lit if that is the current value."""
         return Control(
             f"{name} {value}".lower(), label, partial(action, value), lit=value == current
         )
@@ -132,6 +134,7 @@ def _is_set(preset: State, state: State) -> bool:
 
 
 def _share(state: State, host: Sharer) -> list[Block]:
+    """A button for each way of sharing that the host has, with a note under each."""
     offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
     if host.is_page:
         copy = COMMANDS["copy"]

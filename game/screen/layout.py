@@ -7,8 +7,9 @@ from pygame import FRect
 from ..picture.buttons import TOUCH_SIZE
 
 WIDE = (1280, 720)
+"""The size that the wide layout is designed for. A larger window magnifies it."""
 GAP = 6
-LEGEND = 24
+LEGEND = 24  # The height of the legend.
 LEAST_PANEL = 92
 """On an upright phone, at least this much of the panel is in sight."""
 
@@ -41,6 +42,7 @@ def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: in
     width, height = (max(side, 1) / ratio for side in size)
 
     def fit(across: float, down: float) -> float:
+        """The largest zoom at which this many points fit in the window."""
         return min(width / across, height / down)
 
     if height > width:

@@ -123,6 +123,11 @@ def test_enter_plays_the_selected_cell_or_presses_the_control(game):
     assert game.press("return").state.settings.opponent == "minimax"
 
 
+def test_a_screen_reader_hears_which_tab_is_open(game):
+    labels = {target.spot.name: target.label for target in game.press("i").canvas.targets}
+    assert (labels["why"], labels["pairs"]) == ("Why", "Pairs, chosen")
+
+
 def test_a_slow_click_is_a_move_and_a_held_finger_selects(game):
     assert game.tap("cell 3", hold=0.6).state.selected == 3
     assert game.click("cell 5", button=3).state.selected == 5
