@@ -66,11 +66,3 @@ def read(text: str) -> LoadedAgent:
     if parts[2]:
         return loaded_agent(unpack(parts[2], name))._replace(is_from_link=True)
     return missing_agent(name, fingerprint, numbers or None)
-
-
-def held(state: State) -> list[LoadedAgent]:
-    return [state.loaded[name] for name in with_moves(state)]
-
-
-def not_held(state: State) -> list[LoadedAgent]:
-    return [state.loaded[name] for name in needing_files(state)]

@@ -79,8 +79,8 @@ def _tab(step: int, state: State, canvas: Canvas) -> Intent:
 
 def _enter(state: State) -> Intent | None:
     """What Enter does when no control has the focus."""
-    if state.imports:
-        return loading.accept_answers
+    if state.imports and not state.dialog:
+        return partial(loading.accept, state.imports[0])
     if state.tour:
         return partial(tour.start_at, state.tour.step + 1)
     return None if state.selected is None else cell_intent(state, by_key=True)(state.selected)

@@ -4,7 +4,7 @@ Callers measure in points. The canvas multiplies by its scale, and records every
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -163,7 +163,7 @@ class Canvas:
 
     def blank(self) -> "Canvas":
         """An empty canvas with the same scale and settings, to draw what will scroll."""
-        return replace(self, shapes=[], targets=[])
+        return Canvas(self.scale, self.hover, self.focus, self.selected, self.shows_keys)
 
     def add_scrolled(self, contents: "Canvas", bottom: float, window: FRect, at: float) -> None:
         """Adds what shows of another canvas through `window`, after scrolling down `at` points.

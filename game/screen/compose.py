@@ -114,7 +114,8 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         _draw_dialog(canvas, panel, layout.text_size, scene)
     _draw_boards(canvas, layout.boards, layout.legend, scene, 14)
     _draw_status(canvas, layout.status, scene, 26, 16)
-    controls.draw_moves(canvas, layout.moves, state)
+    if state.lens.has_position:
+        controls.draw_moves(canvas, layout.moves, state)
     controls.draw_column(canvas, layout.controls, state)
     if scene.dialog:
         return
@@ -136,15 +137,18 @@ def _draw_phone(canvas: Canvas, layout: Layout, scene: Scene) -> float:
     """
     state, status, blocks = scene.state, layout.status, list(scene.content.blocks)
     _draw_boards(canvas, layout.boards, layout.legend, scene, 12)
-    if state.history.moves and state.lens.has_position:
+    if state.lens.has_position and state.history.moves:
         key = "?? is a blunder, and ? a missed win." if review.slips(state.history) else ""
         blocks.append(Choices("Moves", key, review.move_strip(state)))
     if state.tour:
         controls.draw_tour_buttons(canvas, layout.controls, state.tour.step)
     else:
-        status = controls.draw_arrows(canvas, status, state)
+        links = [COMMANDS["settings"]]
+        if state.lens.has_position:
+            status = controls.draw_arrows(canvas, status, state, theme.BACKGROUND)
+            links.insert(0, COMMANDS["turn"])
         controls.draw_bar(canvas, layout.controls, state)
-        blocks.append(Buttons([COMMANDS["turn"], COMMANDS["settings"]]))
+        blocks.append(Buttons(links))
     _draw_status(canvas, status, scene, 17, 12)
     return _draw_panel(canvas, layout, scene, blocks, layout.panel.bottom)
 

@@ -4,6 +4,8 @@ from functools import partial
 
 from pygame import FRect
 
+from explain.report.colours import Colour
+
 from .. import TITLE, tour
 from ..commands import COMMANDS, open_lens
 from ..intents import Control
@@ -133,7 +135,7 @@ def draw_tabs(canvas: Canvas, area: FRect, state: State, size: float) -> None:
     canvas.box(FRect(area.bottomleft, (area.w, 1)), theme.RULE)
 
 
-def draw_arrows(canvas: Canvas, area: FRect, state: State) -> FRect:
+def draw_arrows(canvas: Canvas, area: FRect, state: State, fill: Colour) -> FRect:
     """Draws the arrows that step through the moves, at the two ends of `area`.
 
     Returns the space between them.
@@ -141,14 +143,14 @@ def draw_arrows(canvas: Canvas, area: FRect, state: State) -> FRect:
     back = COMMANDS["back"]._replace(enabled=state.history.at > 0)
     forward = COMMANDS["forward"]._replace(enabled=not state.history.is_latest)
     square = FRect(area.topleft, (buttons.TOUCH_SIZE, buttons.TOUCH_SIZE))
-    buttons.button(canvas, square, back, 24)
-    buttons.button(canvas, square.move_to(right=area.right), forward, 24)
+    buttons.button(canvas, square, back, 24, fill)
+    buttons.button(canvas, square.move_to(right=area.right), forward, 24, fill)
     return area.inflate(-2 * (square.w + 2), 0)
 
 
 def draw_moves(canvas: Canvas, area: FRect, state: State) -> None:
     """Draws a button for each move so far. The arrows stay put, to be clicked again and again."""
-    strip, moves = draw_arrows(canvas, area, state), review.move_strip(state)
+    strip, moves = draw_arrows(canvas, area, state, theme.PANEL), review.move_strip(state)
     strip.w = min(strip.w, 66 * len(moves))
     if strip.w < 56 * len(moves):  # The order tells whose move it was, and ?? goes under the cell.
         cells = [move.label.split()[-1].replace("start", "0") for move in moves]

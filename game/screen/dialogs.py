@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from explain.report.names import full_label, listing
+from explain.report.names import full_label
 
 from .. import commands, link_agents
 from ..commands import COMMANDS, OTHER_KEYS, open_lens
@@ -51,20 +51,7 @@ def open_dialog(state: State, solver: Solver, host: Sharer) -> Pausable[DialogCo
     if state.dialog:
         blocks = {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
         return DialogContent(state.dialog.capitalize(), blocks)
-    return (yield from _questions(state.imports[0], solver)) if state.imports else None
-
-
-def link_caveat(state: State) -> str:
-    """Says what a link to this screen does with the user's agents. It is "" if there are none."""
-    state = state.outside_tour
-    held, sentences = link_agents.held(state), []
-    if held:
-        sentences.append(f"It holds {listing([full_label(each.policy.name) for each in held])}.")
-    if any(each.policy.estimates is not None for each in held):
-        sentences.append("The agent's own estimates stay behind, so the link has no Belief.")
-    if left := [full_label(each.policy.name) for each in link_agents.not_held(state)]:
-        sentences.append(f"It cannot hold {listing(left)}. Send the file from Share along with it.")
-    return " ".join(sentences)
+    return (yield from _questions(state.imports, solver)) if state.imports else None
 
 
 def _menu(state: State) -> list[Block]:
@@ -138,9 +125,9 @@ def _share(state: State, host: Sharer) -> list[Block]:
     offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
     if host.is_page:
         copy = COMMANDS["copy"]
-        if link_agents.not_held(state.outside_tour):
+        if link_agents.needing_files(state.outside_tour):
             copy = copy._replace(label="Copy link and save file", intent=Share.LINK_AND_FILES)
-        offers = [(copy, f"It opens this screen. {link_caveat(state)}".strip())]
+        offers = [(copy, f"It opens this screen. {link_agents.caveat(state)}".strip())]
     offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
     if host.can_embed:
         embed = Control("embed", "Copy embed code", Share.EMBED)
@@ -174,11 +161,13 @@ def _help(state: State) -> list[Block]:
     ]
 
 
-def _questions(file: Import, solver: Solver) -> Pausable[DialogContent]:
-    """The import dialog: every question that changes the play, and the record under its answers."""
+def _questions(waiting: Sequence[Import], solver: Solver) -> Pausable[DialogContent]:
+    """Asks how the first of the waiting files plays, and shows its record under those answers."""
+    file = waiting[0]
     form = file.source.form(file.numbers)
-    name = full_label(form.policy.name)
-    blocks: list[Block] = [Note(f"Answer as the code that saved {name} would play it.")]
+    more = f" ({len(waiting) - 1} more to come)" if len(waiting) > 1 else ""
+    name = Heading(full_label(form.policy.name) + more)
+    blocks: list[Block] = [Note("Answer as the code that saved this file would play it.")]
     for question, chosen in zip(form.questions, form.chosen, strict=True):
         others = [word for word in form.chosen if word != chosen]
         answers = [
@@ -192,6 +181,6 @@ def _questions(file: Import, solver: Solver) -> Pausable[DialogContent]:
         ]
         blocks.append(Choices(question.text, "", answers))
     record = yield from agent.record_table(form.policy, solver)
-    accept = Control("open file", "Open", loading.accept_answers, lit=True)
+    accept = Control("open file", "Open", partial(loading.accept, file), lit=True)
     cancel = COMMANDS["close"]._replace(label="Cancel")
-    return DialogContent("How it plays", blocks, [record], [cancel, accept])
+    return DialogContent("How it plays", blocks, [name, record], [cancel, accept])

@@ -93,7 +93,7 @@ def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
     """One column, which scrolls as a whole. So the panel runs on, far below the window."""
     across = min(whole.w - 16, 560)
     controls = FRect((whole.w - across) / 2, GAP, across, TOUCH_SIZE)
-    status = controls.move(0, TOUCH_SIZE + 2)
+    status = controls.move(0, TOUCH_SIZE)
     spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
     width = min(across, max(200, spare)) if count == 1 else across
     boards = _boards(width, count).move_to(midtop=status.midbottom)

@@ -9,7 +9,7 @@ from explain.tictactoe.rules import is_finished, to_move
 
 from .. import lenses
 from ..lenses import players
-from ..lenses.content import Content, NothingToShow, without_numbers
+from ..lenses.content import Content, without_numbers
 from ..picture.blocks import Title
 from ..solver import Pausable, Solver
 from ..state.history import UNKNOWN, USER
@@ -33,8 +33,6 @@ def scene_of(
     state = state.with_preview
     try:
         content = yield from lenses.content_of(state, solver)
-    except NothingToShow as reason:
-        content = without_numbers(state, "Nothing to explain yet", str(reason))
     except ValueError as error:  # A user's function fails under these settings.
         content = without_numbers(state, "There are no values to show", str(error))
     dialog = (yield from dialogs.open_dialog(state, solver, host)) if host else None

@@ -110,10 +110,6 @@ def accept(file: Import, state: State) -> State:
     return finish_import(file, imported_agent(file), replace(state, imports=waiting))
 
 
-def accept_answers(state: State) -> State:
-    return accept(state.imports[0], state)
-
-
 def _is_another_file(loaded: LoadedAgent, new: LoadedAgent) -> bool:
     return not loaded.is_missing and loaded.policy.name != new.policy.name
 

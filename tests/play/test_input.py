@@ -1,5 +1,6 @@
 """Keys, the mouse and fingers."""
 
+import monkey
 import pygame
 import pytest
 
@@ -126,6 +127,22 @@ def test_enter_plays_the_selected_cell_or_presses_the_control(game):
 def test_a_screen_reader_hears_which_tab_is_open(game):
     labels = {target.spot.name: target.label for target in game.press("i").canvas.targets}
     assert (labels["why"], labels["pairs"]) == ("Why", "Pairs, chosen")
+
+
+@pytest.mark.parametrize("size", [(390, 664), (1280, 720)])
+def test_a_view_of_all_positions_has_no_buttons_for_the_moves(game, size):
+    assert {"back", "move 1"} <= set(game.resize(size).open("v=2_moves=a1b2").targets)
+    assert not {"back", "move 1"} & set(game.press("v").targets)
+
+
+def test_a_double_click_on_open_answers_for_one_file_only(game, tmp_path):
+    paths = [tmp_path / name for name in ("first.json", "second.json")]
+    for path, text in zip(paths, (monkey.Q_FILE, monkey.DOUBTFUL_FILE), strict=True):
+        path.write_text(text)
+    assert "first.json (1 more to come)" in game.drop(*paths).wait().wait().words
+    spot = game.targets["open file"].center
+    assert len(game.click_at(spot).wait(0.1).click_at(spot).state.imports) == 1
+    assert "second.json" in game.words and "more to come" not in game.words
 
 
 def test_a_slow_click_is_a_move_and_a_held_finger_selects(game):
