@@ -12,8 +12,8 @@ from explain.tictactoe.rules import assumed, legal_move
 
 from . import link, tour
 from .app import App
+from .screen.compose import slide
 from .screen.scene import spoken
-from .screen.slide import slide
 from .solver import Solver, run_to_end
 from .state import choosing, loading, playing
 from .state.agents import ROLES

@@ -15,7 +15,7 @@ from . import COMMAND, link, link_agents
 from .hosts.host import File, Host
 from .intents import Share
 from .lenses import players
-from .screen.slide import slide
+from .screen.compose import slide
 from .shell import command_line
 from .solver import Solver
 from .state import loading

@@ -1,3 +1,0 @@
-"""Moved to `compose`."""
-
-from .compose import slide as slide
