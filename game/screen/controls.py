@@ -83,9 +83,11 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
     buttons.switch(canvas, take(unit - 3, 6), variants(state), 14, theme.PANEL)
 
     y = round(area.bottom) - 3 * unit - 20  # The rest stands at the foot of the column.
-    reset, undo = _split(take(unit, 0), 58)
+    reset = take(unit, 0)
+    if state.undo_stack:
+        reset, undo = _split(reset, 58)
+        buttons.button(canvas, undo, COMMANDS["undo"])
     buttons.wide_button(canvas, reset, COMMANDS["reset"], frame=theme.BORDER)
-    buttons.button(canvas, undo, COMMANDS["undo"]._replace(enabled=bool(state.undo_stack)))
     buttons.wide_button(canvas, take(unit, 8), COMMANDS["turn"], frame=theme.BORDER)
     links = [COMMANDS["tour"]._replace(lit=state.tour is not None)]
     links += [COMMANDS[name]._replace(lit=state.dialog == name) for name in ("share", "help")]

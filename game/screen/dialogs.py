@@ -167,7 +167,7 @@ def _questions(waiting: Sequence[Import], solver: Solver) -> Pausable[DialogCont
     form = file.source.form(file.numbers)
     more = f" ({len(waiting) - 1} more to come)" if len(waiting) > 1 else ""
     name = Heading(full_label(form.policy.name) + more)
-    blocks: list[Block] = [Note("Answer as the code that saved this file would play it.")]
+    blocks: list[Block] = [Note("Answer from the code that saved this file.")]
     for question, chosen in zip(form.questions, form.chosen, strict=True):
         others = [word for word in form.chosen if word != chosen]
         answers = [
