@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def median_seconds(work: Callable[[], object], repeats: int) -> float:
+    """The median time that `work` takes, over this many calls."""
     times = []
     for _ in range(repeats):
         started = time.perf_counter()
@@ -27,11 +28,15 @@ def median_seconds(work: Callable[[], object], repeats: int) -> float:
 
 
 def in_units(unit: float, seconds: float) -> str:
+    """A time in words: as a multiple of `unit`, which is also in seconds, and in milliseconds."""
     return f"{seconds / unit:.2g} units ({1000 * seconds:.3g} ms)"
 
 
 def process_ratio(ours: list[str], theirs: list[str]) -> str:
-    """Whole processes, in turns, so that both meet the same load."""
+    """How many times longer Python takes with our arguments than with theirs, in words.
+
+    The two are run in turns, so that both meet the same load on the machine.
+    """
     run = partial(subprocess.run, check=True, capture_output=True)
     calls = [partial(run, [sys.executable, *arguments]) for arguments in (ours, theirs)]
     times = [[median_seconds(call, 1) for call in calls] for _ in range(15)]

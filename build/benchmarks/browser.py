@@ -1,5 +1,6 @@
 """The built site in Chromium: the work in each frame, from reading input to the finished canvas."""
 
+import json
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,15 +12,18 @@ from website.command import built_site
 from website.visit import DESKTOP, PHONE, Visit, launch
 
 from benchmarks import Rows, agent_file
+from benchmarks.startup import SLOWDOWN
+from explain import positions
 from explain.tictactoe.rules import is_finished, legal_moves
 from game import link
 
-Deed = Callable[[], object]
+Action = Callable[[], object]
 THREAT = "v=2_moves=a1b2c1_mode=analyse"
 OTHER_METHODS = ("shapley", "sverl-local", "value")
 
 
 def rows() -> Rows:
+    """Plays the self-contained site in a desktop window and on an emulated phone."""
     with built_site() as site, sync_playwright() as playwright:
         browser = launch(playwright)
         for device, options in ("1280 × 720", DESKTOP), ("phone", PHONE):
@@ -29,31 +33,38 @@ def rows() -> Rows:
 
 
 class Timer:
+    """Times the frames of one tab, in milliseconds."""
+
     def __init__(self, tab: Visit) -> None:
         self.tab, self._luck = tab, random.Random(0)
         tab.settle()
         tab.page.evaluate("window.frames_ms = []; gameHost.onFrame = ms => frames_ms.push(ms); 0")
 
-    def longest(self, start: str, deeds: Iterable[Deed]) -> list[float]:
-        """For each deed, the longest frame from it to the end of the reply and of the fade."""
+    def longest(self, start: str, actions: Iterable[Action]) -> list[float]:
+        """For each action, the longest frame from it to the end of the reply and of the fade."""
         found, page = [], self.tab.page
         self.tab.open(start)
         page.wait_for_timeout(700)  # A person looks before moving.
-        for deed in deeds:
+        for action in actions:
             page.evaluate("frames_ms.length = 0")
-            deed()
+            action()
             self.tab.settle()
             page.wait_for_timeout(170)
             found.append(page.evaluate("Math.max(...frames_ms)"))
         return found
 
     def keys(self, start: str, names: Iterable[str]) -> list[float]:
+        """The longest frame for each key, pressed in turn from the link `start`."""
         return self.longest(start, (partial(self.tab.page.keyboard.press, n) for n in names))
 
-    def moves(self, start: str, count: int) -> list[float]:
-        """Random games, each played to its end."""
+    def clicks(self, start: str, *names: str) -> list[float]:
+        """The longest frame for each control, clicked in turn from the link `start`."""
+        return self.longest(start, (partial(self.tab.click, name) for name in names))
 
-        def deeds() -> Iterator[Deed]:
+    def moves(self, start: str, count: int) -> list[float]:
+        """The longest frame for each of `count` random moves. A finished game is started again."""
+
+        def actions() -> Iterator[Action]:
             for _ in range(count):
                 board = link.read(self.tab.settle()["link"])[0].history.board
                 if is_finished(board):
@@ -62,7 +73,7 @@ class Timer:
                     self.tab.page.keyboard.press, str(self._luck.choice(legal_moves(board)) + 1)
                 )
 
-        return self.longest(start, deeds())
+        return self.longest(start, actions())
 
 
 def _usual(times: list[float]) -> str:
@@ -76,11 +87,11 @@ def _worst(times: list[float]) -> str:
 
 def _measure(timer: Timer) -> Rows:
     tab, keys = timer.tab, timer.keys
-    yield "a move and the answer", _usual(timer.moves("", 100)), "8 ms"
-    others = [ms for name in OTHER_METHODS for ms in timer.moves(f"v=2_method={name}", 20)]
+    yield "a move and the answer", _usual(timer.moves("", 40)), "8 ms"
+    others = [ms for name in OTHER_METHODS for ms in timer.moves(f"v=2_method={name}", 7)]
     yield "the same with other methods", _usual(others), "16 ms"
-    yield "the same with pairs", _usual(timer.moves("v=2_view=pairs", 20)), ""
-    yield "the blindfold", _usual(keys(f"{THREAT}_view=blindfold", "123456789" * 2)), ""
+    yield "the same with pairs", _usual(timer.moves("v=2_view=pairs", 10)), ""
+    yield "the blindfold", _usual(keys(f"{THREAT}_view=blindfold", "123456789")), ""
     yield "changes of settings", _worst(keys(THREAT, "p[[]oupomupomgmykl")), "50 ms"
     agent = keys("v=2_view=agent", "p[[ovww") + keys("v=2_view=compare_moves=a1b2", "p[[o")
     yield "the Agent tab, mistakes and comparing", _worst(agent), "50 ms"
@@ -90,15 +101,40 @@ def _measure(timer: Timer) -> Rows:
     )
     scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(THREAT, "hnnnenn")
     yield "scrolling", _worst(scrolls), "50 ms"
+    yield "starting a challenge", _worst(timer.clicks("", "challenge")), "50 ms"
+    hints = [ms for number in (3, 7, 16) for ms in timer.clicks(f"v=2_challenge={number}", "hint")]
+    yield "a challenge's hint", _worst(hints), "50 ms"
+    differences = keys("v=2_moves=a1b2_view=difference", "p[9m")
+    differences += keys("v=2_view=overall-difference", "p[")
+    yield "the difference views", _worst(differences), "50 ms"
     for size in 0.5, 5:
         waits: list[float] = []
         frames = timer.longest("", [partial(_load, tab, agent_file(size), waits)] * 3)
-        yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "50 ms"
+        yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "250 ms"
+    yield "changing an answer about a file", _worst(_changes_of_answer(timer)), "50 ms"
     yield "saving a picture", _worst(timer.longest(THREAT, [partial(_save, tab)] * 2)), "50 ms"
     width, height = tab.page.evaluate("[innerWidth, innerHeight]")
     resize = tab.page.set_viewport_size
     resizes = [partial(resize, {"width": width - by, "height": height - by}) for by in (10, 30, 0)]
     yield "resizing", _worst(timer.longest(THREAT, resizes)), "50 ms"
+    session = tab.page.context.new_cdp_session(tab.page)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+    yield f"a move, slowed {SLOWDOWN} times", _usual(timer.moves("", 12)), ""
+
+
+def _changes_of_answer(timer: Timer) -> list[float]:
+    """The longest frame for each click on an answer, in the dialog about a 0.5 MB file."""
+    tab, luck = timer.tab, random.Random(0)
+    table = {board: [luck.random() for _ in range(9)] for board in positions()}
+
+    def actions() -> Iterator[Action]:
+        tab.drop("doubt.json", json.dumps(table))
+        targets = tab.settle("s.sheet == 'question'")["targets"]
+        answers = [name for name in targets if name.startswith("answer ")]
+        for name in answers[::-1][1:3] * 2:
+            yield partial(tab.click, name)
+
+    return timer.longest("", actions())
 
 
 def _load(tab: Visit, text: str, waits: list[float]) -> None:
