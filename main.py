@@ -1,7 +1,12 @@
 """Opens the game. In the browser, the page imports this module and awaits `main()`."""
 
+WRONG_PAGE = (
+    "This game needs its own page. Not `pygbag .`, but: python build/web.py --serve"
+)
+
 
 async def main() -> None:
+    """Runs the game until it is closed."""
     from game.app import App
 
     await App().run()
@@ -13,6 +18,10 @@ def command() -> int:
     import sys
     from pathlib import Path
 
+    if sys.platform == "emscripten":  # pygbag's own page runs this file as a script.
+        platform = importlib.import_module("platform")
+        platform.window.document.body.innerText = WRONG_PAGE
+        return 2
     root = Path(__file__).resolve().parent
     sys.path[:] = [folder for folder in sys.path if folder != str(root)]
     for name, folder in ("sverl_tac_toe", "game"), ("explain", "explain"):

@@ -1,97 +1,104 @@
 """The self-contained site: what pygbag packed, with as much of the runtime as the game can need."""
 
 import base64
-import gzip
-import hashlib
-import io
+import functools
 import json
-import shutil
+import lzma
 import struct
-import subprocess
-import tarfile
-import tempfile
-import zipfile
 from pathlib import Path
+from typing import Any
 
-from website.html import HERE, page, source
-from website.light import ROOT, Files, digest, light_site, read, write
+from website.folders import ROOT, Files, digest, read, unzipped
+from website.html import declare, page, source
+from website.light import light_site
+from website.modules import WHEELS, module_packs, tar_of
 
-INTERPRETER = "pyodide.asm.wasm"
-GLUE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json")
-WHEELS = ("numpy-*.whl", "pygame_ce-*.whl")
-HEAD = """\
+ONE_FILE = "sverl-tac-toe.html"
+DECODER = "xz-decompress.min.js"
+INTERPRETER = {
+    "loader.mjs": "pyodide.mjs",
+    "glue.mjs": "pyodide.asm.mjs",
+    "interpreter.wasm": "pyodide.asm.wasm",
+}
+"""Pyodide's files, by what the page calls them."""
+NEEDED = (*INTERPRETER.values(), "pyodide-lock.json", "python_stdlib.zip", *WHEELS, "licences")
+DOWNLOADS = {
+    "game": ("game.tar",),
+    "runtime": (*INTERPRETER, "library.tar", "numpy.tar", "pygame.tar"),
+}
+"""The pieces in each download, in the order in which the page can use them. The game is apart, so
+that a release which changes nothing else is a small download."""
+HEAD = f"""\
+<meta name="one-file" content="{ONE_FILE}">
 <link rel="manifest" href="manifest.json">
 <link rel="apple-touch-icon" href="favicon.png">
 <link rel="license" href="licences.txt">"""
 
 
-def bundled_site(runtime: Path, root: Path = ROOT) -> Files:
-    """`runtime` is the output of build/runtime.sh, and `root` holds the program."""
-    if absent := [
-        name for name in (*GLUE, INTERPRETER, *WHEELS, "licences") if not any(runtime.glob(name))
-    ]:
-        raise ValueError(f"{runtime} has no {absent[0]}. Make it with: build/runtime.sh {runtime}")
-    light = light_site(root)
-    (apk,) = (data for name, data in light.items() if name.endswith(".apk"))
-    program = {name.removeprefix("assets/"): data for name, data in _unzipped(apk).items()}
-    packages: Files = {}
-    for pattern in WHEELS:
-        packages |= _unzipped(next(runtime.glob(pattern)).read_bytes())
+def bundled_site(runtime: Path, root: Path = ROOT, pictures: bool = True) -> Files:
+    """Every file of the site. `runtime` is the output of build/runtime.sh.
 
-    packs = _compiled(runtime, program, packages)
-    packs["library"] |= {name: (runtime / name).read_bytes() for name in GLUE}
-    downloads = {name: _packed(files) for name, files in packs.items()}
-    sent = {name: len(data) for name, data in downloads.items()}
-    downloads["interpreter"] = (runtime / INTERPRETER).read_bytes()
-    sent["interpreter"] = len(gzip.compress(downloads["interpreter"], 6))  # As a host sends it.
+    `root` holds the program. One that is not our game must be built without `pictures`.
+    """
+    for name in (*NEEDED, DECODER):
+        if not any(runtime.glob(name)):
+            raise ValueError(f"{runtime} has no {name}. Make it with: build/runtime.sh {runtime}")
+    light, pictures_script = light_site(root, pictures)
+    (apk,) = (name for name in light if name.endswith(".apk"))
+    program = {name.removeprefix("assets/"): data for name, data in unzipped(light[apk]).items()}
+    pieces = module_packs(runtime, program)
+    pieces |= {piece: (runtime / name).read_bytes() for piece, name in INTERPRETER.items()}
 
-    site = {
-        "favicon.png": light["favicon.png"],
-        "manifest.json": _manifest(light["favicon.png"]),
-        "licences.txt": _licences(runtime, program, packages),
-    }
-    parts = {}
-    for name, data in downloads.items():
-        file = f"sverl-{name}-{digest(data)}.{'bin' if name in packs else 'wasm'}"
-        site[file] = data
-        parts[name] = {"file": file, "size": len(data), "share": sent[name] / sum(sent.values())}
+    downloads, descriptions = {}, []
+    for name, contents in DOWNLOADS.items():
+        data, description = _download(name, {piece: pieces[piece] for piece in contents})
+        downloads[description["file"]] = data
+        descriptions.append(description)
+    lock = (runtime / "pyodide-lock.json").read_text("utf-8")
+    loader = declare(DOWNLOADS=descriptions, LOCK_FILE=lock) + "\n".join(
+        source(f"loaders/{name}.js") for name in ("offline", "download", "bundled")
+    )
+    decoder = f"<script>{(runtime / DECODER).read_text('utf-8')}</script>"
 
-    loader = _declare(PARTS=parts) + source("loaders/bundled.js")
-    worker = source("loaders/worker.js")
-    release = f"sverl-{digest((page('', loader, HEAD) + worker).encode(), *site.values())}"
-    hashes = {name: _integrity(data) for name, data in site.items()}
-    site["worker.js"] = (_declare(RELEASE=release, FILES=hashes) + worker).encode()
-    site["index.html"] = page(release, loader, HEAD).encode()
+    site = {name: data for name, data in light.items() if name not in (apk, "index.html")}
+    site |= downloads
+    site["manifest.json"] = _manifest(site["favicon.png"])
+    site["licences.txt"] = _licences(runtime, program)
+    site["worker.js"] = source("loaders/worker.js").encode()
+    site[ONE_FILE] = _one_file(site, downloads, loader, decoder)
+    index = functools.partial(page, loader=loader, head=HEAD + decoder, pictures=pictures_script)
+    site["index.html"] = index(f"sverl-{digest(index('').encode(), *site.values())}").encode()
     return site
 
 
-def _compiled(runtime: Path, program: Files, packages: Files) -> dict[str, Files]:
-    """The modules that tracer/trace.py finds, and all the program's other files, by pack."""
-    if not (node := shutil.which("node")):
-        raise ValueError("Bundling a runtime needs Node.js, and there is no `node` on PATH.")
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        write(work / "game", program | {"boot.py": source("loaders/boot.py").encode()})
-        write(work / "packages", packages)
-        command = [node, str(HERE / "tracer/run.mjs"), str(runtime.resolve()), name]
-        run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
-        if run.returncode:
-            raise ValueError(f"The game does not load in the browser's Python:\n{run.stderr}")
-        packs = {name: read(work / "out" / name) for name in ("library", "packages", "game")}
-    packs["game"] |= {name: data for name, data in program.items() if not name.endswith(".py")}
-    return packs
+def _download(name: str, pieces: Files) -> tuple[bytes, dict[str, Any]]:
+    """The pieces as one .tar.xz, and what loaders/download.js needs to know about it."""
+    tar, starts = tar_of(pieces)
+    data = _compressed(tar)
+    places = [
+        {"name": piece, "file": f"sverl-{digest(body)}-{piece}", "at": at, "size": len(body)}
+        for (piece, body), at in zip(pieces.items(), starts, strict=True)
+    ]
+    # Not ".xz", which a server might take for an encoding.
+    return data, {"file": f"sverl-{name}-{digest(data)}.bin", "size": len(data), "pieces": places}
 
 
-def _packed(files: Files) -> bytes:
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.USTAR_FORMAT) as tar:
-        for name, data in files.items():
-            if len(name.encode()) > tarfile.LENGTH_NAME:
-                raise ValueError(f"The page cannot unpack a path as long as {name}")
-            entry = tarfile.TarInfo(name)
-            entry.size = len(data)
-            tar.addfile(entry, io.BytesIO(data))
-    return gzip.compress(buffer.getvalue(), mtime=0)
+@functools.lru_cache(maxsize=4)
+def _compressed(data: bytes) -> bytes:
+    """As xz, with the one kind of checksum that the decoder knows."""
+    filters = [{"id": lzma.FILTER_LZMA2, "preset": 6, "pb": 0}]  # Nothing in it is aligned.
+    return lzma.compress(data, check=lzma.CHECK_CRC32, filters=filters)
+
+
+def _one_file(site: Files, downloads: Files, loader: str, decoder: str) -> bytes:
+    """The page, with the downloads, the icon and the licences inside it."""
+    texts = {name: base64.b64encode(data).decode() for name, data in downloads.items()}
+    texts["licences"] = site["licences.txt"].decode(errors="replace").replace("</", "< /")
+    body = "\n".join(
+        f'<script type="text/plain" id="{name}">{text}</script>' for name, text in texts.items()
+    )
+    icon = f"data:image/png;base64,{base64.b64encode(site['favicon.png']).decode()}"
+    return page("", loader, head=decoder, body=body, icon=icon).encode()
 
 
 def _manifest(icon: bytes) -> bytes:
@@ -109,24 +116,14 @@ def _manifest(icon: bytes) -> bytes:
     return json.dumps(manifest, indent=1).encode()
 
 
-def _licences(runtime: Path, program: Files, packages: Files) -> bytes:
+def _licences(runtime: Path, program: Files) -> bytes:
     texts = {"SVERL Tac Toe": (ROOT / "LICENSE").read_bytes()}
     texts |= {name: data for name, data in program.items() if "LICENSE" in name}
+    texts["xz-decompress"] = source("decoder-licence.txt").encode()
     texts |= read(runtime / "licences")
-    texts |= {name: data for name, data in packages.items() if ".dist-info/licenses/" in name}
+    for pattern in WHEELS:
+        wheel = unzipped(next(runtime.glob(pattern)).read_bytes())
+        texts |= {name: data for name, data in wheel.items() if ".dist-info/licenses/" in name}
     rule = b"=" * 78
     parts = (b"\n".join([rule, name.encode(), rule, b"", text]) for name, text in texts.items())
     return b"\n\n".join([source("licences.txt").encode(), *parts])
-
-
-def _unzipped(data: bytes) -> Files:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
-
-
-def _declare(**constants: object) -> str:
-    return "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
-
-
-def _integrity(data: bytes) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(data).digest()).decode()

@@ -15,19 +15,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from website.bundle import bundled_site
+from website.folders import ROOT, write
 from website.hosting import hosted
-from website.light import ROOT, light_site, write
+from website.light import light_site
 
 BUILD = ROOT / "build"
 RUNTIME = Path(os.environ.get("SVERL_RUNTIME", BUILD / "pyodide"))
 
 
-def build(site: Path, runtime: Path | None = None, root: Path = ROOT) -> None:
-    """Replaces `site`, and the zip beside it, once the new one is complete."""
+def build(
+    site: Path, runtime: Path | None = None, root: Path = ROOT, pictures: bool = True
+) -> None:
+    """Replaces `site`, and the zip beside it, once the new one is complete.
+
+    With a `runtime` it is the self-contained site, and otherwise the light one. `root` holds the
+    program. One that is not our game must be built without `pictures`.
+    """
     ours = any(site.glob("sverl-*.apk")) or any(site.glob("sverl-game-*.bin"))
     if site.exists() and any(site.iterdir()) and not ours:
         raise ValueError(f"{site} holds something other than an earlier build. Name a new folder.")
-    files = bundled_site(runtime, root) if runtime else light_site(root)
+    files = bundled_site(runtime, root, pictures) if runtime else light_site(root, pictures)[0]
     if site.exists():
         shutil.rmtree(site)
     write(site, files)
@@ -40,14 +47,11 @@ def build(site: Path, runtime: Path | None = None, root: Path = ROOT) -> None:
 
 def cached_runtime() -> Path:
     """Builds the runtime, unless it is there and its recipe has not changed."""
-    if (
-        not shutil.which("bash")
-        or subprocess.run(["bash", BUILD / "runtime.sh", RUNTIME]).returncode
-    ):
-        raise ValueError(
-            "Could not build the runtime, which needs Debian 12. Elsewhere, leave out "
-            "--self-contained for the light site, or name a runtime built there with --runtime."
-        )
+    otherwise = "For the light site, leave out --self-contained."
+    if not shutil.which("bash"):
+        raise ValueError(f"Build the runtime with Docker, as docs/web.md shows. {otherwise}")
+    if subprocess.run(["bash", BUILD / "runtime.sh", RUNTIME]).returncode:
+        raise ValueError(f"Could not build the runtime: see the message above. {otherwise}")
     return RUNTIME
 
 
@@ -61,7 +65,7 @@ def built_site() -> Iterator[str]:
 
 
 def check(site: Path) -> None:
-    """Only the light site is let out to the network, where it finds pygbag's live CDN."""
+    """Plays a move in Chromium. Only the light site may use the network, for pygbag's live CDN."""
     try:
         from website.visit import play_a_move
     except ModuleNotFoundError:
@@ -71,6 +75,7 @@ def check(site: Path) -> None:
 
 
 def serve(site: Path, port: int) -> None:
+    """Serves the site on this machine until Ctrl-C."""
     with hosted(site, port) as address, contextlib.suppress(KeyboardInterrupt):
         print(f"Serving at {address} (Ctrl-C stops)", flush=True)
         while True:
@@ -78,6 +83,7 @@ def serve(site: Path, port: int) -> None:
 
 
 def main() -> None:
+    """Runs `python build/web.py`."""
     parser = argparse.ArgumentParser(description=__doc__)
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument(

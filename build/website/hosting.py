@@ -10,6 +10,8 @@ from typing import Any
 
 
 class Handler(SimpleHTTPRequestHandler):
+    """Serves files quietly, and tells the browser to ask again each time."""
+
     cache_control = "no-cache"
 
     def end_headers(self) -> None:

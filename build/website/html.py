@@ -1,5 +1,6 @@
 """Puts the page together as one file, from page/ and a loader in loaders/."""
 
+import json
 from pathlib import Path
 from string import Template
 
@@ -8,12 +9,30 @@ SCRIPTS = ("cover.js", "address.js", "files.js", "share.js", "input.js", "host.j
 
 
 def source(name: str) -> str:
+    """The text of a file in this folder."""
     return (HERE / name).read_text("utf-8")
 
 
-def page(release: str, loader: str, head: str = "", body: str = "") -> str:
-    """`loader` is a script that shares the others' scope. `head` and `body` are further tags."""
-    script = "\n".join([*(source(f"page/{name}") for name in SCRIPTS), loader])
+def declare(**constants: object) -> str:
+    """JavaScript that declares these constants."""
+    return "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
+
+
+def page(
+    release: str,
+    loader: str,
+    pictures: str = "",
+    head: str = "",
+    body: str = "",
+    icon: str = "favicon.png",
+) -> str:
+    """The page's HTML. `release` names the files that it needs, and is empty if it needs none.
+
+    `pictures` and `loader` are scripts that share the scope of those in page/. `head` and `body`
+    are further tags.
+    """
+    script = "\n".join([*(source(f"page/{name}") for name in SCRIPTS), pictures, loader])
+    style = source("page/style.css")
     return Template(source("page/index.html")).substitute(
-        release=release, style=source("page/style.css"), script=script, head=head, body=body
+        release=release, style=style, script=script, head=head, body=body, icon=icon
     )

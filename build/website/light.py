@@ -1,6 +1,5 @@
 """The light site: our page and the game, packed by pygbag, to run on pygbag's own runtime."""
 
-import hashlib
 import importlib.util
 import os
 import subprocess
@@ -8,24 +7,39 @@ import sys
 import tempfile
 from pathlib import Path
 
+from website.exercises import exercises_page
+from website.folders import ROOT, Files, digest, read, write
 from website.html import page, source
+from website.pictures import opening_pictures
 
-ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ("main.py", "game", "explain", "assets")
+TOOLS = {"pygbag": "pygbag", "PIL": "Pillow", "markdown_it": "markdown-it-py"}
 FIXED_TIME = 1_700_000_000  # For every file, so that the same sources give the same bytes.
 
-Files = dict[str, bytes]
-"""Contents, by relative path."""
 
+def light_site(root: Path = ROOT, pictures: bool = True) -> tuple[Files, str]:
+    """Every file of the site, and the script with which its page shows the opening pictures.
 
-def light_site(root: Path = ROOT) -> Files:
-    """The page, its icon, and the program at `root` as a zip, which pygbag calls an .apk."""
-    if not importlib.util.find_spec("pygbag"):
-        raise ValueError('pygbag is missing. Install it with: pip install ".[web]"')
+    `root` holds the program. One that is not our game must be built without `pictures`.
+    """
+    for module, name in TOOLS.items():
+        if not importlib.util.find_spec(module):
+            raise ValueError(f'{name} is missing. Install it with: pip install ".[web]"')
     program = {path: data for name in PROGRAM for path, data in read(root, name).items()}
+    site, script = opening_pictures(program) if pictures else ({}, "")
     template = page(
-        "{{cookiecutter.archive}}", source("loaders/pygbag.js"), body=source("loaders/pygbag.html")
-    ).encode()
+        "{{cookiecutter.archive}}",
+        source("loaders/pygbag.js"),
+        body=source("loaders/pygbag.html"),
+        pictures=script,
+    )
+    site |= _packed_by_pygbag(program, template.encode())
+    site["exercises.html"] = exercises_page((ROOT / "docs/teaching.md").read_text("utf-8")).encode()
+    return site, script
+
+
+def _packed_by_pygbag(program: Files, template: bytes) -> Files:
+    """The page, its icon, and the program as a zip, which pygbag calls an .apk."""
     with tempfile.TemporaryDirectory() as folder:
         # pygbag packs whatever it finds, so it is shown a copy. It names the zip after the folder.
         app = Path(
@@ -48,28 +62,3 @@ def light_site(root: Path = ROOT) -> Files:
     if run.returncode or "index.html" not in site:
         raise ValueError(f"pygbag failed:\n{run.stdout}{run.stderr}")
     return {name: site[name] for name in ("index.html", "favicon.png", f"{app.name}.apk")}
-
-
-def digest(*contents: bytes) -> str:
-    """Files are named for their contents, so that no cache can serve an older one."""
-    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:10]
-
-
-def read(folder: Path, part: str = "") -> Files:
-    """Every file in `folder`, or in that part of it, but for hidden ones and Python's caches."""
-    paths = sorted(
-        path.relative_to(folder) for path in [folder / part, *(folder / part).rglob("*")]
-    )
-    return {
-        path.as_posix(): (folder / path).read_bytes()
-        for path in paths
-        if (folder / path).is_file()
-        and not any(name.startswith((".", "__pycache__")) for name in path.parts)
-    }
-
-
-def write(folder: Path, files: Files) -> None:
-    for name, data in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)

@@ -20,7 +20,7 @@ FRAMES = (
 
 
 def launch_options(online: bool = False) -> dict[str, Any]:
-    """For the Chromium on PATH or in $CHROMIUM, and otherwise Playwright's own.
+    """Playwright's options for the Chromium in $CHROMIUM or on PATH, or else for its own.
 
     Unless `online`, it can reach this machine alone.
     """
@@ -32,6 +32,7 @@ def launch_options(online: bool = False) -> dict[str, Any]:
 
 
 def launch(playwright: Playwright, online: bool = False) -> Browser:
+    """Starts Chromium with no window. Unless `online`, it can reach this machine alone."""
     return playwright.chromium.launch(**launch_options(online))
 
 
@@ -52,7 +53,7 @@ class Visit:
         self.complaints: list[str] = []
         """Dialogs and uncaught errors."""
         self.page = page = context.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("dialog", self._dismiss)
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
@@ -61,10 +62,14 @@ class Visit:
 
     @property
     def game(self) -> Frame:
+        """The frame that holds the game: the last one, or else the page itself."""
         return self.page.frames[-1]
 
     def settle(self, condition: str = "true") -> dict[str, Any]:
-        """What is on screen, `s`, once input has been handled and a condition in JS holds."""
+        """Waits until the game is idle and `condition` holds, and returns `gameHost.state`.
+
+        The condition is JavaScript, in which that state is called `s`.
+        """
         failure = "document.querySelector('#cover.failed')?.innerText"
         ready = f"(s => s && cover.hidden && !s.busy && ({condition}))(window.gameHost?.state)"
         self.game.wait_for_load_state("domcontentloaded")
@@ -84,19 +89,20 @@ class Visit:
         return after["spoken"]
 
     def open(self, link: str) -> dict[str, Any]:
-        """Edits the fragment, which needs no new page load."""
+        """Opens a link by editing the address, with no reload. Returns what is then on screen."""
         for fragment in ("moves=", link):  # Two edits, in case the link is the present one.
             self.game.evaluate("text => { location.hash = text; }", fragment)
             state = self.settle()
         return state
 
     def press(self, *keys: str) -> dict[str, Any]:
+        """Presses keys by Playwright's names for them, and returns what is then on screen."""
         for key in keys:
             self.page.keyboard.press(key)
         return self.settle()
 
     def centre(self, name: str) -> tuple[float, float]:
-        """Of a target, in the tab's CSS pixels."""
+        """The middle of a target, in the tab's CSS pixels."""
         x, y, width, height = self.settle()["targets"][name]
         ratio = self.game.evaluate("gameHost.ratio()")
         canvas = self.game.locator("#canvas").bounding_box()
@@ -104,26 +110,37 @@ class Visit:
         return canvas["x"] + (x + width / 2) / ratio, canvas["y"] + (y + height / 2) / ratio
 
     def click(self, *names: str) -> dict[str, Any]:
+        """Clicks each of these targets, and returns what is then on screen."""
         for name in names:
             self.page.mouse.click(*self.centre(name))
         return self.settle()
 
     def tap(self, *names: str) -> dict[str, Any]:
+        """Taps each of these targets, and returns what is then on screen."""
         for name in names:
             self.page.touchscreen.tap(*self.centre(name))
         return self.settle()
 
     def drop(self, name: str, contents: str | bytes) -> None:
         """Drops a file on the page."""
-        data = contents.encode() if isinstance(contents, str) else contents
+        self.drop_together({name: contents})
+
+    def drop_together(self, files: dict[str, str | bytes]) -> None:
+        """Drops files on the page at once. They are given as contents by name."""
+        encoded = {
+            name: base64.b64encode(data.encode() if isinstance(data, str) else data).decode()
+            for name, data in files.items()
+        }
         self.game.evaluate(
-            """([name, base64]) => {
+            """(files) => {
                 const dataTransfer = new DataTransfer();
-                dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+                for (const [name, base64] of Object.entries(files)) {
+                    dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name));
+                }
                 const options = { dataTransfer, bubbles: true, cancelable: true };
                 document.getElementById("canvas").dispatchEvent(new DragEvent("drop", options));
             }""",
-            [name, base64.b64encode(data).decode()],
+            encoded,
         )
 
     def _dismiss(self, dialog: Any) -> None:

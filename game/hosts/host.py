@@ -55,7 +55,7 @@ class Blurred:
     """The game has lost the keyboard to another part of the page."""
 
 
-News = Files | File | Link | Notice | Kept | Remembered | Cancelled | Blurred
+News = Files | Link | Notice | Kept | Remembered | Cancelled | Blurred
 
 
 class Host(Protocol):
@@ -103,7 +103,7 @@ class Host(Protocol):
         In a page, `text` is a fragment, and `kind` is "link" or "embed". A window copies `text`.
         """
 
-    def save(self, name: str | bytes, data: bytes = b"") -> None:
+    def save(self, name: str, data: bytes) -> None:
         """Saves a file under a name like this one. It never replaces another file."""
 
     def download_one_file(self) -> None:
@@ -114,11 +114,3 @@ class Host(Protocol):
 
     async def next_frame(self, frame_seconds: float) -> None:
         """Waits for the next frame. The last one took this long."""
-
-
-class Contents(bytes):
-    """Bytes that can also be had with `yield from`, until the game reads files at once."""
-
-    def __iter__(self) -> Any:
-        yield
-        return bytes(memoryview(self))

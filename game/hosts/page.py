@@ -12,14 +12,17 @@ from typing import Any
 
 import pygame
 
-from .. import COMMAND, TITLE
-from .host import Blurred, Cancelled, Contents, File, Files, Kept, Link, News, Notice, Remembered
+from .. import TITLE
+from .host import Blurred, Cancelled, File, Files, Kept, Link, News, Notice, Remembered
+
+FRAME_WORK = 0.012
 
 
 class Page:
     """The `Host` in a browser."""
 
-    work_seconds = 0.012
+    work_seconds = 0.2
+    """Long until the first screen, since there is nothing to animate yet. Then FRAME_WORK."""
     is_page = True
 
     def __init__(self) -> None:
@@ -55,13 +58,13 @@ class Page:
             "cancelled": Cancelled,
             "blurred": Blurred,
             "remembered": Remembered,
-            "file": self._file,
             "files": lambda files: Files([self._file(*file) for file in files]),
             "kept": lambda memo, files: Kept(memo, [self._file(*file) for file in files]),
         }
         return [kinds[kind](*details) for kind, *details in json.loads(self._page.news())]
 
     def show(self, report: Callable[[], dict[str, Any]]) -> None:
+        self.work_seconds = FRAME_WORK
         self._page.show(json.dumps(report()))
 
     def keep(self, memo: str, files: Sequence[int]) -> None:
@@ -73,9 +76,7 @@ class Page:
     def copy(self, kind: str, text: str, done: str) -> None:
         self._page.copy(json.dumps({"kind": kind, "link": text, "done": done}))
 
-    def save(self, name: str | bytes, data: bytes = b"") -> None:
-        if isinstance(name, bytes):
-            name, data = f"{COMMAND}.png", name
+    def save(self, name: str, data: bytes) -> None:
         self._page.save(json.dumps(name), base64.b64encode(data).decode())
 
     def download_one_file(self) -> None:
@@ -89,4 +90,4 @@ class Page:
         await asyncio.sleep(0)  # Under pygbag, that is one animation frame.
 
     def _file(self, number: int, name: str) -> File:
-        return File(name, lambda: Contents(base64.b64decode(self._page.read(number))), number)
+        return File(name, lambda: base64.b64decode(self._page.read(number)), number)

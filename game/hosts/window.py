@@ -17,7 +17,7 @@ from explain.tictactoe.saving import write_whole
 from .. import COMMAND, TITLE
 from ..picture import theme
 from ..screen.layout import WIDE
-from .host import Contents, File, Files, News, Notice
+from .host import File, Files, News, Notice
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."
@@ -69,8 +69,8 @@ class Window:
     def news(self) -> list[News]:
         news, self._news = self._news, []
         drops = pygame.event.get(pygame.DROPFILE)  # Files dropped together arrive together.
-        files = [File(drop.file, partial(_read, drop.file)) for drop in drops]
-        return [*news, Files(files), *files] if files else news
+        files = [File(drop.file, partial(read_file, drop.file)) for drop in drops]
+        return [*news, Files(files)] if files else news
 
     def show(self, report: Callable[[], dict[str, Any]]) -> None:
         """A window has no address bar or screen reader to keep up to date."""
@@ -88,9 +88,7 @@ class Window:
             done = f"Could not copy. This command reopens the screen: {text}"
         self._news.append(Notice(done))
 
-    def save(self, name: str | bytes, data: bytes = b"") -> None:
-        if isinstance(name, bytes):
-            name, data = f"{COMMAND}.png", name
+    def save(self, name: str, data: bytes) -> None:
         paths = (Path(f"{Path(name).stem}-{number}{Path(name).suffix}") for number in count(1))
         path = next(path for path in paths if not os.path.lexists(path))
         write_whole(path, data, overwrite=False)
@@ -105,10 +103,6 @@ class Window:
     async def next_frame(self, frame_seconds: float) -> None:
         time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
         await _pause()
-
-
-def _read(path: str) -> bytes:
-    return Contents(read_file(path))
 
 
 @types.coroutine

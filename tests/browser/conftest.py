@@ -1,10 +1,7 @@
 """Most tests open the self-contained site. `light` opens the other, on a stand-in for pygbag."""
 
-import mimetypes
-from pathlib import Path
-
 import pytest
-from pages import CDN, Host
+from pages import CDN, Host, stand_in_for_cdn
 from playwright.sync_api import sync_playwright
 from website.command import RUNTIME, build
 from website.hosting import hosted
@@ -37,17 +34,28 @@ def site(built):
 
 
 @pytest.fixture(scope="session")
-def light_site(tmp_path_factory):
+def built_light(tmp_path_factory):
+    """The folder of the light site."""
     folder = tmp_path_factory.mktemp("light") / "web"
     build(folder)
-    with hosted(folder) as address:
+    return folder
+
+
+@pytest.fixture(scope="session")
+def light_site(built_light):
+    with hosted(built_light) as address:
         yield address
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return launch(playwright)
 
 
 @pytest.fixture
@@ -69,18 +77,6 @@ def new_context(browser):
 def visit(new_context, site):
     """Opens a tab of the test's own."""
     return lambda suffix="", device=DESKTOP: Visit(new_context(device), site + suffix)
-
-
-def stand_in_for_cdn(route):
-    """Answers from the disk, so no test reaches the real CDN."""
-    name = route.request.url.removeprefix(CDN)
-    folder = RUNTIME if name.startswith("pyodide/") else Path(__file__).with_name("standin")
-    path = folder / name.removeprefix("pyodide/")
-    route.fulfill(
-        path=path,
-        content_type=mimetypes.guess_type(path)[0] or "application/octet-stream",
-        headers={"Access-Control-Allow-Origin": "*"},
-    )
 
 
 @pytest.fixture

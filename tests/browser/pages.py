@@ -1,6 +1,11 @@
 """What the tests of the page share."""
 
+import mimetypes
+from pathlib import Path
+
+from website.command import RUNTIME
 from website.hosting import Handler
+from website.visit import Visit
 
 CDN = "https://pygame-web.github.io/cdn/0.9.3/"
 
@@ -21,6 +26,29 @@ class Host(Handler):
             self.send_header("Content-Length", str(length))
         self.end_headers()
         self.wfile.write(body)
+
+
+def stand_in_for_cdn(route):
+    """Answers from the disk, so no test reaches the real CDN."""
+    name = route.request.url.removeprefix(CDN)
+    folder = RUNTIME if name.startswith("pyodide/") else Path(__file__).with_name("standin")
+    path = folder / name.removeprefix("pyodide/")
+    route.fulfill(
+        path=path,
+        content_type=mimetypes.guess_type(path)[0] or "application/octet-stream",
+        headers={"Access-Control-Allow-Origin": "*"},
+    )
+
+
+def open_lesson(context, folder, address, frame):
+    """A long page, with a field before the frame and one after it."""
+    (folder / "lesson.html").write_text(f"""<!doctype html>
+        <meta name="viewport" content="width=device-width">
+        <body style="margin: 0; height: 4000px"><input id="before">{frame}<input id="after">
+        <script>keys = []; onkeydown = event => keys.push(event.key)</script>""")
+    tab = Visit(context, f"{address}lesson.html")
+    tab.page.wait_for_load_state()
+    return tab
 
 
 def expect_failure(tab, words):

@@ -1,12 +1,14 @@
-"""The self-contained site in WebKit and Firefox: start, a move, copy, save and load.
+"""WebKit, Firefox and Chromium in real windows: start, a move, copy, save and load.
 
 No driver is used, so that the browser's rules about gestures apply in full. Keys and clicks are the
 X server's, the clipboard and the dialogs are the desktop's, and the page reports by POST.
 """
 
+import contextlib
 import json
 import shutil
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -14,19 +16,23 @@ import pytest
 from pages import Host
 from screens import eventually, running, virtual_screen, xdotool
 from website.hosting import hosted
+from website.visit import launch_options
 
 REPORTER = b"""<script>
 let corner;
 addEventListener("mousemove", (event) => {
-    corner = [event.screenX - event.clientX, event.screenY - event.clientY];
+    if (event.isTrusted) corner = [event.screenX - event.clientX, event.screenY - event.clientY];
 }, true);
 (async function report() {
     const failure = document.querySelector("#cover.failed")?.innerText;
     const shown = document.getElementById("cover").hidden ? gameHost.state : {};
-    await fetch("report", { method: "POST", body: JSON.stringify({ ...shown, corner, failure }) });
+    const words = document.getElementById("spoken").textContent;
+    const body = JSON.stringify({ ...shown, words, corner, failure });
+    await fetch("ADDRESS", { method: "POST", body });
     setTimeout(report, 100);
 })();
 </script>"""
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 FIREFOX_SETTINGS = {
     "network.dns.disabled": True,  # So that it can reach this machine alone.
     "browser.aboutwelcome.enabled": False,
@@ -53,18 +59,27 @@ def firefox(home):
     return [program, "--no-remote", "--kiosk", "--profile", home / "profile"]
 
 
+def chromium(home):
+    options = launch_options()
+    quiet = ["--no-sandbox", "--test-type", "--no-first-run", "--password-store=basic", "--kiosk"]
+    return [options["executable_path"], *options["args"], *quiet, f"--user-data-dir={home}/profile"]
+
+
 class Desktop:
     """A person at the screen."""
 
-    def __init__(self, screen):
-        self.screen, self.report = screen, {}
+    def __init__(self, screen, open_key):
+        self.screen, self.open_key, self.report = screen, open_key, {}
 
     def sees(self, words):
         def look():
             assert not self.report.get("failure")
             return words in self.report.get("spoken", "") and not self.report["busy"]
 
-        eventually(look)
+        try:
+            eventually(look, 40)
+        except AssertionError:
+            pytest.fail(f"The screen never said {words!r}: {self.report.get('spoken')}")
 
     def click(self, name):
         def find_the_page():
@@ -92,53 +107,93 @@ class Desktop:
             time.sleep(1)
             xdotool(self.screen, "key", "ctrl+l", "ctrl+a", "type", str(path))
             time.sleep(1)
-            self.press("Return")
+            self.press(self.open_key)
             time.sleep(1)
             return not is_open()
 
         eventually(try_it)
+
+    def copy(self, text):
+        command = ["xclip", "-in", "-selection", "clipboard"]
+        subprocess.run(command, env=self.screen, input=text.encode(), check=True, **QUIET)
 
     def clipboard(self):
         command = ["xclip", "-out", "-selection", "clipboard"]
         return subprocess.run(command, env=self.screen, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("engine", [webkit, firefox])
-def test_it_plays_copies_saves_and_loads(engine, built, flawed_file, tmp_path):
+@contextlib.contextmanager
+def opened(engine, built, home, from_disk):
+    """A person at the site, or at a copy of the one file. The site waits for `user.let_in`."""
+
     class Reporting(Host):
         def do_GET(self):
+            if "-runtime-" in self.path:
+                user.let_in.wait(120)
             if self.path != "/":
                 return super().do_GET()
-            return self.reply((built / "index.html").read_bytes() + REPORTER)
+            return self.reply((built / "index.html").read_bytes() + reporter)
 
         def do_POST(self):
             user.report = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.reply(b"")
 
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with virtual_screen() as screen, hosted(built, handler=Reporting) as address:
-        screen |= {"HOME": str(tmp_path), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-        user = Desktop(screen)
+        screen |= {"HOME": str(home), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        reporter = REPORTER.replace(b"ADDRESS", address.encode())
+        if from_disk:
+            copy = home / "the game (1).html"
+            copy.write_bytes((built / "sverl-tac-toe.html").read_bytes() + reporter)
+            address = copy.as_uri()
+        user = Desktop(screen, "alt+o" if engine is chromium else "Return")  # Or it cancels.
+        user.address, user.let_in = address, threading.Event()
         with (
-            running(["openbox"], env=screen, **quiet),
-            running([*engine(tmp_path), address], env=screen, **quiet),
+            running(["openbox"], env=screen, **QUIET),
+            running([*engine(home), address], env=screen, **QUIET),
         ):
-            user.sees("Your move")
-            user.click("cell 6")
-            user.sees("O played b2")
+            yield user
 
-            user.press("c")
-            user.sees("Link copied")
-            eventually(lambda: user.clipboard() == f"{address}#v=2_moves=a1b2")
-            user.click("share")
-            user.click("embed")
-            eventually(lambda: user.clipboard().startswith("<iframe"))
 
-            user.press("f")
-            user.answer_dialog("Select File|File Upload", flawed_file)
-            user.sees("Loaded flawed.json")
+def load_and_save(user, agent_file, home):
+    user.press("f")
+    user.answer_dialog("Select File|File Upload|Open File", agent_file)
+    user.sees("Loaded flawed.json")
 
-            user.press("s")
-            picture = tmp_path / "sverl-tac-toe.png"
-            eventually(lambda: picture.exists() and picture.read_bytes()[-8:-4] == b"IEND")
-            user.sees("Sent sverl-tac-toe.png")
+    user.press("s")
+    eventually(lambda: [p for p in home.rglob("sverl-*.png") if p.read_bytes()[-8:-4] == b"IEND"])
+    user.sees("Sent sverl-tac-toe.png")
+
+
+@pytest.mark.parametrize("engine", [webkit, firefox])
+def test_the_site_plays_copies_saves_and_loads(engine, built, flawed_file, tmp_path):
+    with opened(engine, built, tmp_path, from_disk=False) as user:
+        eventually(lambda: "Your move" in user.report.get("words", ""))  # From a picture.
+        user.press("7")
+        eventually(lambda: "O played b2" in user.report["words"])
+        user.press("9")
+        user.let_in.set()
+        user.sees("O played b1")
+
+        user.press("c")
+        user.sees("Link copied")
+        eventually(lambda: user.clipboard() == f"{user.address}#v=2_moves=a1b2c1b1")
+        user.click("share")
+        user.click("embed")
+        eventually(lambda: user.clipboard().startswith("<iframe"))
+        load_and_save(user, flawed_file, tmp_path)
+
+
+@pytest.mark.parametrize("engine", [webkit, firefox, chromium])
+def test_the_one_file_does_so_from_the_disk(engine, built, flawed_file, tmp_path):
+    with opened(engine, built, tmp_path, from_disk=True) as user:
+        user.sees("Your move")
+        user.click("cell 6")
+        user.sees("O played b2")
+
+        user.press("c")
+        user.sees("runs from your disk")
+        eventually(lambda: user.clipboard() == "#v=2_moves=a1b2")
+        user.copy("https://example.org/game/#v=2_moves=a1b2c1b1")
+        user.press("ctrl+v")
+        user.sees("O played b1")
+        load_and_save(user, flawed_file, tmp_path)

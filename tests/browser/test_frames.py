@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from pages import Host, expect_failure, finger
+from pages import CDN, Host, expect_failure, finger, open_lesson, stand_in_for_cdn
+from website.folders import ROOT, write
 from website.hosting import Handler, hosted
-from website.light import ROOT
-from website.visit import DESKTOP, PHONE, Visit
+from website.visit import DESKTOP, PHONE, Visit, launch_options
 
 LINK = "v=2_moves=a1b2"
 SANDBOXES = {
@@ -15,17 +15,6 @@ SANDBOXES = {
     "sandboxed": 'sandbox="allow-scripts allow-same-origin"',
     "sandboxed, no origin": 'sandbox="allow-scripts"',
 }
-
-
-def open_lesson(context, folder, address, frame):
-    """A long page, with a field before the frame and one after it."""
-    (folder / "lesson.html").write_text(f"""<!doctype html>
-        <meta name="viewport" content="width=device-width">
-        <body style="margin: 0; height: 4000px"><input id="before">{frame}<input id="after">
-        <script>keys = []; onkeydown = event => keys.push(event.key)</script>""")
-    tab = Visit(context, f"{address}lesson.html")
-    tab.page.wait_for_load_state()
-    return tab
 
 
 @pytest.fixture(scope="module")
@@ -163,3 +152,46 @@ def test_a_sandbox_that_cannot_download_the_game_says_why(new_context, built, tm
     with hosted(built, handler=Handler) as game, hosted(tmp_path) as address:
         frame = f'<iframe src="{game}" sandbox="allow-scripts"></iframe>'
         expect_failure(open_lesson(new_context(), tmp_path, address, frame), "allow-same-origin")
+
+
+def test_reloading_the_lesson_keeps_each_frames_own_game(playwright, site, tmp_path, flawed_file):
+    def frames(second):
+        sources = (f"{site}#{LINK}", f"{site}#{second}")
+        return "".join(f'<iframe src="{src}" width="450" height="600"></iframe>' for src in sources)
+
+    def links():
+        found = []
+        for frame in tab.page.frames[1:]:
+            frame.wait_for_function("window.gameHost?.state && cover.hidden")
+            found.append(frame.evaluate("gameHost.state.link"))
+        return found
+
+    # A profile that allows storage to the frames of other sites, as a private one does not.
+    write(tmp_path, {"profile/Default/Preferences": b'{"profile": {"cookie_controls_mode": 0}}'})
+    launch = playwright.chromium.launch_persistent_context
+    with launch(tmp_path / "profile", **launch_options()) as context, hosted(tmp_path) as address:
+        address = address.replace("127.0.0.1", "localhost")
+        tab = open_lesson(context, tmp_path, address, frames(LINK))
+        tab.click("cell 8")
+        tab.drop("mine.json", flawed_file.read_text())
+        mine = tab.settle("s.spoken.includes('Loaded')")["link"]
+        for _ in range(2):
+            tab.page.reload()
+            assert links() == [LINK, mine] and "policy=own" in mine
+        # The teacher changes the second frame's address.
+        (tmp_path / "lesson.html").write_text(frames("v=2_moves=b2a1"))
+        tab.page.reload()
+        assert links() == [LINK, "v=2_moves=b2a1"]
+
+
+def test_the_light_site_leaves_the_keys_to_the_lesson(new_context, light_site, tmp_path):
+    context = new_context()
+    context.route(f"{CDN}**", stand_in_for_cdn)
+    with hosted(tmp_path) as address:
+        frame = f'<iframe src="{light_site}" width="100%" height="600"></iframe>'
+        tab = open_lesson(context, tmp_path, address, frame)
+        tab.click("cell 6")
+        tab.page.click("#before")
+        tab.page.mouse.move(*tab.centre("cell 4"), steps=3)
+        assert tab.press("3")["link"] == LINK and tab.page.input_value("#before") == "3"
+        assert tab.click("cell 8")["link"] == f"{LINK}c1b1" and tab.press("r")["link"] == ""

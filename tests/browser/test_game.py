@@ -12,10 +12,11 @@ from player import Player
 from website.visit import Visit
 
 from explain import METHODS, Explainer, as_policy
-from game import link
-from game.commands import TABLE
+from game import commands, link
 from game.intents import PickFile, Share
-from game.state.model import ROLES, Own, State
+from game.screen.layout import layout_for
+from game.state import loading
+from game.state.model import State
 
 BLOCK = "v=2_moves=a1b2c1b1"
 PAPER = "moves=a1b2c1"
@@ -63,7 +64,12 @@ def test_a_whole_game_against_the_agent(request, device):
     assert "Minimax wins" in state["spoken"] and "winning with" in state["spoken"]
 
 
-KEYS = [k for c in TABLE if not isinstance(c.intent, PickFile | Share) for k in c.keys.split()]
+KEYS = [
+    key
+    for command in commands.with_keys()
+    if not isinstance(command.intent, PickFile | Share)
+    for key in command.keys.split()
+]
 
 
 @pytest.mark.parametrize("key", [*KEYS, "Tab", "Return"])
@@ -165,7 +171,8 @@ def test_a_link_goes_round(desktop, phone, site):
     desktop.settle("s.spoken.includes('Link copied')")
     copied = desktop.page.evaluate("navigator.clipboard.readText()")
     assert copied == desktop.page.url
-    assert phone.open(copied.partition("#")[2])["spoken"] == state["spoken"]
+    opened = phone.open(copied.partition("#")[2])
+    assert (opened["link"], opened["values"]) == (state["link"], state["values"])
 
 
 def test_the_live_region_has_moves_the_selection_and_sheets_as_text(desktop):
@@ -258,12 +265,10 @@ def test_picking_a_file_by_touch(phone, flawed_file):
 
 def test_monkey(phone, request, tmp_path):
     (tmp_path / "small.json").write_text(monkey.SMALL_FILE)
-    loaded = State(own=dict.fromkeys(ROLES, Own(as_policy(tmp_path / "small.json"))))
+    loaded = loading.choose_policy("policy", as_policy(tmp_path / "small.json"), State())
     page, luck = phone.page, random.Random(2)
-    for _ in "policy", "rival":
-        phone.press("Escape")
-        phone.drop("small.json", monkey.SMALL_FILE)
-        state = phone.settle("s.spoken.includes('Loaded')")
+    phone.drop("small.json", monkey.SMALL_FILE)
+    state = phone.settle("s.spoken.includes('Loaded')")
     checked, events = 0, request.config.option.monkey or 150
     for _ in range(events):
         (kind,) = luck.choices(range(6), [45, 30, 10, 5, 5, 5])
@@ -283,8 +288,11 @@ def test_monkey(phone, request, tmp_path):
         state = phone.settle("!s.spoken.includes('Reading')")
         shown = link.read(state["link"], loaded)[0]
         # A tour's link is for the start of its step, and no link holds a student's guesses.
-        if not shown.tour and (state["values"] or not shown.guessing):
-            truths = monkey.acceptable(replace(shown, guessing=False))
+        # Nor does it say how far a challenge has gone.
+        if not (shown.tour or shown.challenge) and (state["values"] or not shown.guessing):
+            size = page.evaluate("[canvas.width, canvas.height]")
+            is_small = layout_for(size, 2).kind != "wide"
+            truths = monkey.acceptable(replace(shown, guessing=False, is_small=is_small))
             assert bool(state["values"]) == bool(len(truths))
             assert not state["values"] or abs(truths - state["values"]).max(axis=1).min() < 1e-12
             checked += 1

@@ -24,7 +24,7 @@ def with_main(source):
 
 def test_it_plays_and_reads_files_without_the_missing_codecs(light, flawed_file):
     tab = light()
-    tab.page.locator("#cover-progress", has_text="MB so far").wait_for()
+    tab.page.locator("#cover-progress", has_text="MB so far").wait_for(state="attached")
     assert "O played" in tab.check()
     text = flawed_file.read_text()
     for name, data in {

@@ -1,7 +1,6 @@
 """How the self-contained site arrives: on good and bad servers, offline, and as releases change."""
 
 import contextlib
-import gzip
 import re
 import shutil
 import threading
@@ -11,11 +10,11 @@ from pathlib import Path
 import pytest
 from pages import Host, expect_failure, python
 from website.command import RUNTIME, build, check
+from website.folders import ROOT, read, write
 from website.hosting import hosted
-from website.light import PROGRAM, ROOT, read, write
-from website.visit import Visit
-
-KEPT = "navigator.serviceWorker.ready.then(({active}) => active.state == 'activated')"
+from website.light import PROGRAM
+from website.pictures import SHAPES
+from website.visit import Visit, launch_options
 
 
 @pytest.fixture
@@ -25,9 +24,11 @@ def serve(built):
 
 
 def sent_sizes(folder):
-    """Of what a visitor needs before playing, as a host that gzips sends it."""
-    paths = [folder / "index.html", folder / "favicon.png", *folder.glob("sverl-*")]
-    return {path.name: len(gzip.compress(path.read_bytes(), 6)) for path in paths}
+    """The most that a visitor gets before the whole game, from a host that compresses nothing."""
+    sizes = {path.name: path.stat().st_size for path in folder.glob("*.bin")}
+    sizes["page"] = sum((folder / name).stat().st_size for name in ("index.html", "favicon.png"))
+    shapes = (folder.glob(f"pictures-*/{shape}[-.]*") for shape in range(len(SHAPES)))
+    return sizes | {"pictures": max(sum(path.stat().st_size for path in paths) for paths in shapes)}
 
 
 def test_it_starts_by_itself_and_asks_no_other_host(visit, site, built):
@@ -37,27 +38,30 @@ def test_it_starts_by_itself_and_asks_no_other_host(visit, site, built):
     assert tab.page.title() == "SVERL Tac Toe"
     assert "Shapley" in tab.page.get_attribute("meta[name=description]", "content")
     assert all(url.startswith((site, "blob:", "data:")) for url in tab.requests)
-    assert sum(sent_sizes(built).values()) < 7.5e6
+    assert sum(sent_sizes(built).values()) < 5.5e6
 
 
 def test_progress_is_a_true_share_and_an_early_reload_keeps_the_link(new_context, serve, built):
     released = threading.Event()
 
-    class HoldsThePackages(Host):
-        def do_GET(self):
-            if "-packages-" in self.path:
+    class HoldsTheEnd(Host):
+        def copyfile(self, source, output):
+            if "-runtime-" in self.path:
+                output.write(source.read(2_000_000))
                 released.wait(120)
-            super().do_GET()
+            super().copyfile(source, output)
 
-    tab = Visit(new_context(), serve(HoldsThePackages) + "#moves=a1b2")
-    sizes = sent_sizes(built)
-    held = sum(size for name, size in sizes.items() if "-packages-" in name) / sum(sizes.values())
+    context = new_context()
+    context.clock.install()
+    tab = Visit(context, serve(HoldsTheEnd) + "#moves=a1b2")
+    game, runtime = (path.stat().st_size for path in sorted(built.glob("*.bin")))
+    arrived = (game + 2_000_000) / (game + runtime)
     try:
-        share = "document.querySelector('progress')?.value"
-        tab.page.wait_for_function(f"Math.abs({share} - {1 - held}) < 0.005")
+        tab.page.wait_for_function(f"document.querySelector('progress')?.value == {arrived}")
         shown = tab.page.inner_text("#cover")
-        assert int(re.search(r"(\d+)%", shown)[1]) == pytest.approx(100 - 100 * held, abs=2)
+        assert f"{int(100 * arrived)}%" in shown
         assert "Seeing that cell helps" in shown and "Seeing that cell misleads" in shown
+        context.clock.fast_forward(10_000)
         tab.page.locator("#cover-message", has_text="Nothing has arrived").wait_for()
         tab.page.reload(wait_until="commit")
     finally:
@@ -73,11 +77,9 @@ def test_it_plays_when_the_server_knows_no_file_types(new_context, serve):
     assert "O played" in Visit(new_context(), serve(Ignorant)).check()
 
 
-def test_from_the_disk_it_says_how_to_serve_it(new_context, built, tmp_path):
-    build(tmp_path / "light")
-    for folder in built, tmp_path / "light":
-        tab = Visit(new_context(), (folder / "index.html").as_uri())
-        assert expect_failure(tab, "python3 -m http.server") == ""
+def test_from_the_disk_the_light_site_says_how_to_serve_it(new_context, built_light):
+    tab = Visit(new_context(), (built_light / "index.html").as_uri())
+    assert expect_failure(tab, "python3 -m http.server") == ""
 
 
 FAULTS = {
@@ -85,12 +87,13 @@ FAULTS = {
     "no answer": ("cut off", lambda host, data: None),
     "cut": ("cut off", lambda host, data: host.reply(data[:9000], "application/wasm", len(data))),
     "short": ("cut off", lambda host, data: host.reply(data[:9000], "application/wasm")),
+    "damaged": ("cut off", lambda host, data: host.reply(data[:9000] + b"?" + data[9001:])),
     "sign-in": ("sign-in page", lambda host, data: host.reply(b"<h1>Sign in</h1>")),
 }
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("part", ["interpreter", "game"])
+@pytest.mark.parametrize("part", ["runtime", "game"])
 def test_a_failed_download_gets_plain_words_and_reload_mends_it(new_context, serve, part, fault):
     words, answer = FAULTS[fault]
 
@@ -103,7 +106,7 @@ def test_a_failed_download_gets_plain_words_and_reload_mends_it(new_context, ser
             return answer(self, Path(self.translate_path(self.path)).read_bytes())
 
     tab = Visit(new_context(), serve(Faulty) + "#moves=b2")
-    assert re.fullmatch(rf"sverl-{part}-\w+\.\w+(: HTTP 404)?", expect_failure(tab, words))
+    assert re.fullmatch(rf"sverl-{part}-\w+\.\w+(: .*)?", expect_failure(tab, words))
     if fault == "sign-in":  # The browser has been told to keep that page for ten minutes.
         Faulty.mended = True
         with tab.page.expect_navigation():
@@ -114,7 +117,7 @@ def test_a_failed_download_gets_plain_words_and_reload_mends_it(new_context, ser
 def test_a_browser_that_cannot_compile_python_is_told_so(new_context, site):
     context = new_context()
     context.add_init_script(
-        "WebAssembly.compileStreaming = () => WebAssembly.compile(new Int8Array())"
+        "WebAssembly.compile = WebAssembly.compileStreaming = () => Promise.reject(Error())"
     )
     expect_failure(Visit(context, site), "This browser cannot run")
 
@@ -140,10 +143,17 @@ def test_the_check_command_plays_a_move_or_fails(built, tmp_path, capsys):
             thread.submit(check, tmp_path / "broken").result()
 
 
-def test_after_one_visit_it_needs_no_server(new_context, built, flawed_file):
+def test_after_a_visit_it_needs_no_server_even_if_its_store_was_once_deleted(
+    new_context, built, flawed_file
+):
     context = new_context()
     with hosted(built, handler=Host) as address:
         tab = Visit(context, address)
+        tab.settle()
+        wait_until_kept(tab)
+        # Another site of the same origin, as on github.io, deletes every cache that it sees.
+        tab.page.evaluate("async () => { for (const n of await caches.keys()) caches.delete(n) }")
+        tab.page.reload()
         tab.settle()
         wait_until_kept(tab)
         session = context.new_cdp_session(tab.page)
@@ -158,14 +168,33 @@ def test_after_one_visit_it_needs_no_server(new_context, built, flawed_file):
     tab.settle("s.spoken.includes('Loaded')")
 
 
+def test_a_return_visit_downloads_nothing_and_finds_the_machine_code(playwright, site, tmp_path):
+    def visit():
+        with playwright.chromium.launch_persistent_context(tmp_path, **launch_options()) as context:
+            context.browser.start_tracing(categories=["disabled-by-default-devtools.timeline"])
+            tab = Visit(context, site)
+            tab.check()
+            wait_until_kept(tab)
+            tab.page.wait_for_timeout(2500)  # Chromium stores the code two seconds after making it.
+            return tab.requests, context.browser.stop_tracing()
+
+    first, _ = visit()
+    again, trace = visit()
+    assert [sum(url.endswith(".bin") for url in urls) for urls in (first, again)] == [2, 0]
+    assert b"v8.wasm.moduleCacheHit" in trace
+
+
 def wait_until_kept(tab):
     """Until this tab's release is the only one that the browser keeps, and is in charge."""
-    is_kept = f"""async () => {{
+    is_kept = """async () => {
+        const page = await (await caches.match("./"))?.text();
         const names = await caches.keys();
-        const release = document.querySelector("[name=archive]").content;
-        return names.length == 1 && names[0].endsWith(release) && await {KEPT};
-    }}"""
-    for _ in range(600):
+        const stored = await (await caches.open(names.at(-1))).keys();
+        return page?.includes(document.querySelector("[name=archive]").content) && names.length == 1
+            && stored.filter(({ url }) => url.endsWith("-game.tar")).length == 1
+            && Boolean(navigator.serviceWorker.controller);
+    }"""
+    for _ in range(300):
         if tab.page.evaluate(is_kept):
             return
         tab.page.wait_for_timeout(100)
@@ -178,7 +207,7 @@ def next_release(tmp_path_factory):
     for name in PROGRAM:
         write(root, read(ROOT, name))
     (root / "main.py").write_text((ROOT / "main.py").read_text() + "\nIS_NEXT = True\n")
-    build(root / "web", RUNTIME, root)
+    build(root / "web", RUNTIME, root, pictures=False)
     return root / "web"
 
 
@@ -231,8 +260,9 @@ def test_a_cached_page_gives_way_to_a_new_release(new_context, serve, built, nex
     assert "moves=b2" in tab.settle()["link"] and python(tab, "import main; main.IS_NEXT")
 
 
-def test_it_carries_the_licences_of_what_it_bundles(built):
-    text = (built / "licences.txt").read_text("utf-8")
+@pytest.mark.parametrize("name", ["licences.txt", "sverl-tac-toe.html"])
+def test_it_carries_the_licences_of_what_it_bundles(built, name):
+    text = (built / name).read_text("utf-8")
     for words in (
         "Mozilla Public License Version 2.0",
         "PYTHON SOFTWARE FOUNDATION LICENSE",
@@ -241,6 +271,7 @@ def test_it_carries_the_licences_of_what_it_bundles(built):
         "Sam Lantinga",
         "The FreeType Project LICENSE",
         "HarfBuzz is licensed",
+        "Igalia",
         "assets/Roboto-LICENSE.txt",
     ):
         assert words in text

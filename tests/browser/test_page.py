@@ -1,4 +1,4 @@
-"""What the page does for the game: reloads, the picker, the clipboard, and keys and touches."""
+"""What the page does for the game: the picker, the clipboard, keys and touches."""
 
 import re
 
@@ -6,39 +6,9 @@ import pytest
 from pages import finger
 from website.html import source
 
-from explain import Explainer
-from explain.tictactoe.agents import MAX_BYTES
+from explain.tictactoe.policy_file import MAX_BYTES
 
 BLOCK = "v=2_moves=a1b2c1b1"
-
-
-def test_a_reload_keeps_the_policy_file_and_the_game_put_away(visit, flawed_file):
-    tab = visit("#v=2_moves=a1b2c1_mode=analyse")
-    tab.settle()
-    tab.drop("mine.json", flawed_file.read_text())
-    tab.settle("s.spoken.includes('Loaded')")
-    before = tab.press("Escape")
-    emptied = tab.press("r")["link"]
-    for _ in range(2):
-        tab.page.reload()
-        assert tab.settle()["link"] == emptied and "policy=own" in emptied
-    after = tab.press("Control+z")
-    assert after["link"] == before["link"] and "mine.json" in after["spoken"]
-    expected = Explainer(flawed_file, "casual").explain("....O.X.X", "sverl-global")
-    assert after["values"] == pytest.approx(expected.values)
-
-
-def test_without_storage_a_reload_loses_only_the_file(visit, flawed_file):
-    tab = visit()
-    tab.page.add_init_script(
-        "indexedDB.open = () => { throw new DOMException('', 'SecurityError') }"
-    )
-    tab.page.reload()
-    tab.open(BLOCK)
-    tab.drop("mine.json", flawed_file.read_text())
-    tab.settle("s.spoken.includes('Loaded')")
-    tab.page.reload()
-    assert "moves=a1b2c1b1" in tab.settle("!s.link.includes('own')")["link"] and not tab.complaints
 
 
 def test_a_large_file_is_read_without_the_newest_base64(desktop, flawed_file):
@@ -60,9 +30,8 @@ def test_a_cancelled_picker_forgets_its_role(desktop, flawed_file):
         desktop.press("j")
     desktop.page.dispatch_event("#picker", "cancel")
     desktop.drop("mine.json", flawed_file.read_text())
-    assert "as the policy" in desktop.settle("s.spoken.includes('Loaded')")["spoken"]
-    desktop.press("c")
-    assert "does not travel" in desktop.settle("s.spoken.includes('Link copied')")["spoken"]
+    link = desktop.settle("s.spoken.includes('Loaded')")["link"]
+    assert "policy=own" in link and "opponent=own" not in link
 
 
 @pytest.mark.parametrize("stuck", [".", ")", "%29.", "]"])

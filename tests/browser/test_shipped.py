@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from pages import python
 from website.command import RUNTIME, build
+from website.folders import ROOT, read, write
 from website.hosting import hosted
-from website.light import ROOT, read, write
 from website.visit import Visit
 
 from explain import as_policy, positions
@@ -62,25 +62,35 @@ def word(error):
 def shipped(folder):
     names = []
     for path in folder.glob("*.bin"):
-        with tarfile.open(path) as pack:
-            names += pack.getnames()
+        with tarfile.open(path) as download:
+            for piece in download:
+                if piece.name.endswith(".tar"):
+                    with tarfile.open(fileobj=download.extractfile(piece)) as pack:
+                        names += pack.getnames()
     return " ".join(names)
 
 
 def test_what_a_program_can_reach_is_shipped_and_no_more(new_context, tmp_path):
     files = {name: source.encode() for name, source in PROGRAM.items()}
     write(tmp_path, files | read(ROOT, "assets") | {"game/deep/word.txt": "да".encode("cp1251")})
-    build(tmp_path / "web", RUNTIME, tmp_path)
+    build(tmp_path / "web", RUNTIME, tmp_path, pictures=False)
     with hosted(tmp_path / "web") as address:
         said = Visit(new_context(), address).settle()["spoken"]
     assert said == "да 1/3 [2] [3.] ufunc 'add'"
     assert "sqlite3" not in shipped(tmp_path / "web")
 
 
-def test_a_program_that_cannot_load_is_not_built(tmp_path):
-    write(tmp_path, {"main.py": b"import typo"} | read(ROOT, "assets"))
-    with pytest.raises(ValueError, match="No module named 'typo'"):
-        build(tmp_path / "web", RUNTIME, tmp_path)
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("import typo", "No module named 'typo'"),
+        ("import asyncio\nasync def main(): await asyncio.gather()", "main needs gather"),
+    ],
+)
+def test_a_program_that_cannot_load_is_not_built(tmp_path, source, cause):
+    write(tmp_path, {"main.py": source.encode()} | read(ROOT, "assets"))
+    with pytest.raises(ValueError, match=cause):
+        build(tmp_path / "web", RUNTIME, tmp_path, pictures=False)
 
 
 def test_the_game_does_without_the_command_plots_and_most_of_numpy(built):
@@ -92,6 +102,8 @@ def test_the_game_does_without_the_command_plots_and_most_of_numpy(built):
         "/tests/",
         "numpy/random",
         "numpy/fft",
+        "numpy/ma/core",
+        "asyncio/base_events",
         "_umath_linalg.cpython",
     ):
         assert unused not in names

@@ -5,8 +5,13 @@ import types
 from collections.abc import Callable
 
 
+def prepare() -> None:
+    """Does the part of the start that needs no pygame, which may still be on its way."""
+    import numpy  # noqa: F401
+
+
 def start(host: object) -> Callable[[], bool]:
-    """Returns a function that runs one frame, and says whether there will be another."""
+    """Returns a function that runs one frame of the game, and says whether there is another."""
     platform.window = types.SimpleNamespace(gameHost=host)  # type: ignore[attr-defined]
     import main
 

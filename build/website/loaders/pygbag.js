@@ -15,9 +15,13 @@ try {
   stop();
   return;
 }
-addEventListener("load", () => setTimeout(() => history.replaceState(entry, "", address)));
+addEventListener("load", () => setTimeout(() => history.replaceState(entry, "", history.state?.hidden ?? address)));
 // ...and discard what it saw, since the window that opened us can set a fragment at any time.
 window.custom_onload = () => Object.assign(Module.PyConfig, { argv: [""], orig_argv: [""] });
+
+// Once the canvas has lost the keyboard, the runtime takes it back whenever the pointer comes in.
+// In a frame, that would turn typing meant for the page around it into moves.
+if (framed) canvas.focus = () => {};
 
 // The runtime swallows most failed downloads, so watch them go by. Their sizes are the CDN's to
 // change, so the progress is a count of bytes and not a share.

@@ -36,7 +36,23 @@ let retryTimer;
 
 /** The fragment, if the game has not seen it yet. */
 function editedLink() {
-  return location.hash === knownHash ? null : (knownHash = location.hash);
+  if (location.hash === knownHash) return null;
+  wanted.link = location.hash.slice(1); // Until the game has its own spelling of it.
+  return (knownHash = location.hash);
+}
+
+// The light site hides the address in the history entry for a while: see loaders/pygbag.js.
+const earlyLink = () => new URL(history.state?.hidden ?? location.href).hash.slice(1);
+
+/** Sets the link that the game will start from. Returns false if it is too late for that. */
+function setEarlyLink(link) {
+  if (knownHash !== null) return false;
+  ifAllowed(() => {
+    if (history.state?.hidden) history.replaceState({ ...history.state, hidden: addressOf(link) }, "");
+    else history.replaceState(history.state, "", addressOf(link));
+  });
+  if (framed) ifAllowed(() => sessionStorage.setItem(slot, JSON.stringify({ ...wanted, link })));
+  return earlyLink() === link;
 }
 
 /** Sets `link`, or `kept`, which is the text that the game wants back after a reload. */
@@ -48,10 +64,10 @@ function setForReload(change) {
 function writeAddress() {
   clearTimeout(retryTimer);
   if (location.hash !== knownHash) return;
-  if (framed) ifAllowed(() => sessionStorage.setItem(slot, JSON.stringify(wanted)));
   const { link, kept } = wanted;
   const entry = history.state ?? {};
   if (location.hash.slice(1) === link && (entry.kept ?? null) === kept && entry.slot === slot) return;
+  if (framed) ifAllowed(() => sessionStorage.setItem(slot, JSON.stringify(wanted)));
   ifAllowed(() => history.replaceState({ kept, slot }, "", addressOf(link)));
   knownHash = location.hash;
   retryTimer = setTimeout(writeAddress, RETRY_MS); // Browsers ration that call, some silently.

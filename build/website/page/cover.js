@@ -6,12 +6,15 @@ const cover = element("cover");
 const framed = window.top !== window;
 const onDisk = !/^https?:$/.test(location.protocol); // Android opens files as "content:".
 const oneFile = document.querySelector("meta[name=one-file]")?.content;
+const releaseOf = (page) => page.querySelector("meta[name=archive]")?.content;
+const release = releaseOf(document); // Empty in the one file, which needs no other.
 const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 const STALLED_AFTER_MS = 10000;
 const TROUBLE = {
-  disk: "A browser will not run the game straight from the disk. In this folder, run " +
+  disk: "A browser will not run this page straight from the disk. In this folder, run " +
     "“python3 -m http.server”, then open http://127.0.0.1:8000/.",
+  incomplete: "This file is incomplete or damaged. Get a new copy of it.",
   connection: "The download was cut off. Check your connection, then reload.",
   refused: "The server would not send a part of the game. Reload, or try again later.",
   signIn: "The network sent something else in place of the game, perhaps a sign-in page. " +
@@ -24,11 +27,16 @@ const TROUBLE = {
 
 let started = false;
 let stallTimer;
+let mayUncover = () => true; // pictures.js may hold the cover for a few frames more.
+
+/** Not by `canvas.focus`, which the light site switches off. */
+const takeKeys = () => HTMLElement.prototype.focus.call(canvas, { preventScroll: true });
 
 /** Says something that reloading may cure, or with "", takes it back. */
 function advise(words) {
   element("cover-message").textContent = words;
   element("reload").hidden = !words;
+  cover.classList.toggle("stalled", Boolean(words));
 }
 
 /** Shows how far the download is: a share of 1, or null when the total is unknown. */
@@ -54,30 +62,38 @@ function showFailure(detail, words = started ? TROUBLE.stopped : TROUBLE.start) 
 
 /** For every frame, since a game that is still running overrules a stray error. */
 function uncover() {
-  if (cover.hidden) return;
+  if (cover.hidden || !mayUncover()) return;
   clearTimeout(stallTimer);
   cover.classList.remove("failed");
   cover.hidden = true;
-  if (!started && !framed) canvas.focus();
+  if (!started && !framed) takeKeys();
   if (!started) dispatchEvent(new Event("gamestart"));
   started = true;
 }
 
+/** Gives screen readers these words, unless they have them already. */
+function speak(words) {
+  if (element("spoken").textContent !== words) element("spoken").textContent = words;
+}
+
 element("reload").onclick = () => location.reload();
 
-if (location.protocol === "file:") {
+if (onDisk && release) {
   showFailure("", TROUBLE.disk);
+  if (oneFile) {
+    const link = Object.assign(document.createElement("a"), { href: oneFile + location.hash, textContent: oneFile });
+    element("cover-message").replaceChildren("This page needs a web server. To play from the disk, open ", link, ".");
+  }
   element("reload").hidden = true;
   stop(); // The loader is further down the page, and is never reached.
   return;
 }
 
 // Every other file is named for its contents, but this page may itself come from a cache.
-const releaseOf = (page) => page.querySelector("meta[name=archive]")?.content;
-if (!reloaded) {
+if (release && !reloaded) {
   fetch(location.href.split(/[?#]/)[0], { cache: "no-cache" })
     .then((reply) => reply.text())
     .then((html) => releaseOf(new DOMParser().parseFromString(html, "text/html")))
-    .then((newest) => newest && newest !== releaseOf(document) && location.reload())
+    .then((newest) => newest && newest !== release && location.reload())
     .catch(() => {}); // Offline, the cached game is the best there is.
 }

@@ -23,7 +23,7 @@ async function offerFiles(chosen) {
   }
   const unkept = [...files.keys()].filter((id) => !files.get(id).time);
   for (const old of unkept.slice(0, -MOST_UNKEPT_FILES)) files.delete(old);
-  if (ids.length) news.push(["files", ids.map(describe)], ...ids.map((id) => ["file", ...describe(id)]));
+  if (ids.length) news.push(["files", ids.map(describe)]);
 }
 
 const describe = (id) => [id, files.get(id).name];
@@ -75,6 +75,7 @@ async function withStore(work) {
 }
 
 function keep(json) {
+  if (json === wanted.kept) return;
   setForReload({ kept: json });
   const [before, now] = [keptIds, JSON.parse(json).files.filter((id) => files.has(id))];
   keptIds = now;

@@ -37,7 +37,7 @@ const host = window.gameHost = {
   show(json) {
     const { link, spoken } = (host.state = JSON.parse(json));
     setForReload({ link });
-    if (element("spoken").textContent !== spoken) element("spoken").textContent = spoken;
+    if (started) speak(spoken); // Until then, a picture may be showing.
   },
 
   pickFile,
@@ -50,3 +50,5 @@ const host = window.gameHost = {
   offersOneFile: () => Boolean(oneFile),
   downloadOneFile,
 };
+
+addEventListener("gamestart", () => speak(host.state.spoken));

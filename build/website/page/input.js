@@ -13,7 +13,38 @@ function imitate(event) {
   imitating = false;
 }
 
+/** A click of a mouse button, after which the mouse leaves. `place` has clientX and clientY. */
+function imitateClick(place, button) {
+  for (const kind of ["mousemove", "mousedown", "mouseup", "mouseleave"]) {
+    imitate(new MouseEvent(kind, { ...place, button, bubbles: kind !== "mouseleave" }));
+  }
+}
+
+/** A tap. It is not made as a TouchEvent, since not every browser can make one. */
+function imitateTap(place) {
+  for (const kind of ["touchstart", "touchend"]) {
+    const touch = [{ identifier: 0, ...place }];
+    const down = kind === "touchstart" ? touch : [];
+    imitate(Object.assign(new Event(kind), { touches: down, targetTouches: down, changedTouches: touch }));
+  }
+}
+
+/** The whole press of the key that went down in this event. */
+function imitateKey({ key, code, keyCode, location, shiftKey }) {
+  const details = { key, code, keyCode, location, shiftKey, bubbles: true };
+  imitate(new KeyboardEvent("keydown", details));
+  if (key.length === 1) imitate(new KeyboardEvent("keypress", { ...details, charCode: key.charCodeAt(0) }));
+  imitate(new KeyboardEvent("keyup", details));
+}
+
+// SDL puts a click where it last saw the mouse, and has not seen one that rested on the cover.
+intercept("mousedown", ({ target, clientX, clientY }) => {
+  if (target === canvas) imitate(new MouseEvent("mousemove", { clientX, clientY }));
+});
+
 // Keys
+
+let onCoveredKey = () => {}; // pictures.js takes the keys that are pressed before the game is up.
 
 function belongsToBrowser(event) {
   const typesBracket = event.altKey && ["[", "]"].includes(event.key); // As on German keyboards.
@@ -40,6 +71,7 @@ for (const kind of ["keydown", "keypress"]) {
   intercept(kind, (event) => {
     const covered = !cover.hidden || offer.open;
     if (covered || belongsToBrowser(event)) leaveToBrowser(event);
+    if (!cover.hidden && kind === "keydown") onCoveredKey(event);
     if (!covered && kind === "keydown" && isUndo(event)) {
       event.preventDefault();
       sendUndo();
@@ -49,7 +81,7 @@ for (const kind of ["keydown", "keypress"]) {
 
 canvas.addEventListener("blur", () => news.push(["blurred"]));
 // SDL cancels the click that would have brought the keys to a frame.
-canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
+canvas.addEventListener("pointerdown", takeKeys);
 
 // Wheel and touch. In a frame they scroll the page around it, except over a part that scrolls.
 
@@ -95,6 +127,7 @@ function asGesture(job) {
 
 for (const kind of ["keydown", "mouseup", "touchend"]) {
   canvas.addEventListener(kind, () => {
+    if (imitating) return;
     for (const delay of GESTURE_DELAYS_MS) {
       gestureTimers++;
       setTimeout(() => {

@@ -5,7 +5,7 @@ const NO_ADDRESS = "This game runs from your disk, so only the part from “#”
 
 const offer = element("offer");
 element("offer-close").onclick = () => offer.close();
-offer.onclose = () => canvas.focus({ preventScroll: true });
+offer.onclose = takeKeys;
 
 function offerByHand(words, tag, properties) {
   const item = Object.assign(document.createElement(tag), properties);

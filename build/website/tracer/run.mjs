@@ -5,11 +5,19 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, folder] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
-// Bytecode is a fifth smaller when it knows lines but not columns.
-const env = { PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0", PYGAME_HIDE_SUPPORT_PROMPT: "1" };
-const pyodide = await loadPyodide({ env });
-pyodide.mountNodeFS("/staged", folder);
+const env = {
+  PYTHONPATH: "/staged/game:/staged/packages:/staged/library",
+  PYTHONDONTWRITEBYTECODE: "1",
+  PYTHONNODEBUGRANGES: "1", // Bytecode is a fifth smaller when it knows lines but not columns.
+  PYTHONHASHSEED: "0",
+  PYGAME_HIDE_SUPPORT_PROMPT: "1",
+};
+function fsInit(FS) {
+  FS.mkdir("/staged");
+  FS.mount(FS.filesystems.NODEFS, { root: folder }, "/staged");
+}
 try {
+  const pyodide = await loadPyodide({ env, fsInit });
   pyodide.runPython(readFileSync(new URL("trace.py", import.meta.url), "utf8"), { filename: "trace.py" });
 } catch (error) {
   console.error(error.message);

@@ -4,8 +4,9 @@ It starts at `main()` and reads the bytecode of every function that can be reach
 there, ours or a library's, on any branch. Whatever such a function would import is imported,
 and so is each codec that it names. What is then in `sys.modules` is what the site ships.
 
-It reads /staged/game and /staged/packages, and writes a folder for each pack in /staged/out. It
-should itself import only what Pyodide has imported already.
+It reads /staged/game, /staged/packages and /staged/library, and writes a folder for each in
+/staged/out. The files in stubs/ have replaced some large modules there. Whatever this script
+imports is shipped too, so it keeps to what numpy and the game import anyway.
 """
 
 import codecs
@@ -17,14 +18,12 @@ import re
 import sys
 import types
 import warnings
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 STAGED = Path("/staged")
-STANDARD = Path(next(path for path in sys.path if path.endswith(".zip")))
-SOURCES = {"game": STAGED / "game", "packages": STAGED / "packages", "library": STANDARD}
+SOURCES = {pack: STAGED / pack for pack in ("game", "packages", "library")}
 
 HOLLOW = {
     "numpy._core._add_newdocs",
@@ -49,8 +48,10 @@ class Reach:
         self._classes: list[type] = []
         self._waiting: list[tuple[types.CodeType, dict[str, Any]]] = []
 
-    def follow(self, start: object) -> None:
-        self._visit(start)
+    def follow(self, *starts: object) -> None:
+        """Visits all that these functions can reach."""
+        for start in starts:
+            self._visit(start)
         read = {"main"}  # The rest of it is for the desktop.
         while self._waiting:
             while self._waiting:
@@ -61,9 +62,9 @@ class Reach:
                     self._open(module)
             # A method counts once its class is reached and something asks for its name.
             for kind in list(self._classes):
-                for name, member in list(vars(kind).items()):
+                for name, method in list(vars(kind).items()):
                     if name in self._attributes or name.startswith("__"):
-                        self._visit(member)
+                        self._visit(method)
 
     def _open(self, module: object) -> None:
         """What can run merely because this module has been imported."""
@@ -71,8 +72,8 @@ class Reach:
             self._waiting.append((compiled(module), vars(module)))
             self._classes += [kind for kind in vars(module).values() if isinstance(kind, type)]
         elif file_of(module).suffix == ".so":
-            for member in called_from(file_of(module)):
-                self._visit(member)
+            for function in called_from(file_of(module)):
+                self._visit(function)
 
     def _visit(self, thing: Any) -> None:
         if id(thing) in self._seen:
@@ -99,11 +100,11 @@ class Reach:
                 level, wanted = steps[index - 2].argval, steps[index - 1].argval
                 value = source = imported(argument, names, wanted, level)
             elif kind == "IMPORT_FROM":
-                value = attempt(getattr, source, argument)
+                value = member(source, argument, code)
             elif kind == "LOAD_ATTR":
                 self._attributes.add(argument)
                 is_static = isinstance(value, types.ModuleType | type)
-                value = attempt(getattr, value, argument) if is_static else None
+                value = member(value, argument, code) if is_static else None
             elif kind.startswith(("STORE_FAST", "STORE_DEREF")) and value is not None:
                 stored, *then = argument if isinstance(argument, tuple) else [argument]
                 names[stored] = value
@@ -127,18 +128,30 @@ class Reach:
 
 
 def is_plain_def(code: types.CodeType, next_step: dis.Instruction) -> bool:
+    """Whether the next step stores this code as a function, with no decorator."""
     return (next_step.opname, next_step.argval) == ("STORE_NAME", code.co_name)
 
 
 def attempt(function: Any, *arguments: object) -> Any:
+    """The function's result, or None if what it looks for is not there."""
     try:
         return function(*arguments)
     except (ImportError, AttributeError, LookupError):
         return None
 
 
+def member(owner: object, name: str, user: types.CodeType) -> object:
+    """An attribute that `user` reads, or None if there is none. A stub may not lack it."""
+    found = attempt(getattr, owner, name)
+    if found is None and pack_of(owner):
+        stub = STAGED / "stubs" / file_of(owner).relative_to(STAGED)
+        if stub.exists():
+            raise ImportError(f"{user.co_qualname} needs {name}, which {stub} leaves out.")
+    return found
+
+
 def imported(name: str, names: dict[str, Any], wanted: Any, level: int) -> object:
-    """A function may try for a module that is not there, but our own modules have to load."""
+    """Imports a module, or returns None if it is missing. One of our own must not be missing."""
     try:
         return __import__(name, names, None, wanted, level)
     except ImportError as error:
@@ -150,6 +163,7 @@ def imported(name: str, names: dict[str, Any], wanted: Any, level: int) -> objec
 
 
 def strings(constants: Any) -> Iterator[str]:
+    """Every string among a function's constants, however deep in tuples and sets."""
     for constant in constants:
         if isinstance(constant, tuple | frozenset):
             yield from strings(constant)
@@ -158,38 +172,39 @@ def strings(constants: Any) -> Iterator[str]:
 
 
 def file_of(module: object) -> Path:
-    """Asks without waking a lazy module."""
+    """The file that a module came from. Asking does not make a lazy module load."""
     spec = attempt(object.__getattribute__, module, "__spec__")
     return Path(getattr(spec, "origin", None) or "")
 
 
 def pack_of(module: object) -> str | None:
-    """None for a module that is built into the interpreter."""
+    """The key in SOURCES of a module's folder, or None if it is built into the interpreter."""
     return next((pack for pack, at in SOURCES.items() if file_of(module).is_relative_to(at)), None)
 
 
 def compiled(module: object) -> types.CodeType:
-    """Libraries lose their docstrings and assertions. Our own code stays as it is tested."""
+    """A module's bytecode. Libraries lose their docstrings and assertions. Ours keep them."""
     pack = pack_of(module) or ""
     path = file_of(module).relative_to(SOURCES[pack])
-    source = standard.read(str(path)) if pack == "library" else file_of(module).read_bytes()
+    source = file_of(module).read_bytes()
     return compile(
         source, str(path), "exec", dont_inherit=True, optimize=0 if pack == "game" else 2
     )
 
 
 def called_from(extension: Path) -> Iterator[object]:
-    """C code finds Python's by name, as numpy's does to sum an array or to word an error."""
+    """The Python functions that a C extension names, as numpy's does to sum an array."""
     binary = extension.read_bytes()
     for found in set(re.findall(rb"(?:numpy\._|pygame\.)[a-z_.]+(?=\0)", binary)):
         if (name := found.decode()) not in HOLLOW:
             module = attempt(importlib.import_module, name)
-            for key, member in list(getattr(module, "__dict__", {}).items()):
-                if b"\0" + key.encode() + b"\0" in binary and callable(member):
-                    yield member
+            for key, value in list(getattr(module, "__dict__", {}).items()):
+                if b"\0" + key.encode() + b"\0" in binary and callable(value):
+                    yield value
 
 
 def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
+    """Writes a file into a pack's folder. Code is written as a .pyc."""
     if isinstance(contents, types.CodeType):
         contents = importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(contents)
         path = path.with_name(path.name.split(".")[0] + ".pyc")
@@ -199,6 +214,7 @@ def write(pack: str, path: Path, contents: bytes | types.CodeType) -> None:
 
 
 def ship(name: str, module: object, reached: set[str]) -> None:
+    """Writes a module into its pack, empty if it is in HOLLOW and the game cannot reach it."""
     if not (pack := pack_of(module)):
         return
     path = file_of(module).relative_to(SOURCES[pack])
@@ -212,10 +228,8 @@ def ship(name: str, module: object, reached: set[str]) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    sys.dont_write_bytecode = True
-    sys.path[:0] = [str(SOURCES["game"]), str(SOURCES["packages"])]
-    standard = zipfile.ZipFile(STANDARD)
     reach = Reach()
-    reach.follow(importlib.import_module("boot").start)
+    boot = importlib.import_module("boot")
+    reach.follow(boot.prepare, boot.start)
     for name, module in sorted(sys.modules.items()):
         ship(name, module, reach.modules)

@@ -175,9 +175,14 @@ async function boot() {
     'custom_onload must set argv and orig_argv to [""]',
   );
 
+  // Once the canvas has lost the focus, the real runtime takes it back when the pointer enters.
+  const canvas = document.getElementById("canvas");
+  const refocus = () => canvas.focus();
+  canvas.addEventListener("blur", () => canvas.addEventListener("mouseenter", refocus, { once: true }));
+
   const { loadPyodide } = await import("./pyodide/pyodide.mjs");
   const pyodide = await loadPyodide();
-  pyodide.canvas.setCanvas2D(document.getElementById("canvas"));
+  pyodide.canvas.setCanvas2D(canvas);
 
   let stopped = false;
   const complain = (text) => {
