@@ -267,6 +267,9 @@ CSV_SHAPES = {
         [(tuple(spelt(b, (0, 1, 2))), *nine(q, "")) for b, q in table.items()],
         delimiter="\t",
     ),
+    "padded, with dashes": lambda table: "\n".join(
+        ",".join([b, *(f"{number:>25}" for number in nine(q, "-"))]) for b, q in table.items()
+    ),
     "between spaces": lambda table: as_csv(
         None, [(b.replace(".", "-"), *nine(q)) for b, q in table.items()], delimiter=" "
     ),

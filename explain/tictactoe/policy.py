@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import one_of
 from explain.tictactoe.rules import CELL_NAMES
-from explain.tictactoe.saving import policy_text, write_whole
+from explain.tictactoe.saving import write_whole
 from explain.tictactoe.settings import SEATS
 from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, seat_rows
 
+FORMAT = 2  # The version of the files that `Policy.save` writes.
 MAX_VALUE = 1e100
 ROUNDING = 0.05  # How far from 1 the sum of nine probabilities with two decimals can be.
 
@@ -64,30 +66,25 @@ class Policy:
         self.samples: int | None = None
         """How many draws each position's chances are estimated from, if they are not exact."""
         self._weigh = weigh
-        self._start_table()
 
-    def _start_table(self) -> None:
-        self._known = np.zeros(VIEWS, dtype=bool)
-        self._table = np.zeros((VIEWS, 9))
+    @cached_property
+    def _memory(self) -> tuple[Floats, Flags]:
+        """The (11093, 9) table of probabilities, and which of its rows have been filled in."""
+        return np.zeros((VIEWS, 9)), np.zeros(VIEWS, dtype=bool)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the table, which is large and quick to fill again."""
-        return {key: value for key, value in vars(self).items() if key not in ("_known", "_table")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._start_table()
+        """What a pickle holds: all but the table, which is large and quick to fill again."""
+        return {key: value for key, value in vars(self).items() if key != "_memory"}
 
     def __repr__(self) -> str:
         return f"<Policy {self.name}>"
 
     def table(self, rows: Indices) -> Floats:
         """(11093, 9), read-only: π(move | view), filled in for `rows` at least."""
-        new = rows[~self._known[rows]]
-        if len(new):
-            self._table[new] = normalised(self._weigh(new), new)
-            self._known[new] = True
-        table = self._table.view()
+        table, is_known = self._memory
+        if len(new := rows[~is_known[rows]]):
+            table[new], is_known[new] = normalised(self._weigh(new), new), True
+        table = table.view()
         table.flags.writeable = False
         return table
 
@@ -113,20 +110,29 @@ class Policy:
         return rows
 
     def to_json(self, seat: str | None = None) -> str:
-        """The text that `save` writes."""
-        rows = self.known_rows(seat)
-        return policy_text(rows, self.table(rows), self.estimates, self.samples)
+        """The text that `save` writes, with a line for each position. See docs/formats.md."""
+        rows, boards = self.known_rows(seat), all_views().boards
+        parts = [f'"format": {FORMAT}']
+        if self.samples is not None:
+            parts.append(f'"samples": {self.samples}')
+        for title, numbers in (
+            ("probabilities", self.table(rows)),
+            ("own_estimates", self.estimates),
+        ):
+            if numbers is not None:
+                pairs = zip(rows.tolist(), numbers[rows].tolist(), strict=True)
+                lines = ",\n".join(f'  "{boards[row]}": {value}' for row, value in pairs)
+                parts.append(f'"{title}": {{\n{lines}\n}}')
+        return "{\n" + ",\n".join(parts) + "\n}\n"
 
     def save(self, path: str | os.PathLike[str], seat: str | None = None) -> None:
         """Writes a JSON file that opens anywhere with no options, whole or not at all.
 
         Give `seat` to ask a function about one side's positions only.
         """
-        from pathlib import Path
-
-        if Path(path).suffix.lower() != ".json":
+        if not os.fspath(path).lower().endswith(".json"):
             raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
-        write_whole(Path(path).expanduser(), self.to_json(seat).encode())
+        write_whole(path, self.to_json(seat).encode())
 
 
 def normalised(weights: Floats | Flags, rows: Indices) -> Floats:

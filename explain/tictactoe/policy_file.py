@@ -75,7 +75,9 @@ class AgentFile:
             document = documents.parse(data, self.name.lower())
         table = documents.table_in(document)
         is_q = bool(re.fullmatch(r"q|q[\W_]?(val(ue)?s?|table)", table.title.lower()))
-        reader = self._reader = questions.Reader(contents.contents_of(table), table.is_array, is_q)
+        reader = self._reader = questions.Reader(
+            contents.contents_of(table.entries), table.is_array, is_q
+        )
         habits = reader.complete(Habits())
         if not habits.marks:
             raise ValueError(
@@ -88,7 +90,7 @@ class AgentFile:
         self._extras = versions.extras_of_version_2(document) if self._is_own else None
         self._presumed = Habits()
         """What the file's format says."""
-        has_spaces = any(len(key) == 9 and " " in key for key in table.keys[:50])
+        has_spaces = any(len(key) == 9 and " " in key for key, _, _ in table.entries[:50])
         if self._is_own or (not table.title and versions.is_version_1(reader, has_spaces)):
             self._presumed = versions.OWN
             self._checked(versions.OWN)
@@ -132,7 +134,7 @@ class AgentFile:
         """The complete habits, unless one of the words that were said cannot be true."""
         habits = self._reader.complete(said)
         for habit in "empty", "numbering", "kind", "marks", "symmetry":
-            word, offered = getattr(said, habit), self._reader.offered(habit, habits)
+            word, offered = getattr(said, habit), self._reader.answers(habit, habits)
             if word not in ("", getattr(habits, habit)) and offered:
                 raise MisfitError(
                     f"{self._subject} cannot be read as {word!r}. It allows {', '.join(offered)}."
@@ -141,17 +143,18 @@ class AgentFile:
 
     def _choices(self, habits: Habits) -> list[str]:
         """The words of `habits`, but for those that go without saying."""
+        if self._is_own:
+            return []
         return [
             word
             for habit, word in habits._asdict().items()
-            if word and not self._is_own
-            if habit == "rows" or [word] != self._reader.offered(habit, habits)
+            if word and (habit == "rows" or self._reader.answers(habit, habits) != [word])
         ]
 
     def _question(self, habit: str, habits: Habits, usual: Habits) -> Question:
         """One question, with the answers that are possible under `usual` or under `habits`."""
         names = self._reader.boards(habits.empty).names
-        words = [*self._reader.offered(habit, usual), *self._reader.offered(habit, habits)]
+        words = [*self._reader.answers(habit, usual), *self._reader.answers(habit, habits)]
         words.append(getattr(habits, habit))
         answers = {word: describe(word, names) for word in words}
         if self._reader.contents.by_board is not None and "weights" in answers:
@@ -159,6 +162,7 @@ class AgentFile:
         return Question(getattr(QUESTIONS, habit).format(*names), answers)
 
     def _build(self, habits: Habits) -> Policy:
+        """The agent that has these habits."""
         weights, listed, estimates = self._reader.moves(habits)
         seat = seat_of(np.flatnonzero(listed))
         policy = Policy(self.name, weights.__getitem__, listed, seat=seat, estimates=estimates)
@@ -191,11 +195,9 @@ class AgentFile:
 
 def read_file(path: str) -> bytes:
     """A file's bytes, up to one more than `MAX_BYTES`. A ValueError names any fault."""
-    from pathlib import Path
-
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with open(os.path.expanduser(path), "rb") as file:  # noqa: PTH111, PTH123
             return file.read(MAX_BYTES + 1)
-    except (OSError, RuntimeError, ValueError) as error:
+    except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise ValueError(f"Cannot read policy file {path!r}: {reason}. Check the path.") from None

@@ -301,7 +301,10 @@ def test_version_1_has_x_begin_unless_told():
 def test_a_young_or_whole_q_table_is_not_taken_for_version_1():
     young = {"X........": nine({4: 0.3}), "XO.......": nine({8: 0.09})}
     whole = {spaced(board): nine(q) for board, q in mapped(lambda q: 1 * (q >= 0)).items()}
-    for table in young, whole:
+    sums = {board: nine(q) for board, q in mapped(lambda q: max(0, round(9 * q)), LEARNT).items()}
+    results = {board: nine(q) for board, q in mapped(lambda q: int(np.sign(q)) + 2).items()}
+    dotted = {board.replace(" ", "."): row for board, row in whole.items()}
+    for table in young, whole, dotted, sums, results:
         assert any("first-tie" in words for words in questions(table))
     chances = dict(zip(map(spaced, positions()), MINIMAX, strict=True))
     assert_array_equal(chances_of(as_policy(chances)), MINIMAX)

@@ -1,7 +1,7 @@
 """Reads agents as people save them, in two halves.
 
 What the file says:
-    documents   JSON, a dict or an array, to keys and values
+    documents   JSON, a dict or an array, to entries of a key and a value
     columns     CSV or a JSON list of rows, to the same
     keys        a key, to nine signs and a tag such as a cell or a mover
     contents    all of these, to one array of boards and one of numbers

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from itertools import compress
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,21 +12,21 @@ from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import quoted
 from explain.tictactoe.policy import MAX_VALUE
 from explain.tictactoe.reading import keys
-from explain.tictactoe.reading.columns import Entries
+from explain.tictactoe.reading.columns import Entry
 from explain.tictactoe.rules import CELL_NAMES
 
 MAX_BOARDS = 50_000
 MAX_NUMBERS = 1_000_000
-MAX_TAGS = 100
-FEW = 20  # One entry in this many may be a stray. With more, we have misread the file.
-NINE = tuple("012345678")
+MAX_TAGS = 10_000
+MAX_STRAY_SHARE = 0.05  # If more of the entries hold no possible board, we have misread the file.
 NAMES = [name.upper() for name in CELL_NAMES]
 NUMBERINGS = {
-    "from-0": ([*NINE], [row + column for row in "012" for column in "012"]),
+    "from-0": (list("012345678"), [row + column for row in "012" for column in "012"]),
     "from-1": (list("123456789"), [row + column for row in "123" for column in "123"]),
 }
 """The tags of the nine cells: as one number, and as a row and a column."""
-NO_NUMBER = ("", " ", "-", "X", "O", "x", "o")  # What may stand in the place of a move's number.
+PACKED_KEY = re.compile(r"\s*-?\d+(\.0|, ?\d+(, ?\w)?)?\s*$|\s*[(\[]\W*\d{3}")
+"""A board as one number, or as two bit masks."""
 
 
 class Contents(NamedTuple):
@@ -52,58 +52,52 @@ class Contents(NamedTuple):
     """How many entries were skipped because they hold no board."""
 
 
-def contents_of(entries: Entries) -> Contents:
-    """Sets a file's keys and values out as arrays. Two keys for one board must agree."""
-    spelt, tags, values, strays = _readable(entries)
+def contents_of(entries: list[Entry]) -> Contents:
+    """Sets a file's entries out as arrays. Two keys for one board must agree."""
+    texts, values = _read_keys(entries)
     is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
-    cells, numbers, sizes = _flattened(spelt, values)
-    if len(numbers) > MAX_NUMBERS or (is_lists and len(spelt) > MAX_BOARDS):
+    boards, board_of = _distinct([text[:9] for text in texts])
+    grid, signs = _signs(boards)
+    is_stray = ~np.all(np.isin(grid, list(signs.encode())), axis=1)[board_of]
+    strays = len(entries) - len(texts) + int(is_stray.sum())
+    if is_stray.any() and strays > MAX_STRAY_SHARE * len(entries):
+        raise ValueError(
+            f"Board {texts[is_stray.argmax()][:9]!r} has a fourth sign. Write boards with one sign "
+            "for each player and one for an empty cell."
+        )
+
+    # From here on, `numbers`, `entry_of`, `tag_of` and `row_of` have an item for each number.
+    numbers, entry_of, tag_of, tags = _flattened(texts, values)
+    if len(numbers) > MAX_NUMBERS or (is_lists and len(texts) > MAX_BOARDS):
         raise ValueError(
             f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. List each board once."
         )
-    # `entry`, `flat`, `tag_of` and `row_of` have an item for each number in the file.
-    entry = np.arange(len(spelt)).repeat(sizes)
-    flat = _as_floats(numbers, spelt, entry)
-    boards, board_of = _distinct([text[:9] for text in spelt])
-    outer, outer_of = _distinct([text[9:] + tag for text, tag in zip(spelt, tags, strict=True)])
-    inner, inner_of = _distinct(cells)
-    if len(outer) * len(inner) > MAX_TAGS**2:
-        raise ValueError(f"It names over {MAX_TAGS} different moves. A board has nine cells.")
-    pairs, tag_of = _renumbered(outer_of[entry] * len(inner) + inner_of)
-    full_tags = [outer[at // len(inner)] + keys.tag_of(str(inner[at % len(inner)])) for at in pairs]
-
-    grid, signs, has_other_sign = _signs(boards)
-    odd = has_other_sign[board_of]
-    if (strays + odd.sum()) * FEW > len(entries.keys) and odd.any():
-        raise ValueError(
-            f"Board {spelt[odd.argmax()][:9]!r} has a fourth sign. Write boards with one sign for "
-            "each player and one for an empty cell."
-        )
-    kept = ~odd[entry]
-    entry, tag_of, flat = entry[kept], tag_of[kept], flat[kept]
-    if np.isnan(flat).all():
+    kept = ~is_stray[entry_of]
+    numbers, entry_of, tag_of = numbers[kept], entry_of[kept], tag_of[kept]
+    if np.isnan(numbers).all():
         raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
-    movers, cell_tags, numberings = _split(full_tags, signs)
+    movers, cells, numberings = _split(tags, signs)
     players, player_of = _distinct(movers)
-    rows, row_of = _renumbered(board_of[entry] * len(players) + player_of[tag_of])
+    board_and_player = board_of[entry_of] * len(players) + player_of[tag_of]
+    rows, row_of = np.unique(board_and_player, return_inverse=True)
 
-    def placed(columns: list[int], width: int) -> Floats:
-        table, given = np.full((len(rows), width), np.nan), ~np.isnan(flat)
-        place = row_of * width + np.array(columns, dtype=np.intp)[tag_of]
-        table.put(place[given], flat[given])
-        if (clash := given & (table.take(place) != flat)).any():
-            if is_lists:  # Version 1 lets two lists of weights agree in proportion only.
-                ours, kept = np.nan_to_num([flat, table.take(place)]).reshape(2, -1, 9)
-                ours, kept = ours * abs(kept).max(1)[:, None], kept * abs(ours).max(1)[:, None]
-                clash &= ~np.isclose(ours, kept, atol=0).ravel()
-            if clash.any():
-                board = spelt[entry[clash.argmax()]][:9]
-                raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
+    def table_of(column_by_tag: list[int], width: int) -> Floats:
+        table, is_given = np.full((len(rows), width), np.nan), ~np.isnan(numbers)
+        places = row_of * width + np.array(column_by_tag, dtype=np.intp)[tag_of]
+        table.put(places[is_given], numbers[is_given])
+        differs = is_given & (table.take(places) != numbers)
+        if is_lists and differs.any():  # Version 1 lets two lists of weights agree in proportion.
+            lists = np.nan_to_num([numbers, table.take(places)]).reshape(2, -1, 9)
+            one, other = lists * abs(lists).max(axis=2, keepdims=True)[::-1]
+            differs &= ~np.isclose(one, other, atol=0).ravel()
+        if differs.any():
+            board = texts[entry_of[differs.argmax()]][:9]
+            raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
         return table
 
-    by_board, by_move = None, {word: placed(columns, 9) for word, columns in numberings.items()}
+    by_board, by_move = None, {word: table_of(columns, 9) for word, columns in numberings.items()}
     if not by_move:
-        by_board = placed([0] * len(movers), 1)
+        by_board = table_of([0] * len(tags), 1)
         for word, (digits, _) in NUMBERINGS.items():
             is_played = by_board == np.array(digits, dtype=float)
             if (is_played.any(axis=1) | np.isnan(by_board[:, 0])).all():
@@ -114,96 +108,36 @@ def contents_of(entries: Entries) -> Contents:
         movers=np.array(players, dtype=np.uint8)[rows % len(players)],
         by_move=by_move,
         by_board=by_board,
-        has_named_cells=set(cell_tags) <= set(NAMES),
+        has_named_cells=set(cells) <= set(NAMES),
         is_lists=is_lists,
-        strays=strays + int(odd.sum()),
+        strays=strays,
     )
 
 
-def _readable(entries: Entries) -> tuple[list[str], list[str], list[Any], int]:
-    """The keys as `keys.plain` spells them, their tags and values, and the count of strays."""
-    spelling, spelt, faults = keys.spelling_of(entries.keys[:20]), {}, []
-    for key, value in dict(zip(entries.keys, entries.values, strict=True)).items():
+def _read_keys(entries: list[Entry]) -> tuple[list[str], list[Any]]:
+    """For each entry that has a board: its nine signs and its tag as one text, and its value."""
+    read = cache(keys.reader_for([key for key, _, _ in entries[:20]]))
+    texts, values, faults = [], [], []
+    for key, tag, value in entries:
         try:
-            spelt[key] = spelling(key)
+            text = read(key)
         except ValueError as fault:
-            if value is not None and not isinstance(value, str):  # Or else no number is lost.
+            if PACKED_KEY.match(key):
+                faults.append(keys.needs_its_code(f"{keys.PACKED}, such as {quoted(key)}"))
+            elif value is not None and not isinstance(value, str):  # Or else no number is lost.
                 faults.append(fault)
-            if len(faults) * FEW > len(entries.keys):
+            if len(faults) > MAX_STRAY_SHARE * len(entries):
                 raise faults[0] from None
-    if not spelt:
-        raise (
-            faults[0] if faults else ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
-        )
-    is_kept = list(map(spelt.__contains__, entries.keys))
-    texts, tags, values = (list(compress(column, is_kept)) for column in entries[:3])
-    boards = list(map(spelt.__getitem__, texts))
-    return boards, list(map(keys.tag_of, tags)), values, len(is_kept) - len(boards)
+        else:
+            texts.append(text + keys.read_tag(tag))
+            values.append(value)
+    if not texts:
+        raise ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
+    return texts, values
 
 
-def _flattened(spelt: list[str], values: list[Any]) -> tuple[list[Any], list[Any], list[int]]:
-    """Every number's cell, every number, and how many each value holds. A lone one has cell ""."""
-    if set(map(type, values)) <= {float, int}:
-        return [""] * len(values), values, [1] * len(values)
-    cells: list[Any] = []
-    numbers: list[Any] = []
-    sizes = []
-    for key, value in zip(spelt, values, strict=True):
-        if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
-            value = value.tolist()
-        if isinstance(value, (list, tuple)):
-            value = dict(zip(NINE, _nine(key, value), strict=True))
-        elif not isinstance(value, (dict, Mapping)):
-            value = {"": value}
-        cells += value
-        numbers += value.values()
-        sizes.append(len(value))
-    return cells, numbers, sizes
-
-
-def _nine(key: str, numbers: Any) -> Any:
-    """A list of nine, or of three lists of three, as a list of nine."""
-    try:
-        return numbers if len(numbers) == 9 else np.array(numbers, dtype=object).reshape(9)
-    except ValueError:
-        raise ValueError(
-            f"Board {key[:9]!r} needs a list of nine numbers, as in {keys.EXAMPLE}"
-        ) from None
-
-
-def _as_floats(numbers: list[Any], spelt: list[str], entry: Indices) -> Floats:
-    """With NaN for what is no number, and with ±∞ for what is too large to work with."""
-    try:
-        flat = np.fromiter(numbers, np.float64, len(numbers))
-    except (TypeError, ValueError, OverflowError):
-        flat = np.full(len(numbers), np.nan)
-        for at, number in enumerate(numbers):
-            try:
-                if not (isinstance(number, str) and number in NO_NUMBER):
-                    flat[at] = number
-            except (TypeError, ValueError, OverflowError):
-                raise ValueError(
-                    f"Board {spelt[entry[at]][:9]!r} has {quoted(number)} where a number should "
-                    f"be. Write it like {keys.EXAMPLE}"
-                ) from None
-    return np.where(abs(flat) >= MAX_VALUE, np.copysign(np.inf, flat), flat)
-
-
-def _distinct(items: list[Any]) -> tuple[list[Any], Indices]:
-    """The different items in the order in which they come, and each item's place among them."""
-    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
-
-
-def _renumbered(numbers: Indices) -> tuple[Indices, Indices]:
-    """`_distinct` for integers, in ascending order. `np.unique` would import numpy.ma."""
-    is_there = np.zeros(numbers.max(initial=0) + 1, dtype=bool)
-    is_there[numbers] = True
-    return np.flatnonzero(is_there), (is_there.cumsum(dtype=np.intp) - 1)[numbers]
-
-
-def _signs(boards: list[str]) -> tuple[NDArray[np.uint8], str, NDArray[np.bool_]]:
-    """The boards in ASCII, their three commonest signs, and which boards have another."""
+def _signs(boards: list[str]) -> tuple[NDArray[np.uint8], str]:
+    """The boards as an (n, 9) array in ASCII, and their three commonest signs."""
     text = "".join(boards)
     if "." in text and re.search("[XO]", text) and not re.search("[1-9]", text):
         text = text.replace("0", "O")
@@ -214,8 +148,70 @@ def _signs(boards: list[str]) -> tuple[NDArray[np.uint8], str, NDArray[np.bool_]
         if is_own_number[:, 3:].any() and (is_own_number == is_digit).all():
             grid = np.where(is_own_number, np.uint8(ord(".")), grid)
     counts = np.bincount(grid.ravel(), minlength=128)
-    commonest = [sign for sign in np.argsort(-counts, kind="stable")[:3].tolist() if counts[sign]]
-    return grid, bytes(commonest).decode(), ~np.all(np.isin(grid, commonest), axis=1)
+    commonest = np.argsort(-counts, kind="stable")[:3].tolist()
+    return grid, "".join(chr(sign) for sign in commonest if counts[sign])
+
+
+def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, Indices, list[str]]:
+    """Every number in the values, the place of its entry, the place of its tag, and the tags.
+
+    A number's tag is that of its entry, followed by its own cell if the entry has several.
+    """
+    cells: list[Any] = []
+    numbers: list[Any] = []
+    sizes = []
+    if set(map(type, values)) <= {float, int}:  # A short cut for the loop below.
+        cells, numbers, sizes = [""] * len(values), values, [1] * len(values)
+    else:
+        for text, value in zip(texts, values, strict=True):
+            by_cell = value if type(value) is dict else _by_cell(text[:9], value)
+            cells += by_cell
+            numbers += by_cell.values()
+            sizes.append(len(by_cell))
+    entry_of = np.arange(len(texts)).repeat(sizes)
+    try:
+        floats = np.fromiter(numbers, np.float64, len(numbers))
+    except (TypeError, ValueError, OverflowError):
+        floats = np.array(list(map(_as_float, [texts[at][:9] for at in entry_of], numbers)))
+    floats = np.where(abs(floats) >= MAX_VALUE, np.copysign(np.inf, floats), floats)
+
+    (outer, outer_of), (inner, inner_of) = _distinct([text[9:] for text in texts]), _distinct(cells)
+    if len(outer) * len(inner) > MAX_TAGS:
+        raise ValueError("It names over 100 different moves. A board has nine cells.")
+    tags = [tag + keys.read_tag(str(cell)) for tag in outer for cell in inner]
+    return floats, entry_of, outer_of[entry_of] * len(inner) + inner_of, tags
+
+
+def _by_cell(board: str, value: Any) -> Mapping[Any, Any]:
+    """An entry's value as a dict from cell to number. A lone number has the cell ""."""
+    if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
+        value = value.tolist()
+    if not isinstance(value, (list, tuple)):
+        return value if isinstance(value, Mapping) else {"": value}
+    try:  # It may be three lists of three.
+        nine = value if len(value) == 9 else np.array(value, dtype=object).reshape(9)
+    except ValueError:
+        raise ValueError(f"Board {board!r} needs nine numbers, as in {keys.EXAMPLE}") from None
+    return dict(enumerate(nine))
+
+
+def _as_float(board: str, number: Any) -> float:
+    """One of a board's numbers. A blank, a dash or a mark in its place gives NaN."""
+    if number is None or (isinstance(number, str) and number.strip().upper() in ("", "-", *"XO")):
+        return np.nan
+    try:
+        return float(number)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(
+            f"Board {board!r} has {quoted(number)} where a number should be. "
+            f"Write it like {keys.EXAMPLE}"
+        ) from None
+
+
+def _distinct(items: list[Any]) -> tuple[list[Any], Indices]:
+    """The different items in the order in which they come, and each item's place among them."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
 
 
 def _split(tags: list[str], signs: str) -> tuple[list[int], list[str], dict[str, list[int]]]:
@@ -223,21 +219,21 @@ def _split(tags: list[str], signs: str) -> tuple[list[int], list[str], dict[str,
 
     Returns the movers' signs, the cells, and the cells' places under each numbering that fits.
     """
-    for mover, cell in (slice(0), slice(9)), (slice(1), slice(1, 9)), (slice(-1, 9), slice(-1)):
-        movers, cells = [tag[mover] for tag in tags], [tag[cell] for tag in tags]
+    for movers, cells in (
+        ([""] * len(tags), tags),
+        ([tag[:1] for tag in tags], [tag[1:] for tag in tags]),
+        ([tag[-1:] for tag in tags], [tag[:-1] for tag in tags]),
+    ):
         numberings: dict[str, list[int]] = {}
         for word, spellings in NUMBERINGS.items():
             for spelling in spellings:
                 place_of = dict(zip(spelling + NAMES, [*range(9)] * 2, strict=True))
-                places = [place_of.get(tag, -1) for tag in cells]
+                places = [place_of.get(cell, -1) for cell in cells]
                 if -1 not in places and places not in numberings.values():
                     numberings[word] = places
         are_players = len(set(cells)) == 2 and set(cells) <= set(signs)  # Such as 1 and 2.
-        if (
-            set(movers) <= {"", "X", "O", *signs}
-            and (numberings or not any(cells))
-            and not are_players
-        ):
+        are_cells = (numberings or not any(cells)) and not are_players
+        if are_cells and set(movers) <= {"", "X", "O", *signs}:
             return [ord(sign or "\0") for sign in movers], cells, numberings
     raise ValueError(
         f"Its moves, {quoted(' '.join(sorted(tags)))}, are not cells in any usual numbering. "

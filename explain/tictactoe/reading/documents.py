@@ -1,34 +1,33 @@
-"""From a file's bytes, or from a dict, to the keys and values of its table."""
+"""From a file's bytes, or from a dict, to the entries of its table."""
 
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from explain.sverl.refusals import quoted
+from explain.tictactoe.policy import FORMAT
 from explain.tictactoe.reading import columns, keys
-from explain.tictactoe.reading.columns import Entries
-from explain.tictactoe.saving import FORMAT
-from explain.tictactoe.settings import SEATS
+from explain.tictactoe.reading.columns import Entry, Listing
 from explain.tictactoe.views import positions
 
 MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's stack.
 MAX_BRACKETS = 2_000_000
-NAME = re.compile(r"(?=[A-Za-z_])[XxOo_ -]*+[\w -]+")  # Such as q_table, but not X___O____.
+TITLE = re.compile(r"(?=[A-Za-z_])[XxOo_ -]*+[\w -]+")  # Such as q_table, but not X___O____.
 NOT_BRACKETS = bytes(set(range(256)) - set(b'"[]{}'))
-PICKLES = (b"\x80", b"(dp0\n", b"ccollections\n")
 
 
 def parse(data: bytes, name: str) -> Any:
-    """The file as Python values: JSON's own, an array, or `Entries` for CSV."""
+    """The file as Python values: JSON's own, or a `Listing` for CSV and for an array."""
     if data.startswith(b"\x93NUMPY"):
         return _array(data)
     if name.endswith((".pt", ".pth", ".ckpt", ".h5", ".keras", ".onnx", ".safetensors")):
         raise keys.needs_its_code("It is a saved network")
-    if data.startswith(PICKLES) or name.endswith((".pkl", ".pickle")):
+    if name.endswith((".pkl", ".pickle")) or data.startswith((b"\x80", b"(dp0\n", b"ccollections")):
         raise keys.needs_its_code("It is a pickle, which could run any code")
     if name.endswith((".xlsx", ".xls", ".ods")):
         raise ValueError("It is a workbook. Save the sheet as CSV.")
@@ -47,9 +46,10 @@ def parse(data: bytes, name: str) -> Any:
 
 
 def _json(text: str) -> Any:
-    plain = re.sub(r"\\.", "", text).encode().translate(None, NOT_BRACKETS)
-    brackets = np.frombuffer(b"".join(plain.replace(b'""', b"").split(b'"')[::2]), np.uint8)
-    opens = np.isin(brackets, list(b"[{"))
+    """Parses JSON, once the brackets outside its strings show that it is safe to do so."""
+    brackets_and_quotes = re.sub(r"\\.", "", text).encode().translate(None, NOT_BRACKETS)
+    outside_strings = brackets_and_quotes.replace(b'""', b"").split(b'"')[::2]
+    opens = np.isin(np.frombuffer(b"".join(outside_strings), np.uint8), list(b"[{"))
     if len(opens) > MAX_BRACKETS or np.where(opens, 1, -1).cumsum().max(initial=0) > MAX_DEPTH:
         raise ValueError("It is nested too deeply, or has too many lists. List each board once.")
     try:
@@ -59,60 +59,55 @@ def _json(text: str) -> Any:
         raise ValueError(f"It is not valid JSON ({cause}). Write it like {keys.EXAMPLE}") from None
 
 
-def _array(data: bytes) -> Entries:
+def _array(data: bytes) -> Listing:
+    """A .npy file that has nine numbers for each position of one seat, or of both."""
     try:
         array = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # A damaged header raises half a dozen kinds.
         if "allow_pickle" in str(error):
             raise keys.needs_its_code("It holds a pickle, which could run any code") from None
         raise ValueError(f"It is damaged: {quoted(error, 120)}. Save the array again.") from None
-    for boards in map(positions, SEATS):
+    for boards in map(positions, ("either", "x", "o")):
         if array.shape == (len(boards), 9) and array.dtype.kind in "biuf":
-            return Entries(list(boards), [""] * len(boards), array.tolist(), is_array=True)
+            rows = zip(boards, array.tolist(), strict=True)
+            return Listing([(board, "", numbers) for board, numbers in rows], is_array=True)
     raise keys.needs_its_code(f"It is an array of shape {array.shape}, which names no boards")
 
 
-def table_in(document: Any) -> Entries:
+def table_in(document: Any) -> Listing:
     """The one table of boards in a parsed file or a dict, whatever settings lie beside it."""
-    if isinstance(document, Entries):
+    if isinstance(document, Listing):
         return document
     version = document.get("format") if isinstance(document, Mapping) else None
     if isinstance(version, int | float) and version > FORMAT:
         raise ValueError(f"It is in format {quoted(version)}, of a later release. Upgrade.")
-    tables: dict[str, Entries] = {}
-    for part in _parts(document, "", "", MAX_DEPTH):
-        table = tables.setdefault(part.title, Entries([], [], [], part.title))
-        table.keys.extend(part.keys)
-        table.tags.extend(part.tags)
-        table.values.extend(part.values)
+    tables: dict[str, list[Entry]] = defaultdict(list)
+    _collect(document, "", "", MAX_DEPTH, tables)
     tables.pop("own_estimates", None)
-    found = [table for table in tables.values() if any(map(keys.is_board, table.keys[:20]))]
-    if len(found) > 1:
-        one, other = (quoted(table.title) for table in found[:2])
+    titles = [
+        title for title in tables if any(keys.is_board(key) for key, *_ in tables[title][:20])
+    ]
+    if len(titles) > 1:
+        one, other = map(quoted, titles[:2])
         raise ValueError(f"It holds two tables, {one} and {other}. Save the agent's own alone.")
-    if not tables:
-        raise ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
-    return found[0] if found else max(tables.values(), key=lambda table: len(table.keys))
+    # If none has boards, the keys of the largest will show the user what is wrong.
+    title = max(titles or tables, key=lambda title: len(tables[title]), default="")
+    return Listing(tables[title], title)
 
 
-def _parts(item: Any, title: str, tag: str, depth: int) -> Iterator[Entries]:
-    """Whatever may be boards in `item`, which is filed under the name `title` and under `tag`.
+def _collect(item: Any, title: str, tag: str, depth: int, tables: dict[str, list[Entry]]) -> None:
+    """Adds whatever may be a board in `item` to `tables`, under the title nearest above it.
 
-    A tag above the boards is a mover, or a cell as pandas writes it.
+    `tag` holds any mover or cell that `item` is filed under. pandas writes the cell first.
     """
-    if isinstance(item, list | tuple) and (rows := columns.from_records(item)):
-        yield rows._replace(title=rows.title or title)
-    if not isinstance(item, Mapping) or not depth:
-        return
-    boards, values = [], []
-    for name, value in item.items():
-        key = name if type(name) is str else keys.as_text(name)
-        if len(key) < 7 and isinstance(value, Mapping) and keys.is_tag(key):
-            yield from _parts(value, title, f"{tag} {key}", depth - 1)
-        elif NAME.fullmatch(key) and not keys.is_board(key):
-            yield from _parts(value, key, tag, depth - 1)
-        else:
-            boards.append(key)
-            values.append(value)
-    if boards:
-        yield Entries(boards, [tag] * len(boards), values, title)
+    if isinstance(item, list | tuple) and (listing := columns.from_records(item)):
+        tables[listing.title or title] += listing.entries
+    elif isinstance(item, Mapping) and depth:
+        for name, value in item.items():
+            key = name if type(name) is str else keys.as_text(name)
+            if len(key) < 7 and isinstance(value, Mapping) and keys.is_tag(key):
+                _collect(value, title, f"{tag} {key}", depth - 1, tables)
+            elif TITLE.fullmatch(key) and not keys.is_board(key):
+                _collect(value, key, tag, depth - 1, tables)
+            else:
+                tables[title].append((key, tag, value))

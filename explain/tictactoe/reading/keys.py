@@ -1,4 +1,4 @@
-"""From a key to its board, as nine signs, and its tag: whatever else it holds.
+"""From a key to its board, as nine signs, and its tag: whatever else the key holds.
 
     "X   O    "                        X...O....
     "[1. 0. 0. 0. -1. 0. 0. 0. 0.]"    1000N0000       N stands for −1
@@ -28,9 +28,8 @@ PETTINGZOO = {"00": ".", "10": "<", "01": ">"}  # Two bits for each cell.
 ARRAY_TYPES = {9: ["i1"], 18: ["i1"], 36: ["<i4", "<f4"], 72: ["<i8", "<f8"]}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
 SOLID_BOARD = re.compile(r"[XO ]{9}|[XO012._-]{9}")
-PAIR_END = re.compile(r"[')\]], \d\)")
-TAG_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
-TAG_LAST = re.compile(r"""(?s)(.*['")\]]),( ?\(?\d(?:, ?\d\))?[)\]])""")
+CELL_LAST = re.compile(r"""(.{9,999}['")\]]), (\d|\(\d, \d\))[)\]]""")
+MOVER_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 GLUED = re.compile(
     r"(?s)(?:([XxOo])[:|])?(.{9}|.+(?=[:|]))"  # Perhaps the mover, and the board.
     r"([ ,:;|_-]{0,3}[XxOo]?[ ,:;|_-]{0,3}(?:\(?\d(?:[ ,_-]{0,2}\d)?\)?|[a-c][1-3])?)"
@@ -58,67 +57,62 @@ def as_text(key: Any) -> str:
     return key.replace(b"\0", b"").decode(errors="replace")  # An array of letters.
 
 
-def spelling_of(keys: Sequence[str]) -> Callable[[str], str]:
-    """`plain` or `glued`: whichever of the two can read more of these keys."""
-    return max(plain, glued, key=lambda spelling: sum(bool(_tried(spelling, key)) for key in keys))
+def reader_for(keys: Sequence[str]) -> Callable[[str], str]:
+    """`read_plain` or `read_glued`: whichever of the two can read more of these keys."""
+    return max(read_plain, read_glued, key=lambda read: sum(bool(_try(read, key)) for key in keys))
 
 
 def is_board(text: str) -> bool:
     """Whether a text spells a board, perhaps with one wrong sign, and not a word or a number."""
-    signs = (_tried(plain, text) or _tried(glued, text))[:9]
+    signs = (_try(read_plain, text) or _try(read_glued, text))[:9]
     is_number = re.fullmatch(r"-?\d+[.,]\d+(e-?\d+)?", text)
     return bool(signs) and len(set(signs) - set("0123456789")) <= 4 and not is_number
 
 
 def is_tag(text: str) -> bool:
     """Whether a text names a cell, a mover or both."""
-    return bool(_tried(tag_of, text))
+    return bool(_try(read_tag, text))
 
 
-def _tried(read: Callable[[str], str], text: str) -> str:
+def _try(read: Callable[[str], str], text: str) -> str:
+    """What `read` makes of the text, or "" if it refuses it."""
     try:
         return read(text)
     except ValueError:
         return ""
 
 
-def plain(key: str) -> str:
-    """A board as people type it, or a board and its tag as Python prints them."""
+def read_plain(key: str) -> str:
+    """The nine signs and the tag of a board that is typed, or printed by Python with its tag."""
     if SOLID_BOARD.fullmatch(key):  # This and the next are short cuts, for the commonest keys.
         return key.translate(BLANKS)
-    if PAIR_END.match(key[-5:]) and len(board := _printed(key[:-4][:MAX_BOARD_TEXT])) == 9:
-        return board + key[-2]
-    if len(key) > MAX_BOARD_TEXT or not (key.lstrip()[:1] in "[(" or "(" in key) or key.isspace():
-        return _typed(key)
-    if first := TAG_FIRST.match(key):
-        symbols = _printed(key[first.end() :]) + _printed(first[1])
-    elif last := TAG_LAST.fullmatch(key):
-        symbols = _printed(last[1]) + _printed(last[2])
-    else:
-        symbols = _printed(key)
-    if len(symbols) >= 18:
-        symbols = _from_bits(symbols)
-    tag = symbols[9:].lstrip(".")
-    if len(symbols) == 9:
-        return symbols
-    if not tag or not TAG.fullmatch(tag):
-        if re.match(r"\W*\d{3}", key):
-            raise needs_its_code(f"{PACKED}, such as {quoted(key)}")
-        raise ValueError(f"Board {quoted(key)} has {len(symbols)} cells. Give it nine.")
-    return symbols[:9] + tag
+    if (pair := CELL_LAST.fullmatch(key)) and len(board := _printed(pair[1])) == 9:
+        return board + read_tag(pair[2])
+    if len(key) > MAX_BOARD_TEXT:
+        return symbols_of(key)  # It raises the error.
+    if "(" not in key and not key.lstrip().startswith("["):
+        has_numbers = len(key) != 9 and re.search(r"None|-1|\d\.0|\+0", key)
+        is_bare_list = has_numbers and re.fullmatch("[^XO]{9}", _printed(key))
+        return _printed(key) if is_bare_list else symbols_of(key)
+    mover = MOVER_FIRST.match(key)
+    signs = _from_bits(_printed(f"{key[mover.end() :]}, {mover[1]}" if mover else key))
+    tag = signs[9:].lstrip(".")
+    if len(signs) != 9 and not (tag and TAG.fullmatch(tag)):
+        raise ValueError(f"Board {quoted(key)} has {len(signs)} cells. Give it nine.")
+    return signs[:9] + tag
 
 
-def glued(key: str) -> str:
-    """A board with its tag stuck to it."""
+def read_glued(key: str) -> str:
+    """The nine signs and the tag of a board that has its tag stuck to it, as in "X   O    :4"."""
     found = len(key) <= MAX_BOARD_TEXT and GLUED.fullmatch(key)
     mover, board, rest = found.groups("") if found else ("", "", "")
-    if not (tag := tag_of(mover + rest)):
+    if not (tag := read_tag(mover + rest)):
         raise ValueError(f"Key {quoted(key)} is not a board with a cell or a mover, as others are.")
-    return plain(board) + tag
+    return read_plain(board) + tag
 
 
 @lru_cache(maxsize=256)
-def tag_of(text: str) -> str:
+def read_tag(text: str) -> str:
     """A cell, a mover or both, with nothing between them. "(0, 1)" gives "01"."""
     tag = _printed(text.replace("'", "").replace('"', "")).replace(".", "")
     if re.search(r"\w-1", text):  # That was a hyphen.
@@ -132,7 +126,9 @@ def tag_of(text: str) -> str:
 
 
 def _from_bits(bits: str) -> str:
-    """An observation of OpenSpiel or PettingZoo as nine signs, followed by the rest of the text."""
+    """Turns an observation of OpenSpiel or PettingZoo into nine signs. Other text stays."""
+    if len(bits) < 18:
+        return bits
     if len(bits) >= 27:
         cells = [OPEN_SPIEL.get(bits[cell:27:9], "") for cell in range(9)] + [bits[27:]]
     else:
@@ -140,23 +136,13 @@ def _from_bits(bits: str) -> str:
     return "".join(cells) if all(cells[:9]) else bits
 
 
-def _typed(key: str) -> str:
-    if len(key) != 9 and len(key) <= MAX_BOARD_TEXT and re.search(r"None|-1|\d\.0|\+0", key):
-        symbols = _printed(key)
-        if len(symbols) == 9 and not re.search("[XO]", symbols):
-            return symbols
-    try:
-        return symbols_of(key)
-    except ValueError:
-        if re.fullmatch(r"\s*-?\d+(\.0|, ?\d+(, ?\w)?)?\s*", key):  # One number, or two masks.
-            raise needs_its_code(f"{PACKED}, such as {quoted(key)}") from None
-        raise
-
-
 @lru_cache(maxsize=2**13)  # A board comes once for each of its moves.
 def _printed(text: str) -> str:
-    """A symbol for each number, None or character in quotes, whatever brackets they are in."""
-    if "y" in text or "np" in text or "r(" in text:
+    """A sign for each number, None or character in quotes, whatever brackets they are in.
+
+    Each `if` only saves time, on keys that have nothing for its step to change.
+    """
+    if "array" in text or "np." in text or "tensor" in text or "dtype" in text:
         text = CALLS.sub("", text)
     if "'" in text or '"' in text:
         parts = text.replace('"', "'").split("'")
@@ -164,14 +150,13 @@ def _printed(text: str) -> str:
         text = "".join(parts)
     if "." in text or "+" in text:
         text = re.sub(r"(?<=\d)(\.0*)?([eE]\+0+)?", "", text)  # 1. and 1.0e+00 are 1.
-    if "-" in text:
-        text = text.replace("]-", "]").replace("-1", "N").replace("-0", "0")
+    text = text.replace("]-", "]").replace("-1", "N").replace("-0", "0")
     return text.replace("None", ".").replace("null", ".").upper().translate(PUNCTUATION)
 
 
 @lru_cache(maxsize=256)
 def _in_quotes(text: str) -> str:
-    """With "_" for an empty cell, which cannot be taken for a decimal point or a minus."""
+    """The signs of a quoted board or cell. An empty cell is "_", unlike a point or a minus."""
     if len(text) >= 9:
-        return plain(text.replace("\\n", "\n")).replace(".", "_")
+        return read_plain(text.replace("\\n", "\n")).replace(".", "_")
     return "N" if text == "-1" else text.translate(BLANKS).replace(".", "_") or "_"

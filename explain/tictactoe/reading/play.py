@@ -20,7 +20,7 @@ from explain.tictactoe.views import POSITIONS, SYMMETRIES, WON, all_views, seat_
 Role = tuple[str, int]
 ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
 """Of two roles in one seat, the later is the one in a game that +1 began."""
-PLACES = 3 ** np.arange(9, dtype=np.intp)
+PLACE_VALUES = 3 ** np.arange(9, dtype=np.intp)
 ORDERS = {
     "by-rows": SYMMETRIES[0],
     "by-columns": SYMMETRIES[4],
@@ -28,7 +28,6 @@ ORDERS = {
     "letter-rows": SYMMETRIES[3],
 }
 """The file's number for each cell in reading order."""
-SIGN_NAMES = {"N": "-1", "<": "plane0", ">": "plane1"}
 
 
 class Boards(NamedTuple):
@@ -71,60 +70,66 @@ class ByPosition(NamedTuple):
 
 
 class FilePlayer:
-    """Plays a file's contents under any habits. It remembers the steps that several share."""
+    """Plays a file's contents under any habits.
+
+    The steps are `boards`, `rows`, `by_position` and `moves`. Each needs more of the habits than
+    the one before it. The first three are remembered, since many sets of habits share them.
+    """
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        self.boards = cache(self._read)
-        self._rows, self._by_position = cache(self._sort), cache(self._place)
-        self._turn = 4 if set(contents.signs) & set("<>") else 0
-        """The symmetry between the file's boards and ours. PettingZoo's go down the columns."""
+        self.boards = cache(self._boards)
+        self._cached_rows, self._cached_by_position = cache(self._rows), cache(self._by_position)
+        self._symmetry = 4 if set(contents.signs) & set("<>") else 0
+        """Which of `SYMMETRIES` turns its boards into ours. PettingZoo's go down the columns."""
 
-    def rows(self, habits: Habits) -> Rows:
-        """The file's rows, under the habits up to `kind`."""
-        is_after = habits.kind == "afterstates"
-        return self._rows(habits.empty, habits.numbering, habits.order, is_after)
-
-    def by_position(self, habits: Habits) -> ByPosition:
-        """The file's numbers by position, under the habits up to `symmetry`."""
-        kind = "afterstates" if habits.kind == "afterstates" else ""
-        return self._by_position(habits.before("direction")._replace(kind=kind))
-
-    def _read(self, empty: str) -> Boards:
-        signs = [
-            sign for sign in self.contents.signs if empty != f"empty={sign_name(sign).lower()}"
-        ]
+    def _boards(self, empty: str) -> Boards:
+        """The boards as +1, −1 and 0, under an answer such as "empty=0"."""
+        signs = [sign for sign in self.contents.signs if empty != empty_word(sign)]
         signs += [sign for sign in "XO" if sign not in signs]
+        # X comes first and O last. Other signs are in alphabetical order.
         first, second = sorted(signs[:2], key=lambda sign: (sign != "X", sign == "O", sign))
         mark_of = np.zeros(256, dtype=np.int8)
         mark_of[list(b"XO")] = 1, -1  # A mover may be a letter, even if the boards have digits.
         mark_of[[ord(first), ord(second)]] = 1, -1
-        marks, movers = mark_of[self.contents.boards], mark_of[self.contents.movers].astype(np.intp)
-        names, lead = (sign_name(first), sign_name(second)), marks.sum(axis=1, dtype=np.intp)
-        return Boards(names, marks, lead, movers, _is_open()[codes_of(marks)])
+        marks = mark_of[self.contents.boards]
+        return Boards(
+            names=(_name(first), _name(second)),
+            marks=marks,
+            lead=marks.sum(axis=1, dtype=np.intp),
+            movers=mark_of[self.contents.movers].astype(np.intp),
+            is_open=np.isin(codes_of(marks), codes_of(all_views().cells), kind="table"),
+        )
 
-    def _sort(self, empty: str, numbering: str, order: str, is_after: bool) -> Rows:
+    def rows(self, habits: Habits) -> Rows:
+        """The file's rows, under the habits up to `kind`."""
+        is_after = habits.kind == "afterstates"
+        return self._cached_rows(habits.empty, habits.numbering, habits.order, is_after)
+
+    def _rows(self, empty: str, numbering: str, order: str, is_after: bool) -> Rows:
         _, marks, lead, movers, is_open = self.boards(empty)
+        # `filled` is for seeing what was learnt. It has a number for every legal move.
         if is_after and self.contents.by_board is not None:
             numbers = self.contents.by_board
-            filled = np.where(marks.any(axis=1, keepdims=True), numbers, np.nan)  # After a move.
+            filled = np.where(marks.any(axis=1, keepdims=True), numbers, np.nan)
             # A key may name the player who has moved, or the next. The one ahead has moved.
             movers = movers * -np.sign(movers @ lead)
         else:
             numbers = self.contents.by_move[numbering][:, ORDERS[order]]
             numbers = np.where((marks == 0) & is_open[:, None], numbers, np.nan)
             filled = np.where(np.isnan(numbers) & (marks == 0), 0.0, numbers)
-        has_numbers = ~np.isnan(numbers).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
-        to_move, moves_first = np.where(lead == 0, movers, -lead), (lead == 0) != is_after
+        is_usable = ~np.isnan(numbers).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
+        to_move = np.where(lead == 0, movers, -lead)  # 0 if it could be either.
+        is_first_seat = lead != 0 if is_after else lead == 0
         of_role, seen = {}, {}
         for seat, mark in ROLES:
             is_theirs = to_move == (mark if is_after else -mark)
-            of_role[seat, mark] = has_numbers & (moves_first == (seat == "x")) & ~is_theirs
+            of_role[seat, mark] = is_usable & (is_first_seat == (seat == "x")) & ~is_theirs
             # Open boards only, since one side's afterstates may include the other side's wins.
             seen[seat, mark] = given(filled[of_role[seat, mark] & is_open])
         roles = [r for r in ROLES if seen[r].any()] or [r for r in ROLES if len(seen[r])]
         learnt = [r for r in roles if len(seen[r]) == 1 or seen[r].min() < seen[r].max()]
-        is_learnt = np.any((filled != commonest(filled[has_numbers])) & ~np.isnan(filled), axis=1)
+        is_learnt = np.any((filled != commonest(filled[is_usable])) & ~np.isnan(filled), axis=1)
         return Rows(numbers, {role: of_role[role] for role in roles}, learnt or roles, is_learnt)
 
     def roles(self, habits: Habits) -> list[Role]:
@@ -136,64 +141,69 @@ class FilePlayer:
         barred = ("o", -other) if habits.kind == "afterstates" else ("x", other)
         return [role for role in self.rows(habits).of_role if role != barred or boards.movers.any()]
 
-    def _place(self, habits: Habits) -> ByPosition:
-        views, rows, marks = all_views(), self.rows(habits), self.boards(habits.empty).marks
-        # Where several rows or turns give one board, the last counts: a learnt row, unturned.
-        turns = [7, 6, 5, 4, 3, 2, 1, 0] if habits.symmetry == "symmetric" else [self._turn]
-        placed = ByPosition(
+    def by_position(self, habits: Habits) -> ByPosition:
+        """The file's numbers by position, under the habits up to `symmetry`."""
+        kind = "afterstates" if habits.kind == "afterstates" else ""
+        return self._cached_by_position(habits.before("direction")._replace(kind=kind))
+
+    def _by_position(self, habits: Habits) -> ByPosition:
+        rows, marks = self.rows(habits), self.boards(habits.empty).marks
+        # Where several rows or symmetries give one board, the last counts: a learnt row, unturned.
+        is_symmetric = habits.symmetry == "symmetric"
+        symmetries = [7, 6, 5, 4, 3, 2, 1, 0] if is_symmetric else [self._symmetry]
+        result = ByPosition(
             np.full((POSITIONS, 9), np.nan, order="F"),
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
             np.zeros(POSITIONS, dtype=bool),
         )
         for seat, mark in self.roles(habits):
-            ours = np.flatnonzero(rows.of_role[seat, mark])
-            ours = ours[np.argsort(rows.is_learnt[ours], kind="stable")]
+            stored = np.flatnonzero(rows.of_role[seat, mark])
+            stored = stored[np.argsort(rows.is_learnt[stored], kind="stable")]
             positions = seat_rows(seat)
-            boards, legal = views.cells[positions] * mark, views.legal[positions]
-            row_of, turn_of = np.full(3**9, -1), np.full(3**9, self._turn)
-            codes, images = codes_of(boards), codes_of(marks[ours][:, SYMMETRIES[turns]])
+            boards, legal = all_views().cells[positions] * mark, all_views().legal[positions]
+            codes, images = codes_of(boards), codes_of(marks[stored][:, SYMMETRIES[symmetries]])
+            # For each board's code: the row that holds it, or −1, and how that row is turned.
+            row_of, symmetry_of = np.full(3**9, -1), np.full(3**9, self._symmetry)
+            row_of[images] = stored[:, None]
             if habits.kind == "afterstates":
-                row_of[images] = ours[:, None]
-                found = row_of[codes[:, None] + mark * legal * PLACES]
+                found = row_of[codes[:, None] + mark * legal * PLACE_VALUES]
                 numbers = rows.numbers.take(found)
             else:
-                if len(turns) > 1:
-                    turn_of[codes] = _turns_to_stored(boards, marks[ours[-100:]])
-                row_of[images], turn_of[images] = ours[:, None], turns
-                cells = SYMMETRIES[turn_of[codes]]
-                placed.stored_cells[positions] = ORDERS[habits.order][cells]
-                found = row_of[codes, None]
+                if is_symmetric:  # This is for the boards that the file leaves out.
+                    symmetry_of[codes] = _symmetries_to_stored(boards, marks[stored[-100:]])
+                symmetry_of[images] = symmetries
+                found, cells = row_of[codes, None], SYMMETRIES[symmetry_of[codes]]
                 numbers = rows.numbers.take(9 * found + cells)
-            earlier = placed.numbers[positions]
-            placed.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
-            placed.in_seat[positions] = True
-        return placed
+                result.stored_cells[positions] = ORDERS[habits.order][cells]
+            earlier = result.numbers[positions]
+            result.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
+            result.in_seat[positions] = True
+        return result
 
     def moves(self, habits: Habits) -> tuple[Floats | Flags, Flags, Floats | None]:
         """The agent's (4520, 9) weights, the positions that it knows, and its own estimates.
 
         In a position that it does not know, it plays at random.
         """
-        placed, legal = self.by_position(habits), legal_and_wins()[0]
+        (numbers, stored_cells, in_seat), (legal, _) = self.by_position(habits), legal_and_wins()
         if habits.kind == "weights":
-            weights = np.fmax(placed.numbers, 0.0).clip(max=MAX_VALUE)
+            weights = np.fmax(numbers, 0.0).clip(max=MAX_VALUE)
             listed = np.any(weights, axis=1)
             return np.where(listed[:, None], weights, legal), listed, None
 
-        values, listed = _values(placed.numbers, habits)
+        values, listed = _values(numbers, habits)
         estimates = values.max(axis=1)
         best = values == estimates[:, None]
-        if habits.ties != "split-ties":
-            cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._turn]].astype(np.int8)
-            by_word = {"last-tie": 8 - cells, "first-as-stored": placed.stored_cells}
-            ranks = np.where(best, by_word.get(habits.ties, cells), np.int8(9))
+        if habits.ties != "split-ties":  # Of the best moves, it plays the one of lowest rank.
+            cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._symmetry]].astype(np.int8)
+            ranks = {"last-tie": 8 - cells, "first-as-stored": stored_cells}.get(habits.ties, cells)
+            ranks = np.where(best, ranks, np.int8(9))
             best = ranks == ranks.min(axis=1, keepdims=True)
-        if habits.ties not in ("split-ties", "first-or-random"):
-            listed = placed.in_seat
+        chooses = in_seat & listed if habits.ties in ("split-ties", "first-or-random") else in_seat
         # A board that is left out still has a value, unless that is 0 like every unknown one.
-        is_random = ~(listed & placed.in_seat)[:, None]
-        known = placed.in_seat & (listed | (estimates != 0))
-        return best & ~is_random | legal & is_random, known, np.where(known, estimates, 0.0)
+        known = chooses | (in_seat & (estimates != 0))
+        played = (best & chooses[:, None]) | (legal & ~chooses[:, None])
+        return played, known, np.where(known, estimates, 0.0)
 
 
 def _values(numbers: Floats, habits: Habits) -> tuple[Floats, Flags]:
@@ -214,6 +224,19 @@ def _values(numbers: Floats, habits: Habits) -> tuple[Floats, Flags]:
     return np.where(legal, values, -np.inf), listed
 
 
+def _symmetries_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) -> Indices:
+    """For each board, which of `SYMMETRIES` the agent's code would store it under.
+
+    Such code keeps the least of a board's eight images. To learn how it compares them, we try each
+    order of the three signs, reading from either end, until every board of `stored` is the least.
+    """
+    for digits, places in product(permutations(range(3)), (PLACE_VALUES[::-1], PLACE_VALUES)):
+        sizes = np.take(digits, stored[:, SYMMETRIES]) @ places
+        if (sizes[:, 0] == sizes.min(axis=1)).all():
+            break
+    return (np.take(digits, boards[:, SYMMETRIES.argsort()]) @ places).argmin(axis=1)
+
+
 def role_words(names: tuple[str, str]) -> dict[str, list[Role]]:
     """The roles under each answer about the marks. The commonest answer is first."""
     x, o = (name.lower() for name in names)
@@ -229,21 +252,30 @@ def role_words(names: tuple[str, str]) -> dict[str, list[Role]]:
     }
 
 
-def sign_name(sign: str) -> str:
+def empty_word(sign: str) -> str:
+    """The answer which says that this sign is the empty cell."""
+    return f"empty={_name(sign).lower()}"
+
+
+def _name(sign: str) -> str:
     """A sign of `keys`, as the file's author would write it."""
-    return SIGN_NAMES.get(sign, sign)
+    return {"N": "-1", "<": "plane0", ">": "plane1"}.get(sign, sign)
 
 
 def codes_of(marks: NDArray[np.integer]) -> Indices:
     """Each board of nine marks as a number in base 3."""
-    return (marks + 1) @ PLACES
+    return (marks + 1) @ PLACE_VALUES
+
+
+def given(numbers: Floats) -> Floats:
+    """The numbers that are not NaN, in one row."""
+    return numbers[~np.isnan(numbers)]
 
 
 def commonest(numbers: Floats) -> float:
     """The number that comes most often, NaN apart. It is 0 if there is none."""
-    ordered = np.sort(given(numbers))
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    return ordered[starts[np.diff(starts, append=len(ordered)).argmax()]] if len(ordered) else 0.0
+    distinct, counts = np.unique(given(numbers), return_counts=True)
+    return distinct[counts.argmax()] if len(distinct) else 0.0
 
 
 @cache
@@ -253,29 +285,7 @@ def legal_and_wins() -> tuple[Flags, Flags]:
     return legal, np.asfortranarray(legal & (all_views().after[:POSITIONS] == WON))
 
 
-def given(numbers: Floats) -> Floats:
-    """The numbers that are not NaN, in one row."""
-    return numbers[~np.isnan(numbers)]
-
-
 def is_turn_of(seat: str) -> Flags:
     """(4520,): the positions in which "x" or "o" is to move."""
-    return (all_views().empties[:POSITIONS] & 1 == 1) == (seat == "x")
-
-
-@cache
-def _is_open() -> Flags:
-    """(3⁹,): by code, whether a board has an empty cell and no line."""
-    return np.bincount(codes_of(all_views().cells), minlength=3**9) > 0
-
-
-def _turns_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) -> Indices:
-    """For each board, the symmetry that the agent's code would store it under.
-
-    Such code keeps the least of the eight images. `stored` shows how it compares them.
-    """
-    for digits, places in product(permutations(range(3)), (PLACES[::-1], PLACES)):
-        sizes = np.take(digits, stored[:, SYMMETRIES]) @ places
-        if (sizes[:, 0] == sizes.min(axis=1)).all():
-            break
-    return (np.take(digits, boards[:, SYMMETRIES.argsort()]) @ places).argmin(axis=1)
+    x_moves = all_views().empties[:POSITIONS] % 2 == 1
+    return x_moves if seat == "x" else ~x_moves
