@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
-from explain.sverl.refusals import one_of, quoted
+from explain.sverl.refusals import number, one_of, quoted
 from explain.tictactoe.policy import (
     KINDS,
     MAX_VALUE,
@@ -23,15 +23,16 @@ from explain.tictactoe.policy import (
     seat_of,
 )
 from explain.tictactoe.rules import CELL_NAMES
-from explain.tictactoe.views import POSITIONS, START, all_views, seat_rows
+from explain.tictactoe.views import POSITIONS, START, all_views, replies_to, seat_rows
 
 Function = Callable[..., Any]
 
 MAX_SAMPLES = 10_000
 OPENING_REPEATS = 8  # Many agents leave only their first move to chance.
-RECHECKED = 64
+RECHECKED = 64  # One position in this many is asked about twice, whatever the function returns.
 JITTER = 1e-5  # A network's arithmetic can vary this much from call to call.
-ONE_MOVE = np.eye(9)
+CELLS, PAIRS = set(range(9)), {divmod(cell, 3) for cell in range(9)}
+ONE_MOVE = np.eye(9)  # Row i has the weights that always play cell i.
 
 
 def our_view(row: int, move: int | None) -> tuple[Any, ...]:
@@ -73,7 +74,11 @@ class FunctionPolicy(Policy):
         self._kind = one_of("numbers for a function", numbers or "weights", list(KINDS))
         self._is_greedy = self._kind in ("q", "afterstates")
         self._answers: dict[int, Floats] = {}
-        self._picks, self._is_said, self._could_be_q = not self._is_greedy, bool(numbers), False
+        self._picks = not self._is_greedy
+        """Whether every answer so far has been a single move."""
+        self._reached = set(range(10))
+        """While it is so, the positions that an opponent can lead it to. Ten can be its first."""
+        self._is_kind_given, self._could_be_q = bool(numbers), False
         if self._is_greedy or critic is not None:
             self.estimates = np.zeros(POSITIONS)
         if self.estimates is not None or adapter.arguments is not our_view:
@@ -82,7 +87,8 @@ class FunctionPolicy(Policy):
 
     def learn(self, rows: Indices) -> Iterator[float]:
         """Asks the function about these rows, one call at a time, and yields the share done."""
-        new = [row for row in self._in_seat(rows).tolist() if row not in self._answers]
+        rows = rows if self.listed is None else rows[self.listed[rows]]
+        new = [row for row in rows.tolist() if row not in self._answers]
         for done, row in enumerate(new):
             answers = [self._ask(row)]
             yield done / len(new)
@@ -96,25 +102,26 @@ class FunctionPolicy(Policy):
             self._describe()
             yield 1.0
 
-    def _in_seat(self, rows: Indices) -> Indices:
-        return rows if self.listed is None else rows[self.listed[rows]]
-
     def _repeats(self, row: int, answer: Floats) -> int:
         """How often to ask again: for the samples, or else to notice an answer left to chance.
 
-        One that has only ever picked single moves is checked everywhere, and any other in places.
+        A function that picks single moves is checked wherever an opponent can lead it.
         """
-        self._picks = self._picks and np.count_nonzero(answer[all_views().legal[row]]) == 1
-        if all_views().empties[row] == 1:
+        views = all_views()
+        self._picks = self._picks and np.count_nonzero(answer[views.legal[row]]) == 1
+        if views.empties[row] == 1:
             return 0
         if self.samples is not None:
             return self.samples - 1
-        if self._picks:
+        if self._picks and row in self._reached:
+            after = views.after[row, views.legal[row] & (answer != 0)]
+            self._reached.update(replies_to(after[after >= 0]).tolist())
             return OPENING_REPEATS if row == START else 1
-        return int(row % RECHECKED == 0)
+        return 1 if row % RECHECKED == 0 else 0
 
     def _weights(self, rows: Indices) -> Floats:
-        show_progress(self.learn(rows), f"Asking {self.name}")
+        """(n, 9) weights for these rows. Those that are new are asked about first."""
+        _show_progress(self.learn(rows), f"Asking {self.name}")
         at_random = np.ones(9)  # In a seat that is not its own.
         answers = np.array([self._answers.get(row, at_random) for row in rows.tolist()])
         legal = all_views().legal[rows]
@@ -123,7 +130,7 @@ class FunctionPolicy(Policy):
             if self._critic is None:
                 self.estimates[rows] = values.max(axis=1) * self.listed[rows]
             return np.where(values == values.max(axis=1, keepdims=True), 1.0, 0.0)
-        if not (self._is_said or self._could_be_q or self._picks):
+        if not (self._is_kind_given or self._could_be_q or self._picks):
             numbers = np.where(legal, answers, 0.0)
             self._could_be_q = not (add_up(numbers, answers) | are_equal(numbers)).all()
             self._describe()
@@ -150,9 +157,9 @@ class FunctionPolicy(Policy):
     def _ask(self, row: int) -> Floats:
         """(9,): the function's weight or value for each cell in reading order."""
         if self._kind == "afterstates":
-            free = enumerate(all_views().legal[row].tolist())
+            cells = enumerate(all_views().legal[row].tolist())
             return np.array(
-                [is_free and self._value(self.function, row, at) for at, is_free in free], float
+                [self._value(self.function, row, at) if free else 0.0 for at, free in cells]
             )
         answer, numbers = self._call(self.function, row, None)
         actions = self._adapter.actions
@@ -161,7 +168,7 @@ class FunctionPolicy(Policy):
             return np.exp(logits - logits.max(initial=-MAX_VALUE))
         if len(numbers) == 9:
             return numbers[actions]
-        if isinstance(answer, tuple) and len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
+        if len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
             numbers = numbers[:1] * 3 + numbers[1]  # A row and a column.
         if self._kind == "weights" and len(numbers) == 1 and numbers.item() in range(9):
             cell = actions.tolist().index(numbers.item())
@@ -171,6 +178,7 @@ class FunctionPolicy(Policy):
         raise self._refusal(answer, row, f"nine numbers, one for each cell{move}")
 
     def _value(self, function: Function, row: int, move: int | None) -> float:
+        """The one number that a function gives for a view, or for the board after a move."""
         answer, numbers = self._call(function, row, move)
         if len(numbers) != 1 or not abs(numbers.item()) < MAX_VALUE:
             raise self._refusal(answer, row, "one finite number as the board's value")
@@ -188,8 +196,9 @@ class FunctionPolicy(Policy):
         try:
             # A tensor gives a list even if it has a gradient, or is on another device.
             plain = answer.tolist() if hasattr(answer, "tolist") else answer
-            if isinstance(plain, dict) and plain.keys() <= set(range(9)):
-                plain = [plain.get(at, 0 if self._kind == "weights" else np.nan) for at in range(9)]
+            if isinstance(plain, dict) and (plain.keys() <= CELLS or plain.keys() <= PAIRS):
+                absent = 0 if self._kind == "weights" else np.nan
+                plain = [plain.get(at, plain.get(divmod(at, 3), absent)) for at in range(9)]
             if not isinstance(plain, (str, bool)) and plain is not None:
                 return answer, np.array(plain, dtype=np.float64).ravel()
         except (TypeError, ValueError, OverflowError, RuntimeError):
@@ -203,6 +212,7 @@ class FunctionPolicy(Policy):
         )
 
     def _describe(self) -> None:
+        """Brings `reading` up to date with the answers so far."""
         gives = "its move" if self._picks and self._kind == "weights" else KINDS[self._kind]
         asked = np.fromiter(self._answers, dtype=np.intp)
         notes = [sampling_note(self.samples)] if self.samples else []
@@ -227,12 +237,11 @@ def checked_samples(samples: object) -> int | None:
     """The number of samples, or a ValueError."""
     if samples is None:
         return None
-    if not isinstance(samples, int | np.integer) or not 1 <= samples <= MAX_SAMPLES:
-        raise ValueError(f"samples is {quoted(samples)}. Use 1 to {MAX_SAMPLES:,}, such as 50.")
-    return int(samples)
+    wanted = f"from 1 to {MAX_SAMPLES:,}, such as 50"
+    return int(number("samples", samples, lambda n: 1 <= n <= MAX_SAMPLES and n % 1 == 0, wanted))
 
 
-def show_progress(work: Iterator[float], title: str) -> None:
+def _show_progress(work: Iterator[float], title: str) -> None:
     """Runs work that yields its share done. After a second, a bar appears on standard error."""
     drawn, due = "", time.monotonic() + 1.0
     try:

@@ -190,6 +190,24 @@ def test_a_function_may_return_its_move():
     assert "gives its move, for both seats, on 4,520 boards" in Explainer(policy).caveats[0]
 
 
+@pytest.mark.parametrize("wrap", [tuple, list, np.array, lambda pair: {pair: 1.0}])
+def test_a_move_may_be_a_row_and_a_column_in_any_container(wrap):
+    policy = from_marks(lambda board, mark: wrap(divmod(board.index(" "), 3)))
+    assert policy.probabilities("XOXOX....")[5] == 1
+
+
+def test_a_single_move_is_asked_for_again_wherever_an_opponent_can_lead_it():
+    calls = Counter()
+
+    def first_free(view):
+        calls[tuple(view)] += 1
+        return abs(view).argmin()
+
+    met = [board for board in Explainer(first_free, "random").visits() if board.count(".") > 1]
+    assert min(calls[tuple(direct.view_of(board))] for board in met) == 2
+    assert calls.total() < 1.2 * len(positions())
+
+
 def random_bots():
     luck = random.Random(0)
 
