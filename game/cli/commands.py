@@ -11,12 +11,13 @@ from typing import Any
 from explain import AmbiguousPolicy, Explainer
 from explain import compare as compare_agents
 from explain.report import words
+from explain.report.display import as_text
 from explain.report.names import printable
 from explain.tictactoe.policy import OptionError
 from explain.tictactoe.saving import write_whole
 
 from ..shell import command_line
-from . import reports
+from . import reports, tables
 from .options import parse
 from .request import Request
 
@@ -39,10 +40,9 @@ def run(arguments: Sequence[str]) -> None:
 
 def play(request: Request) -> None:
     """Opens the game."""
-    start = request.start()
     from .. import launch
 
-    launch.play(start)
+    launch.play(request.start())
 
 
 def explain(request: Request) -> str:
@@ -66,15 +66,16 @@ def explain(request: Request) -> str:
         return json.dumps(
             asdict(result.settings) | reports.result_fields(explainer, result, one_game)
         )
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return reports.result_text(explainer, one_game, colour and os.environ.get("TERM") != "dumb")
+    wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    notes = reports.notes(explainer, one_game)
+    return as_text(one_game, notes, wants_colour and sys.stdout.isatty())
 
 
 def _on_screen(request: Request) -> tuple[Explainer, str, str, str | None]:
     """The explainer, the board, the method and the move of the screen that the options open."""
-    start = request.start()
     from .. import launch
 
+    start = request.start()
     state, remark = launch.opening(start)
     _tell(remark)
     if state.missing:
@@ -94,14 +95,9 @@ def _on_screen(request: Request) -> tuple[Explainer, str, str, str | None]:
 
 def table(request: Request) -> None:
     """Writes the values of every position to a file."""
-    from pathlib import Path
-
-    from .tables import encoder_for
-
-    path = Path(request.options.out).expanduser()
-    encode = encoder_for(path)
-    values = request.explainer().explain_all(request.method.name)
-    write_whole(path, encode(values))
+    path, values = request.options.out, request.explainer().explain_all(request.method.name)
+    is_csv = path.lower().endswith(".csv")
+    write_whole(path, tables.as_csv(values) if is_csv else tables.as_npz(values))
     _tell(
         f"Wrote {len(values.boards):,} positions to {path}. The agent meets "
         f"{values.met.sum():,} of them, which `met` marks.",
@@ -176,14 +172,11 @@ COMMANDS = {f.__name__: f for f in (play, explain, table, mistakes, compare, con
 
 def _picture(request: Request, **changes: Any) -> str:
     """The screen that the options open, in words. With --png, its picture is saved too."""
-    from pathlib import Path
-
-    start = request.start(**changes)
     from .. import launch
 
-    png, spoken = launch.picture(start)
+    png, spoken = launch.picture(request.start(**changes))
     if request.options.png is not None:
-        write_whole(Path(request.options.png).expanduser(), png)
+        write_whole(request.options.png, png)
     return spoken
 
 

@@ -18,37 +18,28 @@ from explain.tictactoe.functions import FunctionPolicy
 from ..shell import command_line
 
 
-class UsersAgent:
-    """A user's agent, as the command line names it. `prefix` names it in a --numbers."""
+def ask_and_open(
+    source: PolicyLike, numbers: str | None, samples: int | None, prefix: str
+) -> tuple[Policy, str | None]:
+    """The agent's policy, and `numbers` with the user's answers to a file's questions added.
 
-    def __init__(self, text: str, samples: int | None, prefix: str) -> None:
-        self._text, self._samples, self._prefix = text, samples, prefix
-        self._source = _source(text)
-
-    def policy(self, numbers: str | None) -> Policy:
-        """The policy under these words. It raises `AmbiguousPolicy` if they leave questions."""
-        policy = as_policy(self._source, numbers=numbers, samples=self._samples)
-        if self._source is not self._text:
-            policy.name = self._text
-        return policy
-
-    def ask(self, numbers: str | None) -> tuple[Policy, str | None]:
-        """The policy, and `numbers` with the user's answers added. Only a terminal is asked."""
-        words = numbers
-        while True:
-            try:
-                policy = self.policy(words)
-                break
-            except AmbiguousPolicy as doubt:
-                so_far = f"{words}," if words else ""
-                if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-                    doubt.value = f"{self._prefix}{so_far}{doubt.value}"
-                    raise
-                words = so_far + _answer(doubt)
-        if words != numbers:
-            option = command_line(["--numbers", f"{self._prefix}{words}"])
-            print(f"To skip these questions next time, add {option}\n", file=sys.stderr)
-        return policy, words
+    Only a terminal is asked. `prefix` is what a --numbers for this agent must start with.
+    """
+    words = numbers
+    while True:
+        try:
+            policy = as_policy(source, numbers=words, samples=samples)
+            break
+        except AmbiguousPolicy as doubt:
+            so_far = f"{words}," if words else ""
+            if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+                doubt.value = f"{prefix}{so_far}{doubt.value}"
+                raise
+            words = so_far + _answer(doubt)
+    if words != numbers:
+        option = command_line(["--numbers", f"{prefix}{words}"])
+        print(f"To skip these questions next time, add {option}\n", file=sys.stderr)
+    return policy, words
 
 
 def _answer(doubt: AmbiguousPolicy) -> str:
@@ -66,7 +57,7 @@ def _answer(doubt: AmbiguousPolicy) -> str:
             return choices.get(typed, typed)
 
 
-def _source(text: str) -> PolicyLike:
+def source_of(text: str) -> PolicyLike:
     """The function, dict or policy that module:name stands for. Any other text stays as it is."""
     found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
     if text.endswith(".py"):

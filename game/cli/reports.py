@@ -26,11 +26,6 @@ def filled(text: str, indent: str = "") -> str:
     return textwrap.fill(text, TEXT_WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
-def result_text(explainer: Explainer, game: Explanation, colour: bool = False) -> str:
-    """One explanation as a grid, with its sentence and notes."""
-    return as_text(game, _notes(explainer, game), colour)
-
-
 def result_fields(explainer: Explainer, result: Explanation, game: Explanation) -> dict[str, Any]:
     """An explanation's JSON fields. For Shapley, `game` is `result` for the move that is shown."""
     fields: dict[str, Any] = {"board": result.board, "method": result.method}
@@ -38,7 +33,7 @@ def result_fields(explainer: Explainer, result: Explanation, game: Explanation) 
         fields[name] = np.asarray(getattr(result, name)).tolist()
     if method_named(result.method).needs_estimate:
         fields["true_value"] = explainer.true_value(result.board or "")
-    return fields | {"met": result.met, "notes": _notes(explainer, game)}
+    return fields | {"met": result.met, "notes": notes(explainer, game)}
 
 
 def record_fields(explainer: Explainer, top: int | None) -> dict[str, Any]:
@@ -56,7 +51,7 @@ def mistakes_text(explainer: Explainer, request: Request, top: int) -> str:
     ranked, blunders = dict(explainer.mistakes()), explainer.blunders()
     lines = [*map(filled, [*_records(explainer), *explainer.caveats]), ""]
     if (worst := explainer.worst_case()).line:
-        lines += [filled(_lost_game(worst)), f"   {_replay(worst, request)}", ""]
+        lines += [_lost_game(worst, request), ""]
     lines.append(filled(verdicts.verdict(explainer.settings, len(ranked), len(blunders))))
 
     def entry(heading: str, mistake: Mistake | None) -> list[str]:
@@ -98,24 +93,23 @@ def comparison_text(both: Comparison, games: Sequence[Explanation], top: int) ->
         for letter, explainer in zip("AB", explainers, strict=True):
             lines.append(filled(f"{letter} plays {_moves(explainer, board)}.", "   "))
     for letter, explainer, game in zip("AB", explainers, games, strict=False):
-        own = [note for note in _notes(explainer, game) if note not in explainer.caveats]
+        own = [note for note in notes(explainer, game) if note not in explainer.caveats]
         lines += ["", f"{letter}: {as_text(game, own)}"]
     return "\n".join(lines)
 
 
-def _notes(explainer: Explainer, game: Explanation) -> list[str]:
-    notes = [words.blank(explainer, game), *words.notes(explainer, game)]
+def notes(explainer: Explainer, game: Explanation) -> list[str]:
+    """The sentences that go under one explanation."""
+    said = [words.blank(explainer, game), *words.notes(explainer, game)]
     if method_named(game.method).needs_estimate:
-        believed, truth = (
-            words.amount(game, game.full),
-            signed(explainer.true_value(game.board or "")),
-        )
-        opponent = label(game.settings.opponent)
-        notes.insert(0, f"It believes {believed}. Its true value against {opponent} is {truth}.")
-    return list(filter(None, notes))
+        believed, truth = words.amount(game, game.full), explainer.true_value(game.board or "")
+        against = f"against {label(game.settings.opponent)}"
+        said.insert(0, f"It believes {believed}. Its true value {against} is {signed(truth)}.")
+    return list(filter(None, said))
 
 
 def _records(explainer: Explainer) -> list[str]:
+    """A sentence for each record: against the opponent, the other yardsticks, and at worst."""
     settings = explainer.settings
     others = (name for name in YARDSTICKS if name != settings.opponent)
     return [
@@ -125,16 +119,18 @@ def _records(explainer: Explainer) -> list[str]:
     ]
 
 
-def _lost_game(worst: WorstCase) -> str:
+def _lost_game(worst: WorstCase, request: Request) -> str:
+    """The moves of a game that the agent loses, and the command that steps through them."""
     moves = ", ".join(f"{'XO'[turn % 2]} {cell}" for turn, cell in enumerate(worst.line))
-    return f"A game that it loses as {worst.side}: {moves}. To step through it:"
-
-
-def _replay(worst: WorstCase, request: Request) -> str:
-    policy = [] if request.options.policy is None else [f"--policy={request.options.policy}"]
-    seat = [] if request.options.seat is None else [f"--seat={request.options.seat}"]
+    agent = [
+        f"--{name}={request.given[name]}" for name in ("policy", "seat") if name in request.given
+    ]
     link = f"moves={''.join(worst.line)}_at=0"
-    return command_line([COMMAND, "--link", link, *policy, *seat, *request.reading_options])
+    command = command_line([COMMAND, "--link", link, *agent, *request.reading_options])
+    return (
+        filled(f"A game that it loses as {worst.side}: {moves}. To step through it:")
+        + f"\n   {command}"
+    )
 
 
 def _moves(explainer: Explainer, board: str) -> str:

@@ -28,7 +28,7 @@ class Request:
 
     def __init__(self, options: Namespace) -> None:
         self.options = options
-        given = {name: value for name, value in vars(options).items() if value is not None}
+        self.given = given = {k: value for k, value in vars(options).items() if value is not None}
         self.settings: dict[str, Any] = {
             k: given[k] for k in ("hidden", "gamma", "loss", "seat") if k in given
         }
@@ -48,8 +48,6 @@ class Request:
             raise ValueError(f"--top is {options.top}. Use 1 or more.")
         if "move" in given:
             self._check_move(options.move.strip())
-        if not given.get("png", ".png").lower().endswith(".png"):
-            raise ValueError(f"--png is {options.png!r}. Give a file name that ends in .png.")
         for option in given.keys() & {"out", "png"}:
             _check_output(option, given[option], given)
 
@@ -73,21 +71,25 @@ class Request:
         """A --numbers that names no agent is for those explained, and for an opponent in doubt."""
         if text in BUILT_IN:
             return as_policy(text)
-        from .players import UsersAgent
+        from .players import ask_and_open, source_of
 
-        player = UsersAgent(text, self.options.samples, f"{text}:" if is_one_of_two else "")
-        numbers = self.numbers.get(text, self.numbers.get(""))
-        if text not in self.numbers and text not in (self.options.policy, self.options.rival):
+        source, samples, policy = source_of(text), self.options.samples, None
+        prefix, is_named = f"{text}:" if is_one_of_two else "", text in self.numbers
+        numbers = answers = self.numbers.get(text, self.numbers.get(""))
+        if not is_named and text not in (self.options.policy, self.options.rival):
             with suppress(AmbiguousPolicy):
-                return player.policy(None)
+                policy = as_policy(source, samples=samples)
         try:
-            policy, answers = player.ask(numbers)
+            if policy is None:
+                policy, answers = ask_and_open(source, numbers, samples, prefix)
         except MisfitError:  # The words may be meant for the other agent alone.
-            if text in self.numbers or not is_one_of_two:
+            if is_named or not is_one_of_two:
                 raise
-            policy, answers = player.ask(None)
+            policy, answers = ask_and_open(source, None, samples, prefix)
         if answers and answers != numbers:
             self.numbers[text] = answers
+        if source is not text:
+            policy.name = text
         return policy
 
     def player(self, role: str) -> Policy:
@@ -115,7 +117,16 @@ class Request:
 
 
 def _check_output(option: str, path: str, given: dict[str, Any]) -> None:
-    """Refuses to replace a policy's file, or without --force any --out that is not ours."""
+    """Refuses a name with the wrong ending, a policy's own file, and an --out that is not ours.
+
+    --force allows the last.
+    """
+    endings = {"png": (".png",), "table": (".csv", ".npz"), "convert": (".json",)}
+    allowed = endings[given["command"] if option == "out" else option]
+    if not path.lower().endswith(allowed):
+        raise ValueError(
+            f"--{option} is {path!r}. Give a name that ends in {' or '.join(allowed)}."
+        )
     if not os.path.isfile(file := os.path.expanduser(path)):  # noqa: PTH111, PTH113
         return
     for role in given.keys() & ROLES:

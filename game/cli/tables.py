@@ -1,11 +1,8 @@
 """The files that `table` writes. docs/formats.md describes them."""
 
-import csv
 import io
 import json
-from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 
@@ -15,29 +12,20 @@ from explain.sverl.methods import method_named
 FORMAT = 2
 
 
-def encoder_for(path: Path) -> Callable[[Table], bytes]:
-    """The function that turns a table into a file of this name's kind, or a ValueError."""
-    encoders = {".csv": _csv, ".npz": _npz}
-    if path.suffix.lower() not in encoders:
-        raise ValueError(f"Cannot tell the format of {str(path)!r}. End it in .csv or .npz.")
-    return encoders[path.suffix.lower()]
-
-
-def _csv(table: Table) -> bytes:
+def as_csv(table: Table) -> bytes:
+    """A header, and then a line for each position. No field has a comma that needs quoting."""
     names = [*CELL_NAMES, "baseline", "full"]
     if method_named(table.method).per_move:
         names = [f"{name}_for_{move}" for name in names for move in CELL_NAMES]
     parts = table.values, table.baseline, table.full
     numbers = np.hstack([part.reshape(len(table.boards), -1) for part in parts]).tolist()
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["board", *names, "met"])
     rows = zip(table.boards, numbers, table.met.tolist(), strict=True)
-    writer.writerows([board, *row, int(met)] for board, row, met in rows)
-    return text.getvalue().encode()
+    lines = [",".join([board, *map(str, row), str(int(met))]) for board, row, met in rows]
+    return "\n".join([",".join(["board", *names, "met"]), *lines, ""]).encode()
 
 
-def _npz(table: Table) -> bytes:
+def as_npz(table: Table) -> bytes:
+    """The table's arrays, which numpy loads without pickle."""
     file = io.BytesIO()
     np.savez(
         file,
