@@ -12,15 +12,15 @@ def write_whole(name: str | os.PathLike[str], data: bytes, overwrite: bool = Tru
     """
     from pathlib import Path  # Importing it takes milliseconds, which most runs can do without.
 
-    path, mode = Path(name).expanduser(), None
-    real = Path(os.path.realpath(path))
-    draft = real.parent / f".{os.urandom(8).hex()}.part"
+    path, mode, draft = Path(name).expanduser(), None, None
     try:
         with suppress(FileNotFoundError):
             mode = path.stat().st_mode
         if mode is not None and not stat.S_ISREG(mode):  # A pipe or a device must not be replaced.
             path.write_bytes(data)
             return
+        real = path.resolve()
+        draft = real.with_name(f".{os.urandom(8).hex()}.part")
         if mode is not None:
             real.open("ab").close()  # A rename would get round a file's being read-only.
             draft.touch(0o600)
@@ -35,5 +35,6 @@ def write_whole(name: str | os.PathLike[str], data: bytes, overwrite: bool = Tru
             f"Cannot write {str(path)!r}: {error.strerror}. Name a file that you can write to."
         ) from None
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        if draft is not None:
+            with suppress(OSError):
+                draft.unlink()
