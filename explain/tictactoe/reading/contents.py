@@ -1,8 +1,10 @@
 """What a file says: rows of a board and its numbers. How they are played is not decided here."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,31 +57,37 @@ class Contents(NamedTuple):
 def contents_of(entries: list[Entry]) -> Contents:
     """Sets a file's entries out as arrays. Two keys for one board must agree."""
     texts, values = _read_keys(entries)
-    is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
     boards, board_of = _distinct([text[:9] for text in texts])
     grid, signs = _signs(boards)
     is_stray = ~np.all(np.isin(grid, list(signs.encode())), axis=1)[board_of]
     strays = len(entries) - len(texts) + int(is_stray.sum())
-    if is_stray.any() and strays > MAX_STRAY_SHARE * len(entries):
-        raise ValueError(
-            f"Board {texts[is_stray.argmax()][:9]!r} has a fourth sign. Write boards with one sign "
-            "for each player and one for an empty cell."
+    if is_stray.any():
+        if strays > MAX_STRAY_SHARE * len(entries):
+            raise ValueError(
+                f"Board {texts[is_stray.argmax()][:9]!r} has a fourth sign. Write boards with one "
+                "sign for each player and one for an empty cell."
+            )
+        kept = np.flatnonzero(~is_stray)
+        texts, values, board_of = (
+            [texts[i] for i in kept],
+            [values[i] for i in kept],
+            board_of[kept],
         )
 
     # From here on, `numbers`, `entry_of`, `tag_of` and `row_of` have an item for each number.
     numbers, entry_of, tag_of, tags = _flattened(texts, values)
+    is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
     if len(numbers) > MAX_NUMBERS or (is_lists and len(texts) > MAX_BOARDS):
         raise ValueError(
             f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. List each board once."
         )
-    kept = ~is_stray[entry_of]
-    numbers, entry_of, tag_of = numbers[kept], entry_of[kept], tag_of[kept]
     if np.isnan(numbers).all():
         raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
     movers, cells, numberings = _split(tags, signs)
     players, player_of = _distinct(movers)
     board_and_player = board_of[entry_of] * len(players) + player_of[tag_of]
-    rows, row_of = np.unique(board_and_player, return_inverse=True)
+    is_row = np.bincount(board_and_player) > 0  # np.unique would do this too, but slowly.
+    rows, row_of = np.flatnonzero(is_row), is_row.cumsum(dtype=np.intp)[board_and_player] - 1
 
     def table_of(column_by_tag: list[int], width: int) -> Floats:
         table, is_given = np.full((len(rows), width), np.nan), ~np.isnan(numbers)
@@ -173,7 +181,7 @@ def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, In
         floats = np.fromiter(numbers, np.float64, len(numbers))
     except (TypeError, ValueError, OverflowError):
         floats = np.array(list(map(_as_float, [texts[at][:9] for at in entry_of], numbers)))
-    floats = np.where(abs(floats) >= MAX_VALUE, np.copysign(np.inf, floats), floats)
+    floats[abs(floats) >= MAX_VALUE] *= np.inf  # Too large to work with.
 
     (outer, outer_of), (inner, inner_of) = _distinct([text[9:] for text in texts]), _distinct(cells)
     if len(outer) * len(inner) > MAX_TAGS:
@@ -210,8 +218,9 @@ def _as_float(board: str, number: Any) -> float:
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Indices]:
     """The different items in the order in which they come, and each item's place among them."""
-    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
-    return list(places), np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    places: dict[Any, int] = defaultdict(count().__next__)  # A new item gets the next place.
+    place_of = np.fromiter(map(places.__getitem__, items), np.intp, len(items))
+    return list(places), place_of
 
 
 def _split(tags: list[str], signs: str) -> tuple[list[int], list[str], dict[str, list[int]]]:

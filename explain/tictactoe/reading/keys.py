@@ -27,7 +27,8 @@ PETTINGZOO = {"00": ".", "10": "<", "01": ">"}  # Two bits for each cell.
 # By the length of `array.tobytes()`. Eighteen single bytes are PettingZoo's observation.
 ARRAY_TYPES = {9: ["i1"], 18: ["i1"], 36: ["<i4", "<f4"], 72: ["<i8", "<f8"]}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
-SOLID_BOARD = re.compile(r"[XO ]{9}|[XO012._-]{9}")
+# Nine characters, alone or printed with a cell, as in ('X   O    ', 4).
+NINE_IN_A_ROW = re.compile(r"(\(')?([XO ]{9}|[XO012._-]{9})(?(1)', (\d)\))")
 CELL_LAST = re.compile(r"""(.{9,999}['")\]]), (\d|\(\d, \d\))[)\]]""")
 MOVER_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 GLUED = re.compile(
@@ -84,8 +85,9 @@ def _try(read: Callable[[str], str], text: str) -> str:
 
 def read_plain(key: str) -> str:
     """The nine signs and the tag of a board that is typed, or printed by Python with its tag."""
-    if SOLID_BOARD.fullmatch(key):  # This and the next are short cuts, for the commonest keys.
-        return key.translate(BLANKS)
+    # The first two cases are short cuts, for the commonest keys.
+    if found := NINE_IN_A_ROW.fullmatch(key):
+        return found[2].translate(BLANKS) + (found[3] or "")
     if (pair := CELL_LAST.fullmatch(key)) and len(board := _printed(pair[1])) == 9:
         return board + read_tag(pair[2])
     if len(key) > MAX_BOARD_TEXT:

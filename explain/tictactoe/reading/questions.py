@@ -4,6 +4,7 @@ Logic may rule an answer out. Nothing here picks among those that are left, exce
 cells are in reading order, and a seat plays its highest number. The file can speak against both.
 """
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -56,10 +57,10 @@ class Reader(FilePlayer):
             return bool(roles) and all(role in self.rows(habits).of_role for role in roles)
         return bool(offered) and habit in ("order", "direction", "missing")
 
-    def _alternatives(self, habit: str, habits: Habits) -> list[Habits]:
+    def _alternatives(self, habit: str, habits: Habits) -> Iterator[Habits]:
         """The complete habits that differ from these in their answer to one question."""
         others = [word for word in self.answers(habit, habits) if word != getattr(habits, habit)]
-        return [self.complete(habits._replace(**{habit: word})) for word in others]
+        return (self.complete(habits._replace(**{habit: word})) for word in others)
 
     def matters(self, habit: str, habits: Habits) -> bool:
         """Whether another answer to this question changes a move that the agent can be led to."""
@@ -103,13 +104,17 @@ class Reader(FilePlayer):
     def _answers(self, habit: str, habits: Habits) -> list[str]:
         has_values = habits.kind != "weights"
         match habit:
-            case "rows" if self._is_array and self.on_taken_cells("empty=.", "from-0")[0]:
+            case "rows" if (
+                self._is_array and self.on_taken_cells("empty=.", "from-0", "by-rows")[0]
+            ):
                 return ["our-rows"]
             case "empty":
                 return self._empty_signs()
             case "numbering":
-                numberings = self.contents.by_move
-                return sorted(numberings, key=lambda word: self.on_taken_cells(habits.empty, word))
+                return sorted(
+                    self.contents.by_move,
+                    key=lambda word: self.on_taken_cells(habits.empty, word, "by-rows"),
+                )
             case "order" if habits.numbering:
                 return self._orders(habits)
             case "kind":
@@ -154,9 +159,7 @@ class Reader(FilePlayer):
             )
         return possible
 
-    def _on_taken_cells(
-        self, empty: str, numbering: str, order: str = "by-rows"
-    ) -> tuple[int, int]:
+    def _on_taken_cells(self, empty: str, numbering: str, order: str) -> tuple[int, int]:
         """How many taken cells hold something other than their usual filler, such as 0 or −99.
 
         Also how many of those hold a positive number, which no penalty for such a move explains.
@@ -171,7 +174,7 @@ class Reader(FilePlayer):
 
     def _orders(self, habits: Habits) -> list[str]:
         """Reading order, and any order that leaves fewer numbers on taken cells."""
-        on_taken, positive = self.on_taken_cells(habits.empty, habits.numbering)
+        on_taken, positive = self.on_taken_cells(habits.empty, habits.numbering, "by-rows")
         if self._is_array or not on_taken:
             return ["by-rows"]
         left = {"by-rows": on_taken}

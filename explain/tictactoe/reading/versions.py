@@ -48,9 +48,9 @@ def is_version_1(reader: Reader, has_spaces: bool) -> bool:
 
 def _is_turned(reader: Reader, habits: Habits) -> bool:
     """Whether reading order puts five numbers or more on taken cells, and another order none."""
-    best_order = reader.answers("order", habits)[0]
-    in_best_order, _ = reader.on_taken_cells(habits.empty, habits.numbering, best_order)
-    return in_best_order == 0 and reader.on_taken_cells(habits.empty, habits.numbering)[0] >= 5
+    orders = reader.answers("order", habits)[0], "by-rows"
+    best, ours = (reader.on_taken_cells(habits.empty, habits.numbering, each)[0] for each in orders)
+    return best == 0 and ours >= 5
 
 
 def _are_results(reader: Reader, habits: Habits) -> bool:
