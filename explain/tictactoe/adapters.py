@@ -1,18 +1,17 @@
 """Agents that were written for another environment. Each is asked in that environment's terms."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explain.tictactoe.functions import Adapter, Function, FunctionPolicy, name_of
+from explain.tictactoe.functions import Function, FunctionPolicy, name_of
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import play, to_move
 from explain.tictactoe.views import POSITIONS, all_views
 
-DOWN_THE_COLUMNS = np.array([0, 3, 6, 1, 4, 7, 2, 5, 8])  # PettingZoo's action for each cell.
+DOWN_THE_COLUMNS = [0, 3, 6, 1, 4, 7, 2, 5, 8]  # PettingZoo's action for each cell.
 
 
 def from_pettingzoo(
@@ -27,8 +26,9 @@ def from_pettingzoo(
     `act` gets the environment's dict of "observation" and "action_mask". It returns an action, or
     nine numbers in the order of the actions. The options are those of `as_policy`.
     """
-    adapter = Adapter(_pettingzoo_observation, DOWN_THE_COLUMNS)
-    return FunctionPolicy(act, name_of(act), numbers, samples, estimates, adapter)
+    return FunctionPolicy(
+        act, numbers, samples, estimates, _pettingzoo_observation, DOWN_THE_COLUMNS
+    )
 
 
 def from_marks(
@@ -49,8 +49,8 @@ def from_marks(
     """
     if x == o or empty in (x, o):
         raise ValueError(f"x, o and empty are {x!r}, {o!r} and {empty!r}. Give three that differ.")
-    adapter = Adapter(partial(_board_and_mark, {"X": x, "O": o, ".": empty}))
-    return FunctionPolicy(choose, name_of(choose), numbers, samples, estimates, adapter)
+    arguments = partial(_board_and_mark, {"X": x, "O": o, ".": empty})
+    return FunctionPolicy(choose, numbers, samples, estimates, arguments)
 
 
 def from_open_spiel(
@@ -72,11 +72,13 @@ def from_open_spiel(
     act = getattr(agent, "action_probabilities", agent)
     if act is agent and hasattr(agent, "step"):
         act, arguments = partial(_evaluate, agent), partial(_open_spiel_time_step, arguments)
-    adapter = Adapter(arguments, seat=seat)
-    return FunctionPolicy(act, name_of(agent), numbers, samples, estimates, adapter)
+    return FunctionPolicy(
+        act, numbers, samples, estimates, arguments, seat=seat, name=name_of(agent)
+    )
 
 
 def _board_and_mark(signs: dict[str, Any], row: int, move: int | None) -> tuple[list[Any], Any]:
+    """The arguments of a function in `from_marks`, for a position or the board after a move."""
     board = all_views().boards[row]
     shown = board if move is None else play(board, move)
     return [signs[mark] for mark in shown], signs[to_move(board)]
@@ -99,6 +101,7 @@ def _pettingzoo_arrays() -> tuple[NDArray[np.int8], NDArray[np.int8]]:
 
 
 def _open_spiel_state(luck: "np.random.Generator", row: int, move: int | None) -> tuple[Any]:
+    """OpenSpiel's state for a position, reached by its moves in a random order."""
     board, cells = all_views().boards[row], luck.permutation(9).tolist()
     history = [0] * (9 - board.count("."))
     history[::2], history[1::2] = ([at for at in cells if board[at] == mark] for mark in "XO")
@@ -120,5 +123,6 @@ def _open_spiel_environment() -> Any:
     return rl_environment.Environment("tic_tac_toe", include_full_state=True)
 
 
-def _evaluate(agent: Any, time_step: Any) -> Sequence[float]:
+def _evaluate(agent: Any, time_step: Any) -> Any:
+    """The chances of an `rl_agent`'s moves. It does not learn from the step."""
     return agent.step(time_step, is_evaluation=True).probs

@@ -11,7 +11,7 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
-from explain.tictactoe.functions import Adapter, Function, FunctionPolicy, checked_samples, name_of
+from explain.tictactoe.functions import Function, FunctionPolicy, checked_samples
 from explain.tictactoe.habits import parse_habits
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import AgentFile, read_file
@@ -54,7 +54,7 @@ def as_policy(
     estimates: a critic for a function. It gets the same view, and returns the agent's own value.
     """
     if callable(source):
-        return FunctionPolicy(source, name_of(source), numbers, samples, estimates, Adapter())
+        return FunctionPolicy(source, numbers, samples, estimates)
     parse_habits(numbers)
     checked_samples(samples)
     if estimates is not None:
@@ -67,10 +67,10 @@ def as_policy(
     if isinstance(source, os.PathLike) or re.search(r"[/\\]|\.[A-Za-z]\w*$", str(source)):
         path = os.fspath(source) if isinstance(source, os.PathLike) else str(source)
         return AgentFile(read_file(path), path).policy(numbers)
-    return _built_in(built_in_name(source))
+    return _built_in(_standard_name(source))
 
 
-def built_in_name(text: str) -> str:
+def _standard_name(text: str) -> str:
     """The standard spelling of a built-in policy's name, or a ValueError."""
     kind, at, games = text.partition("@") if isinstance(text, str) else (text, "", "")
     kind = one_of("policy", kind, BUILT_IN, ", q-learner@GAMES, a policy file or a function")

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -43,34 +43,28 @@ def our_view(row: int, move: int | None) -> tuple[Any, ...]:
     return (view,)
 
 
-class Adapter(NamedTuple):
-    """The terms in which a function is asked, and in which it answers."""
-
-    arguments: Callable[[int, int | None], tuple[Any, ...]] = our_view
-    """Its arguments for a row of `all_views`, or for the board after a move from there."""
-    actions: Indices = np.arange(9)
-    """Its number for each cell in reading order."""
-    seat: str = "either"
-
-
 class FunctionPolicy(Policy):
-    """`numbers` says what the function returns. With `samples` its answers are averaged.
+    """A user's function as a policy. `numbers`, `samples` and `critic` are as in `as_policy`.
 
-    `critic` gets what the function gets, and returns the agent's own estimate.
+    The other options give the terms of the function's own environment:
+    arguments: its arguments for a row of `all_views`, or for the board after a move from there.
+    actions: its number for each cell in reading order.
     """
 
     def __init__(
         self,
         function: Function,
-        name: str,
         numbers: str | None,
         samples: int | None,
         critic: Function | None,
-        adapter: Adapter,
+        arguments: Callable[[int, int | None], tuple[Any, ...]] = our_view,
+        actions: Sequence[int] = range(9),
+        seat: str = "either",
+        name: str = "",
     ) -> None:
-        super().__init__(name, self._weights, seat=adapter.seat)
-        self.samples = checked_samples(samples)
-        self.function, self._critic, self._adapter = function, critic, adapter
+        super().__init__(name or name_of(function), self._weights, seat=seat)
+        self.function, self._critic, self.samples = function, critic, checked_samples(samples)
+        self._arguments, self._actions = arguments, np.array(actions)
         self._kind = one_of("numbers for a function", numbers or "weights", list(KINDS))
         self._is_greedy = self._kind in ("q", "afterstates")
         self._answers: dict[int, Floats] = {}
@@ -81,7 +75,7 @@ class FunctionPolicy(Policy):
         self._is_kind_given, self._could_be_q = bool(numbers), False
         if self._is_greedy or critic is not None:
             self.estimates = np.zeros(POSITIONS)
-        if self.estimates is not None or adapter.arguments is not our_view:
+        if self.estimates is not None or arguments is not our_view:
             self.listed = np.bincount(seat_rows(self.seat), minlength=POSITIONS) > 0
         self._describe()
 
@@ -162,16 +156,15 @@ class FunctionPolicy(Policy):
                 [self._value(self.function, row, at) if free else 0.0 for at, free in cells]
             )
         answer, numbers = self._call(self.function, row, None)
-        actions = self._adapter.actions
         if len(numbers) == 9 and self._kind == "logits":
-            logits = np.where(all_views().legal[row], numbers[actions], -np.inf)
+            logits = np.where(all_views().legal[row], numbers[self._actions], -np.inf)
             return np.exp(logits - logits.max(initial=-MAX_VALUE))
         if len(numbers) == 9:
-            return numbers[actions]
+            return numbers[self._actions]
         if len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
             numbers = numbers[:1] * 3 + numbers[1]  # A row and a column.
         if self._kind == "weights" and len(numbers) == 1 and numbers.item() in range(9):
-            cell = actions.tolist().index(numbers.item())
+            cell = self._actions.tolist().index(numbers.item())
             if all_views().legal[row, cell]:
                 return ONE_MOVE[cell]
         move = ", or the number of an empty cell, from 0 to 8" if self._kind == "weights" else ""
@@ -186,7 +179,7 @@ class FunctionPolicy(Policy):
 
     def _call(self, function: Function, row: int, move: int | None) -> tuple[Any, Floats]:
         """The function's answer, and the numbers in it. There are none if it is something else."""
-        arguments = self._adapter.arguments(row, move)
+        arguments = self._arguments(row, move)
         try:
             answer = function(*arguments)
         except (Exception, SystemExit) as error:

@@ -4,7 +4,6 @@ docs/formats.md describes the text. It is data only, and zlib's checksum guards 
 """
 
 import base64
-import math
 import zlib
 
 import numpy as np
@@ -15,7 +14,7 @@ from explain.tictactoe.views import POSITIONS, all_views
 
 MAX_LENGTH = 3400
 ONE_MOVE, MOVE_SETS = b"1", b"s"  # The first byte says which of two layouts follows.
-STEPS = 1e6 * math.pi  # Chances are rounded to a scale on which no simple fraction is a tie.
+STEPS = 1e6 * np.pi  # Chances are rounded to a scale on which no simple fraction is a tie.
 
 
 def pack(policy: Policy, seat: str | None = None) -> str | None:

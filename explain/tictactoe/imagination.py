@@ -1,3 +1,0 @@
-"""Moved to `environment`."""
-
-from explain.tictactoe.environment import Guess as Guess

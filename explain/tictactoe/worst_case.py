@@ -1,3 +1,0 @@
-"""Moved to `mistakes`."""
-
-from explain.tictactoe.mistakes import WorstCase as WorstCase
