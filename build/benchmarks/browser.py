@@ -142,7 +142,8 @@ def _load(tab: Visit, text: str, waits: list[float]) -> None:
     tab.press("Escape")
     tab.drop("policy.json", text)
     started = time.perf_counter()
-    tab.settle("s.spoken.includes('Loaded')")
+    if tab.settle("s.sheet || s.spoken.includes('Loaded')")["sheet"]:
+        tab.press("Enter")  # Takes the game's own answers to its questions.
     waits.append(time.perf_counter() - started)
 
 

@@ -6,7 +6,7 @@ import pytest
 from pages import CDN, Host, expect_failure, finger, open_lesson, stand_in_for_cdn
 from website.folders import ROOT, write
 from website.hosting import Handler, hosted
-from website.visit import DESKTOP, PHONE, Visit, launch_options
+from website.visit import DESKTOP, PHONE, launch_options
 
 LINK = "v=2_moves=a1b2"
 SANDBOXES = {
