@@ -18,6 +18,7 @@ from explain.tictactoe.rules import is_finished, legal_moves
 from game import link
 
 Action = Callable[[], object]
+QUICK_REPLIES = "import game.app; game.app.REPLY_SECONDS = 0.17"  # Just after the fade.
 THREAT = "v=2_moves=a1b2c1_mode=analyse"
 OTHER_METHODS = ("shapley", "sverl-local", "value")
 
@@ -38,6 +39,7 @@ class Timer:
     def __init__(self, tab: Visit) -> None:
         self.tab, self._luck = tab, random.Random(0)
         tab.settle()
+        tab.page.evaluate("code => gameHost.pyodide.runPython(code)", QUICK_REPLIES)
         tab.page.evaluate("window.frames_ms = []; gameHost.onFrame = ms => frames_ms.push(ms); 0")
 
     def longest(self, start: str, actions: Iterable[Action]) -> list[float]:
@@ -87,7 +89,7 @@ def _worst(times: list[float]) -> str:
 
 def _measure(timer: Timer) -> Rows:
     tab, keys = timer.tab, timer.keys
-    yield "a move and the answer", _usual(timer.moves("", 40)), "8 ms"
+    yield "a move and the answer", _usual(timer.moves("", 100)), "8 ms"
     others = [ms for name in OTHER_METHODS for ms in timer.moves(f"v=2_method={name}", 7)]
     yield "the same with other methods", _usual(others), "16 ms"
     yield "the same with pairs", _usual(timer.moves("v=2_view=pairs", 10)), ""

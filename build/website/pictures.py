@@ -35,7 +35,7 @@ class Shape(NamedTuple):
 UPRIGHT = "(max-aspect-ratio: 9999/10000)"
 WIDE = "(min-width: 920px) and (min-height: 589px)"  # Where the game has three columns.
 SHAPES = (
-    Shape(f"{UPRIGHT} and (min-width: 480px) and (pointer: coarse)", 600, 880, 2, True, 800),
+    Shape(f"{UPRIGHT} and (min-width: 480px) and (pointer: coarse)", 600, 880, 2, True, 825),
     Shape(f"{UPRIGHT} and (min-width: 480px)", 600, 880, 1.5, False, 780),
     Shape(f"{UPRIGHT} and (min-width: 402px)", 412, 840, 2, True, 580),
     Shape(f"{UPRIGHT} and (min-width: 368px)", 390, 780, 2, True, 560),
@@ -46,7 +46,9 @@ SHAPES = (
     Shape(f"{WIDE} and (max-height: 679px)", 1280, 640, 1.5),
     Shape(f"{WIDE} and (max-height: 799px) and (max-resolution: 1dppx)", 1280, 720, 1),
     Shape(WIDE, 1280, 720, 1.5),
-    Shape("(pointer: coarse)", 750, 340, 2, True),
+    Shape("(pointer: coarse) and (min-aspect-ratio: 11/5)", 820, 340, 2, True),
+    Shape("(pointer: coarse)", 667, 350, 2, True),
+    Shape("(max-aspect-ratio: 6/5)", 660, 600, 1.5),
     Shape("all", 800, 580, 1.5),
 )
 """A window gets the first that it matches."""
