@@ -1,5 +1,6 @@
 """The first Python that the self-contained site runs. It gives the game what pygbag would."""
 
+import gc
 import platform
 import types
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from collections.abc import Callable
 
 def prepare() -> None:
     """Does the part of the start that needs no pygame, which may still be on its way."""
+    gc.disable()  # Imports make many objects and little garbage. The game's loop turns it on again.
     import numpy  # noqa: F401
 
 

@@ -3,9 +3,14 @@
 
 const MODULES = "/lib/modules";
 const TAR_BLOCK = 512;
+const [libraryTar, numpyTar, gameTar, pygameTar] =
+  ["library", "numpy", "game", "pygame"].map((name) => bytesOf(pieces[`${name}.tar`]));
 
 /** Loads code by its address if it can, since only then does a browser keep its machine code. */
 async function loadCode(piece, byAddress, fromBytes) {
+  // Most likely it is stored, and to look first would take longer than to try.
+  const early = isReturnVisit && release && (await byAddress(SCOPE + piece.file).catch(() => null));
+  if (early) return early;
   if ((await piece.isStored) && (await workerServes())) {
     try {
       return await byAddress(SCOPE + piece.file);
@@ -41,37 +46,38 @@ function install(FS, tar) {
 }
 
 async function startPython() {
-  const [interpreter, library] = [compile(pieces["interpreter.wasm"]), bytesOf(pieces["library.tar"])];
-  const [{ loadPyodide }, { default: createPyodideModule }, module] = await Promise.all([
-    importScript(pieces["loader.mjs"]), importScript(pieces["glue.mjs"]), interpreter,
+  const interpreter = compile(pieces["interpreter.wasm"]);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    importScript(pieces["loader.mjs"]), importScript(pieces["glue.mjs"]),
   ]);
   // Pyodide would fetch the interpreter and the library itself, and wait for ever if one failed.
-  WebAssembly.instantiateStreaming = async (_, imports) => ({
-    module,
-    instance: await WebAssembly.instantiate(module, imports).catch((error) => fail(error.message)),
-  });
+  WebAssembly.instantiateStreaming = async (_, imports) => {
+    const module = await interpreter;
+    return { module, instance: await WebAssembly.instantiate(module, imports).catch((error) => fail(error.message)) };
+  };
   return loadPyodide({
     indexURL: "data:,",
     stdLibURL: "data:,",
     lockFileContents: LOCK_FILE,
     createPyodideModule,
     env: { PYTHONPATH: MODULES, PYGAME_HIDE_SUPPORT_PROMPT: "1" },
-    fsInit: async (FS) => install(FS, await library),
+    fsInit: async (FS) => install(FS, await libraryTar),
   });
+}
+
+async function startPythonWithPackages() {
+  const pyodide = await startPython();
+  install(pyodide.FS, await numpyTar);
+  install(pyodide.FS, await gameTar);
+  pyodide.pyimport("boot").prepare();
+  install(pyodide.FS, await pygameTar);
+  return pyodide;
 }
 
 async function boot() {
   if (!window.WebAssembly) fail("", TROUBLE.browser);
   showProgress(null, "Starting…");
-  const [numpy, pygame, game] = ["numpy.tar", "pygame.tar", "game.tar"].map((name) => bytesOf(pieces[name]));
-  const checked = Promise.all(DOWNLOADS.map(getPieces));
-  const [pyodide] = await Promise.all([startPython().then(async (pyodide) => {
-    install(pyodide.FS, await numpy);
-    install(pyodide.FS, await game);
-    pyodide.pyimport("boot").prepare();
-    install(pyodide.FS, await pygame);
-    return pyodide;
-  }), checked]);
+  const [pyodide] = await Promise.all([startPythonWithPackages(), ...DOWNLOADS.map(getPieces)]);
   pyodide.canvas.setCanvas2D(canvas);
   host.pyodide = pyodide; // For the tests.
 

@@ -4,15 +4,6 @@
 const RETRY_MS = 1000;
 const addressOf = (link) => location.href.split(/[?#]/)[0] + (link && "#" + link);
 
-/** Runs `work`, which uses storage. Where that is denied, nothing is stored. */
-function ifAllowed(work) {
-  try {
-    return work();
-  } catch (error) {
-    console.warn(error);
-  }
-}
-
 /** Tells this frame from others: by the page that holds it, its place there, and its first address. */
 function frameName() {
   const place = [];

@@ -8,6 +8,9 @@ const onDisk = !/^https?:$/.test(location.protocol); // Android opens files as "
 const oneFile = document.querySelector("meta[name=one-file]")?.content;
 const releaseOf = (page) => page.querySelector("meta[name=archive]")?.content;
 const release = releaseOf(document); // Empty in the one file, which needs no other.
+const isReturnVisit = ifAllowed(() => navigator.serviceWorker?.controller?.scriptURL.endsWith(
+  location.pathname.replace(/[^/]*$/, "worker.js"),
+));
 const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 const STALLED_AFTER_MS = 10000;
@@ -28,6 +31,15 @@ const TROUBLE = {
 let started = false;
 let stallTimer;
 let mayUncover = () => true; // pictures.js may hold the cover for a few frames more.
+
+/** Runs `work`, which uses storage. Where that is denied, nothing is stored. */
+function ifAllowed(work) {
+  try {
+    return work();
+  } catch (error) {
+    console.warn(error);
+  }
+}
 
 /** Not by `canvas.focus`, which the light site switches off. */
 const takeKeys = () => HTMLElement.prototype.focus.call(canvas, { preventScroll: true });
@@ -90,7 +102,8 @@ if (onDisk && release) {
 }
 
 // Every other file is named for its contents, but this page may itself come from a cache.
-if (release && !reloaded) {
+// On a return visit, the service worker has asked the server already.
+if (release && !reloaded && !isReturnVisit) {
   fetch(location.href.split(/[?#]/)[0], { cache: "no-cache" })
     .then((reply) => reply.text())
     .then((html) => releaseOf(new DOMParser().parseFromString(html, "text/html")))

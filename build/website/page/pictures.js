@@ -48,7 +48,7 @@ async function showPicture() {
   cover.classList.toggle("pictured", Boolean(picture));
   stage.replaceChildren(...(picture ? [picture.image] : []));
   speak(picture?.spoken ?? "");
-  if (picture && screen === 0) {
+  if (picture && screen === 0 && !isReturnVisit) {
     PICTURES.links.forEach((_, answer) => pictureFile(`${shape}-${answer}.webp`, "low").catch(() => {}));
   }
 }
