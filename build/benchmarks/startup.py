@@ -94,10 +94,10 @@ def rows() -> Rows:
         sites = Path(folder, "ours"), Path(folder, "baseline")
         build(sites[0], RUNTIME)
         _build_baseline(Path(folder, "source"), sites[1])
-        runs = [[_visits(playwright, site, "", 2) for site in sites] for _ in range(REPEATS)]
+        runs = [[_visits(playwright, site, "", 3) for site in sites] for _ in range(REPEATS)]
         linked, old_linked = (_visits(playwright, site, LINK)[0] for site in sites)
         slow, old_slow = (_visits(playwright, site, "", slowdown=SLOWDOWN)[0] for site in sites)
-    (first, again), (old, old_again) = (
+    (first, again, third), (old, old_again, old_third) = (
         [_median(visit) for visit in zip(*site, strict=True)] for site in zip(*runs, strict=True)
     )
     for work, ours, theirs, target in (
@@ -106,6 +106,7 @@ def rows() -> Rows:
         ("the whole game", first.game, old.game, "0.8"),
         ("the whole game, from a link", linked.game, old_linked.game, "0.8"),
         ("the whole game, on a return visit", again.game, old_again.game, "0.8"),
+        ("the whole game, on a third visit", third.game, old_third.game, ""),
         (f"slowed {SLOWDOWN} times, the first screen", slow.screen, old_slow.screen, ""),
         (f"slowed {SLOWDOWN} times, a first move", slow.answer, old_slow.answer, ""),
         (f"slowed {SLOWDOWN} times, the whole game", slow.game, old_slow.game, ""),

@@ -16,7 +16,7 @@ from website.folders import ROOT, read, write
 from website.hosting import hosted
 from website.visit import Visit
 
-from explain import as_policy, positions
+from explain import AmbiguousPolicy, as_policy, positions
 
 PROGRAM = {
     "main.py": """
@@ -152,12 +152,16 @@ def test_a_file_is_taken_or_refused_as_on_the_desktop(desktop, name, tmp_path):
     (tmp_path / name).write_bytes(FILES[name])
     try:
         as_policy(tmp_path / name)
-        loads = True
+        expected = "loaded"
+    except AmbiguousPolicy:
+        expected = "question"
     except ValueError:
-        loads = False
+        expected = "refused"
     desktop.drop(name, FILES[name])
     state = desktop.settle(f"s.spoken.includes('{name}') && !s.spoken.includes('Reading')")
-    assert (f"Loaded {name}" in state["spoken"]) == loads
+    desktop.press("Escape")  # A question would wait for the next test.
+    said = "loaded" if f"Loaded {name}" in state["spoken"] else "refused"
+    assert (state["sheet"] or said) == expected
 
 
 def test_text_is_kerned(desktop):
