@@ -169,19 +169,21 @@ def test_after_a_visit_it_needs_no_server_even_if_its_store_was_once_deleted(
 
 
 def test_a_return_visit_downloads_nothing_and_finds_the_machine_code(playwright, site, tmp_path):
-    def visit():
-        with playwright.chromium.launch_persistent_context(tmp_path, **launch_options()) as context:
-            context.browser.start_tracing(categories=["disabled-by-default-devtools.timeline"])
-            tab = Visit(context, site)
-            tab.check()
-            wait_until_kept(tab)
-            tab.page.wait_for_timeout(2500)  # Chromium stores the code two seconds after making it.
-            return tab.requests, context.browser.stop_tracing()
+    def downloads(tab):
+        return sum(url.endswith(".bin") for url in tab.requests)
 
-    first, _ = visit()
-    again, trace = visit()
-    assert [sum(url.endswith(".bin") for url in urls) for urls in (first, again)] == [2, 0]
-    assert b"v8.wasm.moduleCacheHit" in trace
+    launch = playwright.chromium.launch_persistent_context
+    with launch(tmp_path, **launch_options()) as context:
+        tab = Visit(context, site)
+        tab.check()
+        wait_until_kept(tab)
+        tab.page.wait_for_timeout(2500)  # Chromium may store the code two seconds after making it.
+        assert downloads(tab) == 2
+    with launch(tmp_path, **launch_options()) as context:
+        context.browser.start_tracing(categories=["disabled-by-default-devtools.timeline"])
+        tab = Visit(context, site)
+        tab.settle()
+        assert b"v8.wasm.moduleCacheHit" in context.browser.stop_tracing() and downloads(tab) == 0
 
 
 def wait_until_kept(tab):
