@@ -1,8 +1,6 @@
 """Opens the game. In the browser, the page imports this module and awaits `main()`."""
 
-WRONG_PAGE = (
-    "This game needs its own page. Not `pygbag .`, but: python build/web.py --serve"
-)
+WRONG_PAGE = "This game needs its own page. Not `pygbag .`, but: python build/web.py --serve"
 
 
 async def main() -> None:
