@@ -79,6 +79,9 @@ class App:
             self._hear(news)
         if not self._has_address:
             return False
+        if self.host.is_page and self.state is not self._kept:  # Now, and not in a move's frame.
+            self._kept = self.state
+            self.host.keep(*snapshot.write(self.state))
         for event in self.host.events():
             self.handle(self._intent_of(event))
         self.handle(self._pointer.tick(self.display.canvas, self._now))
@@ -86,9 +89,6 @@ class App:
         if self.state.reply_is_due and self._now - self._moved_at >= REPLY_SECONDS:
             self._reply()
         self._canvas()
-        if self.host.is_page and self.state is not self._kept:
-            self._kept = self.state
-            self.host.keep(*snapshot.write(self.state))
         drawn = self.display.paint(self._now)
         if not (drawn or self.display.is_working or self._tasks):
             self._use_idle_time()

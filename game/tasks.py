@@ -33,7 +33,12 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
         raise ValueError(f"Those are {len(files)} files. Load one, or two to compare them.")
     names = listing(distinct_labels([file.name for file in files]))
     yield f"Reading {names}…"
-    sources = [AgentFile(file.read(), file.name) for file in files]
+    sources = []
+    for file in files:  # Each of these steps can be slow, so a frame may be drawn between them.
+        contents = file.read()
+        yield None
+        sources.append(AgentFile(contents, file.name))
+        yield None
     roles: list[Role] = [role] if len(files) == 1 else ["policy", "rival"]
     for file, source, each in zip(files, sources, roles, strict=True):
         lens = LENS_AFTER_LOADING[roles[-1]]

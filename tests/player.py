@@ -67,6 +67,7 @@ class Player:
 
     def reload(self, keeps_files=True):
         """Starts the game afresh in the same page, with only what a browser would keep."""
+        self.app.frame()
         host, address = self.app.host, self.report["link"]
         self.app = App(clock=lambda: self.now, host=host, seed=self.state.seed)
         host._news += [Remembered(host.remembered)]

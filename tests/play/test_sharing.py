@@ -132,7 +132,7 @@ def test_without_its_file_a_reloaded_agent_is_what_a_link_would_hold(page, flawe
 
 
 def test_an_address_that_changed_is_followed_and_the_old_game_is_kept(page):
-    kept = page.press("7").wait().app.host.kept
+    kept = page.press("7").wait().wait().app.host.kept
     page.open("").app.host._news.append(kept)
     assert page.open("v=2_moves=a3b2").board == "X...O...."
     assert page.click("undo").board == "....O.X.."
