@@ -1,7 +1,6 @@
 """What input can ask for, and the control that offers it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,15 +9,13 @@ from .state.agents import Role
 from .state.model import Action, State
 
 
-@dataclass(frozen=True)
-class SolverAction:
+class SolverAction(NamedTuple):
     """An action that needs the agent's numbers. Its ValueError is shown to the user."""
 
     action: Callable[[Solver, State], Pausable[State]]
 
 
-@dataclass(frozen=True)
-class PickFile:
+class PickFile(NamedTuple):
     """Asks the user for an agent's file, to give it this role."""
 
     role: Role

@@ -1,8 +1,8 @@
 """How the command opens the game, or takes a picture of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import pygame
 
@@ -21,15 +21,14 @@ from .state.lens import COMPARE
 from .state.model import OPENING, PAPER, State
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     """What the command line gave. The rest comes from the link, or is as in a new game."""
 
     link: str | None = None
     board: str | None = None
     method: str | None = None
     move: str | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    settings: Mapping[str, Any] = {}
     policy: Policy | None = None
     opponent: Policy | None = None
     rival: Policy | None = None

@@ -80,6 +80,6 @@ def _command(state: State, options: Sequence[str]) -> str:
             home = replace(home, loaded={**home.loaded, name: agent._replace(fingerprint="")})
         elif games_trained(name) is not None and name not in link.SPELLINGS:
             named.append(f"--{role}={name}")
-    state = replace(state, tour=replace(state.tour, saved=home)) if state.tour else home
+    state = replace(state, tour=state.tour._replace(saved=home)) if state.tour else home
     fragment = link.write(state) or f"v={link.VERSION}"
     return command_line([COMMAND, "--link", fragment, *named, *(options if named else ())])

@@ -71,8 +71,7 @@ class Spot(NamedTuple):
     """The cell that it is, or whose bar it is."""
 
 
-@dataclass(frozen=True)
-class Tour:
+class Tour(NamedTuple):
     """Where the tour has got to."""
 
     step: int

@@ -35,7 +35,7 @@ def keep_dropped_game(before: State, after: State) -> State:
     before = before.outside_tour
     if after.tour:
         saved = keep_dropped_game(before, after.tour.saved)
-        return replace(after, tour=replace(after.tour, saved=saved))
+        return replace(after, tour=after.tour._replace(saved=saved))
     if after.history == before.history:
         return after
     stack, depth = [match for match in after.undo_stack if match != after.match], after.undo_depth
