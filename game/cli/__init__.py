@@ -15,12 +15,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs the command, and returns its exit status."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
-    if arguments is None and not sys.argv[1:]:
-        gc.disable()  # The window then opens sooner, and turns it on again.
-    try:
-        from . import commands  # In here, so that an early Ctrl-C is caught too.
+    words = sys.argv[1:] if arguments is None else arguments
+    gc.disable()  # Imports make many objects and little garbage, so this gives a quicker start.
+    try:  # The imports are in here, so that an early Ctrl-C is caught too.
+        if words:
+            from . import commands
 
-        commands.run(sys.argv[1:] if arguments is None else arguments)
+            commands.run(words)
+        else:  # A new game opens sooner without the parser.
+            from .. import launch
+
+            launch.play(launch.Start())
     except ValueError as error:
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
@@ -32,4 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
+    finally:
+        gc.enable()
     return 0

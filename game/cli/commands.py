@@ -1,6 +1,7 @@
 """One function for each command. Each returns what to print, and imports what it alone needs."""
 
 import copy
+import gc
 import json
 import os
 import sys
@@ -27,6 +28,8 @@ SHOWN = 10
 def run(arguments: Sequence[str]) -> None:
     """Runs the command that the arguments name, and prints its result."""
     options = parse(arguments)
+    if COMMANDS[options.command] is not play:  # The game's loop does this after its own imports.
+        gc.enable()
     try:
         text = COMMANDS[options.command](Request(options))
     except OptionError as error:
