@@ -10,9 +10,9 @@ from .model import OTHER, State
 
 def after_action(before: State, after: State) -> State:
     """The state that an action gave, put right where one change calls for another."""
-    if before.tour == after.tour:
-        after = _end_old_loss(before, challenge.without_spoilers(after))
-        after = _keep_sides_apart(before, after)
+    if not after.tour:  # An action that ends the tour can change the screen that it gives back.
+        after = _end_old_loss(before.outside_tour, challenge.without_spoilers(after))
+        after = _keep_sides_apart(before.outside_tour, after)
     if (before.history, before.lens_name, before.tour) != (
         after.history,
         after.lens_name,

@@ -303,3 +303,9 @@ def test_undo_brings_back_the_agent_that_can_play_that_game(game, tmp_path):
     board = game.drop(second).press("5").wait().board
     game.drop(one_sided(tmp_path, "x.json", "minimax", "x")).wait().click("undo").wait()
     assert (game.board, game.state.player("policy").name) == (board, str(second))
+
+
+def test_a_file_dropped_during_the_tour_does_not_take_over_my_side(game, tmp_path):
+    game.press("7").wait().press("t").drop(one_sided(tmp_path, "x.json", "minimax", "x")).wait()
+    assert game.state.match.side == "O" and game.board.count(".") == 8
+    assert game.click("undo").wait().board == "....O.X.."
