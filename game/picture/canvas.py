@@ -94,12 +94,14 @@ class Canvas:
     def hatch(self, rect: FRect) -> None:
         """Adds dark diagonal stripes over a rectangle. They mark a value as negative."""
         area, period = self.area(rect), max(4, round(9 * self.scale))
-        self.shapes.append(Sprite(area, sprites.stripes, (*area[2:], period)))
+        if min(area[2:]) > 0:  # In a tiny window it may have no pixels.
+            self.shapes.append(Sprite(area, sprites.stripes, (*area[2:], period)))
 
     def gradient(self, rect: FRect) -> None:
         """Adds the colour scale, from most negative on the left to most positive on the right."""
         area = self.area(rect)
-        self.shapes.append(Sprite(area, sprites.gradient, area[2:]))
+        if min(area[2:]) > 0:
+            self.shapes.append(Sprite(area, sprites.gradient, area[2:]))
 
     def mark(self, letter: str, at: Point, side: float, colour: Colour, opacity: float = 1) -> None:
         """Adds an X or an O that fills a square centred on `at`."""

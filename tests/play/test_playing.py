@@ -206,3 +206,10 @@ def test_tiny_windows_do_no_harm(game):
 def test_closing_the_window_ends_the_loop(game):
     game.post(pygame.QUIT)
     assert not game.app.running
+
+
+def test_stripes_and_the_legend_vanish_where_there_is_no_room_for_them(game):
+    game.open("moves=a1b2c1_hidden=uniform")
+    for side in range(1, 130, 3):
+        game.resize((side, 300)).resize((600, side)).press("i").press("i")
+    assert any(number.startswith("−") for number in game.resize((1280, 720)).numbers)
