@@ -8,10 +8,9 @@ from explain.sverl.arrays import Flags, Indices
 from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import LINES
-from explain.tictactoe.views import all_views
+from explain.tictactoe.views import PLACE_VALUES, all_views, codes_of
 
 # A board's code is its number in base 3, with the digits 0 for theirs, 1 for empty and 2 for mine.
-PLACE_VALUES = 3 ** np.arange(8, -1, -1, dtype=np.intp)
 CODES = 3**9
 
 
@@ -28,7 +27,7 @@ def blind_to(cells: tuple[int, ...], name: str) -> Policy:
 def _overlooking_cell(cells: tuple[int, ...], rows: Indices) -> Flags:
     """(n, 9): the best moves if the opponent's mark on this cell is taken for an empty cell."""
     views, (cell,) = all_views(), cells
-    codes = _codes_of_views()
+    codes = codes_of(views.cells)
     row_of = np.zeros(CODES, dtype=np.intp)
     row_of[codes] = np.arange(len(codes))
     is_theirs = views.cells[rows, cell] == -1
@@ -55,10 +54,5 @@ def _overlooking_line(line: tuple[int, ...], rows: Indices) -> Flags:
         after = CODES - 1 - (codes[:, None] + legal * PLACE_VALUES)  # As the other player sees it.
         scores[codes] = np.where(legal, -best[after], -100)
         best[codes] = scores[codes].max(axis=1)
-    chosen = _codes_of_views()[rows]
+    chosen = codes_of(all_views().cells[rows])
     return scores[chosen] == best[chosen, None]
-
-
-def _codes_of_views() -> Indices:
-    """(11093,): the code of each row of `all_views`."""
-    return (all_views().cells + 1) @ PLACE_VALUES

@@ -23,6 +23,7 @@ VIEWS = 11093
 START = 0  # The empty board.
 # A move that ends the game leads to one of these. An array that needs them has two extra last rows.
 WON, DRAWN = -1, -2
+PLACE_VALUES = 3 ** np.arange(8, -1, -1, dtype=np.intp)
 GRID = np.arange(9, dtype=np.intp).reshape(3, 3)
 SYMMETRIES = np.array([np.rot90(grid, n).ravel() for grid in (GRID, GRID.T) for n in range(4)])
 """(8, 9): the ways to turn or mirror a board, as `cells[symmetry]`. The first changes nothing."""
@@ -36,7 +37,6 @@ class Views:
 
     def __init__(self) -> None:
         # Start from all 3^9 ways to fill the cells. Each one's index, or code, spells it in base 3.
-        place_values = 3 ** np.arange(8, -1, -1, dtype=np.intp)
         cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1).T - np.int8(1)
         has_line = (abs(cells.T[np.array(LINES)].sum(axis=1, dtype=np.int8)) == 3).any(axis=0)
         empties = (cells == 0).sum(axis=1, dtype=np.int8)
@@ -61,7 +61,7 @@ class Views:
         """(11093, 9): the cells in reading order, the empty ones first."""
 
         # A move adds its cell's place value to the code. Swapping sides counts codes from the end.
-        self.after: Indices = row_of[::-1][codes[:, None] + self.legal * place_values]
+        self.after: Indices = row_of[::-1][codes[:, None] + self.legal * PLACE_VALUES]
         """(11093, 9): the other player's view after each legal move, or WON or DRAWN."""
 
         # With an axis for each cell, turning the board is a change in the order of the axes.
@@ -78,6 +78,13 @@ class Views:
 
 
 all_views = cache(Views)
+
+
+def codes_of(marks: NDArray[np.integer]) -> Indices:
+    """Each board of nine marks as a number in base 3, whose digits are the marks plus 1."""
+    return (marks + 1) @ PLACE_VALUES
+
+
 """Gives the `Views`. They are built on the first call, and then shared."""
 
 

@@ -10,7 +10,7 @@ from ..picture.blocks import Choices
 from ..state import choosing
 from ..state.agents import OWN, Role
 from ..state.history import UNKNOWN, USER
-from ..state.model import State
+from ..state.model import OTHER, State
 
 AGES = ("oldest", "older", "newer")
 
@@ -38,7 +38,7 @@ def policy_label(state: State) -> str:
 
 def side_label(mark: str, state: State) -> str:
     """Who played this mark in the game on the board: "You", an agent's label, or else the mark."""
-    own, others = (state.history.movers_of(each) for each in (mark, "X" if mark == "O" else "O"))
+    own, others = (state.history.movers_of(each) for each in (mark, OTHER[mark]))
     has_one_player = len(own) == 1 and UNKNOWN not in own
     has_an_opponent = others and not own & others
     if not (has_one_player and has_an_opponent):

@@ -15,12 +15,19 @@ from explain.sverl.arrays import Flags, Floats, Indices
 from explain.tictactoe.habits import Habits
 from explain.tictactoe.policy import MAX_VALUE
 from explain.tictactoe.reading.contents import Contents
-from explain.tictactoe.views import POSITIONS, SYMMETRIES, WON, all_views, seat_rows
+from explain.tictactoe.views import (
+    PLACE_VALUES,
+    POSITIONS,
+    SYMMETRIES,
+    WON,
+    all_views,
+    codes_of,
+    seat_rows,
+)
 
 Role = tuple[str, int]
 ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
 """Of two roles in one seat, the later is the one in a game that +1 began."""
-PLACE_VALUES = 3 ** np.arange(9, dtype=np.intp)
 ORDERS = {
     "by-rows": SYMMETRIES[0],
     "by-columns": SYMMETRIES[4],
@@ -230,7 +237,7 @@ def _symmetries_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) ->
     Such code keeps the least of a board's eight images. To learn how it compares them, we try each
     order of the three signs, reading from either end, until every board of `stored` is the least.
     """
-    for digits, places in product(permutations(range(3)), (PLACE_VALUES[::-1], PLACE_VALUES)):
+    for digits, places in product(permutations(range(3)), (PLACE_VALUES, PLACE_VALUES[::-1])):
         sizes = np.take(digits, stored[:, SYMMETRIES]) @ places
         if (sizes[:, 0] == sizes.min(axis=1)).all():
             break
@@ -260,11 +267,6 @@ def empty_word(sign: str) -> str:
 def _name(sign: str) -> str:
     """A sign of `keys`, as the file's author would write it."""
     return {"N": "-1", "<": "plane0", ">": "plane1"}.get(sign, sign)
-
-
-def codes_of(marks: NDArray[np.integer]) -> Indices:
-    """Each board of nine marks as a number in base 3."""
-    return (marks + 1) @ PLACE_VALUES
 
 
 def given(numbers: Floats) -> Floats:

@@ -15,7 +15,6 @@ from explain.tictactoe.reading.contents import MAX_STRAY_SHARE, Contents
 from explain.tictactoe.reading.play import (
     ORDERS,
     FilePlayer,
-    codes_of,
     commonest,
     empty_word,
     given,
@@ -23,7 +22,7 @@ from explain.tictactoe.reading.play import (
     legal_and_wins,
     role_words,
 )
-from explain.tictactoe.views import SYMMETRIES, all_views, replies_to
+from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, replies_to
 
 EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
 
