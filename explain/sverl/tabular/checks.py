@@ -137,24 +137,23 @@ def legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
 
 
 def transitions(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitions, Floats]:
-    """The transitions of the legal actions, and the (S, A) chance that each ends the episode."""
+    """The transitions of the legal actions, and the (S, A) chance that each ends the episode.
+
+    `given` is a user's (S, A, S) table, or `Transitions` whose chances are known to be above 0.
+    """
     if not isinstance(given, Transitions):
         dense = numbers("transitions", given, "SAS", S=len(legal), A=legal.shape[1])
         at_most(MAX_NONZERO, int(np.count_nonzero(dense)), "transitions that are not zero")
+        _each("transitions", dense, dense >= 0, "a probability from 0 to 1")
         places = np.nonzero(dense)
         given = Transitions(places[0], places[1], places[2], dense[places])
-    if not (good := given.chance >= 0).all():
-        *place, chance = (column[good.argmin()].item() for column in given)
-        raise ValueError(f"transitions{place} is {chance}. Use a probability from 0 to 1.")
     # Three times the 32-bit float nearest to ⅓ misses 1 by far more than ROW_SLACK.
     slack = SUM_SLACK if given.chance.dtype == np.float32 else ROW_SLACK
     state, action, following, chance = given.where(legal[given.state, given.action])
     chance = chance.astype(np.float64)
     sums = np.zeros(legal.shape)
     np.add.at(sums, (state, action), chance)
-    if (sums > 1 + slack).any():
-        place = np.argwhere(sums > 1 + slack)[0].tolist()
-        raise ValueError(f"transitions{place} sums to {sums.item(*place)}, which is more than 1.")
+    _each("The sum of transitions", sums, sums <= 1 + slack, "chances that sum to 1 or less")
     whole = sums >= 1 - slack
     chance /= np.where(whole, sums, 1)[state, action]
     return Transitions(state, action, following, chance), np.where(whole | ~legal, 0, 1 - sums)
@@ -167,11 +166,10 @@ def distribution(
     chances = given.astype(np.float64)
     is_chance = (chances >= 0) & (chances <= 1 + SUM_SLACK)
     _each(name, chances, is_chance, f"a probability from 0 to 1{advice}", rows)
-    sums = chances.sum(axis=-1, keepdims=True)
-    if (wrong := abs(sums - 1) > SUM_SLACK).any():
-        row = "" if rows is None else f"[{rows[wrong.argmax()]}]"
-        raise ValueError(f"{name}{row} sums to {sums[wrong][0]:.9g}. It must sum to 1{advice}.")
-    return chances / sums
+    sums = chances.sum(axis=-1)
+    is_whole = abs(sums - 1) <= SUM_SLACK
+    _each(f"The sum of {name}", sums.round(9), is_whole, f"chances that sum to 1{advice}", rows)
+    return chances / sums[..., None]
 
 
 def names(kind: str, given: Iterable[str] | None, count: int) -> tuple[str, ...]:
@@ -190,9 +188,9 @@ def _each(
 ) -> None:
     """Refuses the first entry that is not `good`. `rows` are the user's numbers for the rows."""
     if not good.all():
-        first, *rest = place = np.argwhere(~good)[0].tolist()
-        shown = place if rows is None else [int(rows[first]), *rest]
-        raise ValueError(f"{name}{shown} is {quoted(array.item(*place))}. Use {wanted}.")
+        place = np.argwhere(~good)[0].tolist()
+        shown = place if rows is None else [int(rows[place[0]]), *place[1:]]
+        raise ValueError(f"{name}{shown or ''} is {quoted(array.item(*place))}. Use {wanted}.")
 
 
 def _is_feature(item: object) -> bool:

@@ -47,10 +47,6 @@ class TabularEnvironment:
         """(S,): whether the policy ever meets each state."""
         self.weights = self.visits if hidden == "on-policy" else self.even_weights
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Everything but the `Sight`, whose functions do not pickle. It is quick to make again."""
-        return {name: value for name, value in vars(self).items() if name != "_sight"}
-
     def game(self, method: Method, states: Indices) -> Floats:
         """A method's v(C) for these states, all finite, or a ValueError if play may never end.
 
@@ -59,7 +55,7 @@ class TabularEnvironment:
         without rewards gives 0 / 0.
         """
         with np.errstate(invalid="ignore"):
-            game = method.game(self._sight, states)
+            game = method.game(Sight(self), states)
         self._refuse_endless(states, np.isinf(game))
         return np.nan_to_num(game, copy=False)
 
@@ -116,7 +112,7 @@ class TabularEnvironment:
         found = self._excursions[states]
         if self.mdp.gamma == 1:
             # Only π_C says whether the agent takes the actions that lead into endless play.
-            mean = found.swapaxes(1, 2) @ self._sight.policy(states)
+            mean = found.swapaxes(1, 2) @ Sight(self).policy(states)
             never_leaves = mean[:, chains.ENDS] < mean[:, chains.STAKES] / chains.MAX_STAKES
             self._refuse_endless(states, never_leaves | (mean[:, chains.ENDLESS] > 0))
         return found[..., chains.REWARD], found[..., chains.ENDS]
@@ -139,10 +135,6 @@ class TabularEnvironment:
                 [chains.LayeredChain(self.mdp, p).returns() for p in parts]
             ).T
         return self._returns[states]
-
-    @cached_property
-    def _sight(self) -> Sight[Indices]:
-        return Sight(self)
 
     def _visits_within(self, steps: int) -> Floats:
         """(S,): the expected visits to each state in the first `steps` steps of an episode."""

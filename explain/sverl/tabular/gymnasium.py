@@ -64,7 +64,7 @@ def read(env: Any, features: Callable[[int], Any]) -> tuple[Any, dict[str, Any]]
     start = np.asarray(env.initial_state_distrib, dtype=np.float64)
     if start.ndim != 1 or not start.any():
         raise ValueError(f"initial_state_distrib is {quoted(start)}. It must sum to 1.")
-    outcomes = _reached(env.P, np.flatnonzero(start).tolist())
+    outcomes = _reached(env.P, set(np.flatnonzero(start).tolist()))
     observation, action, chance, following, reward, terminated = map(
         np.array, zip(*outcomes, strict=True)
     )
@@ -89,28 +89,25 @@ def _is_gymnasiums(kind: type) -> bool:
     return kind.__module__.split(".")[0] in ("gymnasium", "gym")
 
 
-def _reached(table: Any, waiting: list[int]) -> list[tuple[Any, ...]]:
+def _reached(table: Any, waiting: set[int]) -> list[tuple[Any, ...]]:
     """The `_outcomes` of each state of the table P that play can reach from those `waiting`."""
-    reached, outcomes = set[int](), []
+    found: dict[int, list[tuple[Any, ...]]] = {}
     while waiting:
-        if (observation := waiting.pop()) in reached:
-            continue
-        reached.add(observation)
-        if len(reached) > checks.MAX_STATES:
+        if len(found) == checks.MAX_STATES:
             raise ValueError(
                 f"Play can reach more of this environment's {len(table):,} states than the limit "
                 f"of {checks.MAX_STATES:,}."
             )
+        observation = waiting.pop()
         try:
-            found = list(_outcomes(observation, table[observation]))
+            found[observation] = list(_outcomes(observation, table[observation]))
         except (LookupError, TypeError, ValueError) as error:
             raise ValueError(
                 f"P[{observation}] must give each action a list of (probability, next state, "
                 f"reward, terminated). {type(error).__name__}: {error}"
             ) from None
-        outcomes += found
-        waiting += [following for _, _, _, following, _, terminated in found if not terminated]
-    return outcomes
+        waiting |= {to for *_, to, _, ends in found[observation] if not ends and to not in found}
+    return [outcome for outcomes in found.values() for outcome in outcomes]
 
 
 def _outcomes(observation: int, actions: Any) -> Iterator[tuple[Any, ...]]:
