@@ -11,15 +11,14 @@ from dataclasses import replace
 import pygame
 
 from . import link, snapshot, tasks, tour, turns
+from .commands import Intent, PickFile, Share, SolverAction
 from .display import Display
-from .hosts import this_host
-from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Notice, Remembered
+from .hosts import Blurred, Cancelled, Files, Host, Kept, Link, News, Notice, Remembered, this_host
 from .input import pointer
 from .input.keyboard import key_intent
-from .intents import Intent, PickFile, Share, SolverAction
 from .picture.canvas import Canvas
 from .solver import Solver, run_to_end
-from .state import undo, upkeep, viewing
+from .state import upkeep, viewing
 from .state.agents import BLIND_SPOTS, Role
 from .state.model import OPENING, State
 
@@ -121,7 +120,7 @@ class App:
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
-        old, new = self.state, undo.keep_dropped_game(self.state, state)
+        old, new = self.state, upkeep.keep_dropped_game(self.state, state)
         if (new.touch, new.is_small) != (self._touch, self.display.is_small):
             new = replace(new, touch=self._touch, is_small=self.display.is_small)
         self.state = new

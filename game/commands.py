@@ -1,12 +1,61 @@
-"""Every command that has a key or stands on several screens, with its label and its help."""
+"""What input can ask for, and every command that has a key or stands on several screens."""
 
+from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from . import tour, turns, walks
-from .intents import Control, Intent, PickFile, Share, SolverAction
-from .state import challenge, choosing, playing, undo, viewing
-from .state.lens import LENSES, WalkKind
-from .state.model import Dialog
+from .solver import Pausable, Solver
+from .state import challenge, choosing, playing, upkeep, viewing
+from .state.agents import Role
+from .state.model import LENSES, Action, Dialog, State, WalkKind
+
+
+class SolverAction(NamedTuple):
+    """An action that needs the agent's numbers. Its ValueError is shown to the user."""
+
+    action: Callable[[Solver, State], Pausable[State]]
+
+
+class PickFile(NamedTuple):
+    """Asks the user for an agent's file, to give it this role."""
+
+    role: Role
+
+
+class Share(Enum):
+    """Something to copy or to save."""
+
+    LINK = auto()
+    EMBED = auto()
+    PICTURE = auto()
+    LINK_AND_FILES = auto()
+    WHOLE_GAME = auto()
+
+
+Intent = Action | SolverAction | PickFile | Share
+
+
+class Control(NamedTuple):
+    """A button, a key or both."""
+
+    name: str
+    label: str
+    intent: Intent
+    keys: str = ""
+    """As they are written on screen, with spaces between."""
+    help: str = ""
+    note: str = ""
+    """Quieter words beside the label."""
+    lit: bool = False
+    """Whether it is the choice that is in force."""
+    enabled: bool = True
+
+    @property
+    def key(self) -> str:
+        """The first of its keys, or "" if it has none."""
+        return self.keys.partition(" ")[0]
 
 
 def play(cell: int) -> Intent:
@@ -56,7 +105,7 @@ COMMANDS = {command.name: command for command in (
     Control("turn", "Policy Turn", SolverAction(turns.policy_turn), "Space",
             "The policy makes the next move"),
     Control("reset", "Board Reset", playing.reset, "R", "Start again"),
-    Control("undo", "Undo", undo.undo, "Ctrl+Z", "Bring back the game before this one"),
+    Control("undo", "Undo", upkeep.undo, "Ctrl+Z", "Bring back the game before this one"),
     Control("back", "‹", partial(playing.step, -1), "Left", "Step back"),
     Control("forward", "›", partial(playing.step, 1), "Right", "Step forward"),
     Control("mode", "Mode", playing.toggle_mode, "A", "Play or Analyse"),

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from . import link
-from .hosts.host import Host
+from .hosts import Host
 from .input.keyboard import next_stop
 from .picture.canvas import Canvas
 from .picture.shapes import Fade, Painter

@@ -17,8 +17,7 @@ from .screen.scene import spoken
 from .solver import Solver, run_to_end
 from .state import choosing, loading, playing
 from .state.agents import ROLES
-from .state.lens import COMPARE
-from .state.model import OPENING, PAPER, State
+from .state.model import COMPARE, OPENING, PAPER, State
 
 
 class Start(NamedTuple):

@@ -21,8 +21,18 @@ from .state import challenge, loading, playing
 from .state.agents import BLIND_SPOTS, MYSTERIES, OWN, ROLES, Role, missing_agent
 from .state.choosing import choose, choose_method, choose_player
 from .state.history import UNKNOWN, USER, History
-from .state.lens import AGENT, HINT, LENSES, WHY, WalkKind
-from .state.model import ALL_CELLS, OPENING, Challenge, State, Walk
+from .state.model import (
+    AGENT,
+    ALL_CELLS,
+    HINT,
+    LENSES,
+    OPENING,
+    WHY,
+    Challenge,
+    State,
+    Walk,
+    WalkKind,
+)
 
 VERSION = "2"
 MAX_LENGTH = 4000

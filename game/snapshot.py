@@ -12,12 +12,11 @@ from explain.sverl.refusals import one_of
 from explain.tictactoe.policy_file import AgentFile
 
 from . import link, link_agents, tour
-from .hosts.host import File, Kept
-from .state import loading, undo
+from .hosts import File, Kept
+from .state import loading, upkeep
 from .state.agents import Import
 from .state.history import UNKNOWN, USER, History
-from .state.lens import LENSES
-from .state.model import Challenge, Match, State, Tour, Walk
+from .state.model import LENSES, Challenge, Match, State, Tour, Walk
 
 VERSION = 2
 PLAIN_FIELDS = (
@@ -53,7 +52,7 @@ def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
     except (ValueError, LookupError, TypeError):
         return link.follow(fragment, state)[0], "What this page kept could not be opened again."
     followed, remark = link.follow(fragment, restored)
-    return undo.keep_dropped_game(restored, followed), remark
+    return upkeep.keep_dropped_game(restored, followed), remark
 
 
 def _as_json(state: State) -> dict[str, Any]:

@@ -12,16 +12,15 @@ from explain.tictactoe.agents import games_trained
 from explain.tictactoe.policy_file import AgentFile
 
 from . import COMMAND, link, link_agents
-from .hosts.host import File, Host
-from .intents import Share
+from .commands import Share
+from .hosts import File, Host
 from .lenses import players
 from .screen.compose import slide
 from .shell import command_line
 from .solver import Solver
 from .state import loading
 from .state.agents import ROLES, Import, Role
-from .state.lens import AGENT, COMPARE
-from .state.model import State
+from .state.model import AGENT, COMPARE, State
 
 Task = Iterator[str | State | float | None]
 LENS_AFTER_LOADING = {"policy": AGENT, "opponent": "", "rival": COMPARE}

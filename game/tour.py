@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from .state import choosing, viewing
 from .state.history import History
-from .state.lens import BLINDFOLD
-from .state.model import PAPER, Action, Match, Spot, State, Tour
+from .state.model import BLINDFOLD, PAPER, Action, Match, Spot, State, Tour
 
 A1, B1, C1 = 6, 7, 8
 OFF_TRACK = "That is not part of this step. Leave the tour to play freely."

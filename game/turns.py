@@ -9,8 +9,7 @@ from .solver import Pausable, Solver
 from .state import challenge, playing, viewing
 from .state.agents import Role
 from .state.history import UNKNOWN, USER, History
-from .state.lens import WHY
-from .state.model import ALL_CELLS, State
+from .state.model import ALL_CELLS, WHY, State
 
 
 def user_move(cell: int, solver: Solver, state: State) -> Pausable[State]:

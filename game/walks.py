@@ -8,8 +8,7 @@ from explain.tictactoe.rules import EMPTY_BOARD, to_move
 from .solver import Pausable, Solver
 from .state import challenge, playing, viewing
 from .state.history import UNKNOWN, History
-from .state.lens import LENSES, WalkKind
-from .state.model import OTHER, Match, State
+from .state.model import LENSES, OTHER, Match, State, WalkKind
 
 NO_STOPS = {
     "mistakes": "It makes no mistakes",

@@ -5,7 +5,7 @@ from pathlib import Path
 import pygame
 
 from game.app import App
-from game.hosts.host import File, Files, Kept, Link, Notice, Remembered
+from game.hosts import File, Files, Kept, Link, Notice, Remembered
 from game.hosts.window import Window
 from game.picture.shapes import Clipped, Text
 from game.state.model import OPENING

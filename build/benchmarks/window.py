@@ -13,7 +13,7 @@ import pygame
 
 from benchmarks import ROOT, Rows, median_seconds, process_ratio
 from game.app import App
-from game.state.lens import COMPARE
+from game.state.model import COMPARE
 from game.state.viewing import toggle_lens
 
 TO_FIRST_FRAME = f"""

@@ -17,7 +17,7 @@ import pygame
 from PIL import Image
 
 from game.app import App
-from game.hosts.host import Link, News
+from game.hosts import Link, News
 
 KEYS = {str(digit): getattr(pygame, f"K_{digit}") for digit in range(1, 10)}
 KEYS |= {f"Numpad{digit}": getattr(pygame, f"K_KP{digit}") for digit in range(1, 10)}

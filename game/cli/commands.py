@@ -18,7 +18,7 @@ from explain.tictactoe.policy import OptionError
 from explain.tictactoe.saving import write_whole
 
 from ..shell import command_line
-from . import reports, tables
+from . import reports
 from .options import parse
 from .request import Request
 
@@ -100,7 +100,7 @@ def table(request: Request) -> None:
     """Writes the values of every position to a file."""
     path, values = request.options.out, request.explainer().explain_all(request.method.name)
     is_csv = path.lower().endswith(".csv")
-    write_whole(path, tables.as_csv(values) if is_csv else tables.as_npz(values))
+    write_whole(path, reports.as_csv(values) if is_csv else reports.as_npz(values))
     _tell(
         f"Wrote {len(values.boards):,} positions to {path}. The agent meets "
         f"{values.met.sum():,} of them, which `met` marks.",

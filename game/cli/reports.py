@@ -1,13 +1,15 @@
-"""What the commands print: as text, and as the fields of their JSON."""
+"""What the commands print or write: text, the fields of their JSON, and the files of `table`."""
 
+import io
+import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
-from explain import CELL_NAMES, Comparison, Explainer, Explanation, Mistake, WorstCase
+from explain import CELL_NAMES, Comparison, Explainer, Explanation, Mistake, Table, WorstCase
 from explain.report import verdicts, words
 from explain.report.display import TEXT_WIDTH, as_text
 from explain.report.figures import largest_first, percent, signed
@@ -143,3 +145,37 @@ def _moves(explainer: Explainer, board: str) -> str:
         f"{' '.join(cells)} ({share}{' each' if len(cells) > 1 else ''})"
         for share, cells in groups.items()
     )
+
+
+TABLE_FORMAT = 2
+"""The version of the files that `table` writes. docs/formats.md describes them."""
+
+
+def as_csv(table: Table) -> bytes:
+    """A header, and then a line for each position. No field has a comma that needs quoting."""
+    names = [*CELL_NAMES, "baseline", "full"]
+    if method_named(table.method).per_move:
+        names = [f"{name}_for_{move}" for name in names for move in CELL_NAMES]
+    parts = table.values, table.baseline, table.full
+    numbers = np.hstack([part.reshape(len(table.boards), -1) for part in parts]).tolist()
+    rows = zip(table.boards, numbers, table.met.tolist(), strict=True)
+    lines = [",".join([board, *map(str, row), str(int(met))]) for board, row, met in rows]
+    return "\n".join([",".join(["board", *names, "met"]), *lines, ""]).encode()
+
+
+def as_npz(table: Table) -> bytes:
+    """The table's arrays, which numpy loads without pickle."""
+    file = io.BytesIO()
+    np.savez(
+        file,
+        format=TABLE_FORMAT,
+        boards=table.boards,
+        values=table.values,
+        baseline=table.baseline,
+        full=table.full,
+        met=table.met,
+        notes=json.dumps(table.caveats),
+        method=table.method,
+        settings=json.dumps(asdict(table.settings)),
+    )
+    return file.getvalue()

@@ -13,7 +13,7 @@ from typing import Any
 import pygame
 
 from .. import TITLE
-from .host import Blurred, Cancelled, File, Files, Kept, Link, News, Notice, Remembered
+from . import Blurred, Cancelled, File, Files, Kept, Link, News, Notice, Remembered
 
 FRAME_WORK = 0.012
 

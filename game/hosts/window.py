@@ -17,7 +17,7 @@ from explain.tictactoe.saving import write_whole
 from .. import COMMAND, TITLE
 from ..picture import theme
 from ..screen.layout import WIDE
-from .host import File, Files, News, Notice
+from . import File, Files, News, Notice
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."

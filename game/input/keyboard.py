@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 
 from .. import commands, tour
-from ..intents import Intent
+from ..commands import Intent
 from ..lenses import cell_intent
 from ..picture.canvas import Canvas, Target
 from ..state import loading, viewing

@@ -7,7 +7,7 @@ from math import dist, exp
 import pygame
 
 from .. import commands
-from ..intents import Intent
+from ..commands import Intent
 from ..picture.canvas import Canvas, Target
 from ..state import viewing
 from ..state.model import Spot

@@ -4,12 +4,10 @@ from collections.abc import Callable
 
 from explain.report import words
 
-from ..commands import COMMANDS, play, select
-from ..intents import Control, Intent, PickFile
+from ..commands import COMMANDS, Control, Intent, PickFile, play, select
 from ..picture.blocks import Buttons, Note
 from ..solver import Pausable, Solver
-from ..state.lens import CHALLENGE_LENSES
-from ..state.model import OPENING, State
+from ..state.model import CHALLENGE_LENSES, OPENING, State
 from . import guess, players, tour_guide, walk_header
 from .content import Content, NothingToShow, without_numbers
 

@@ -7,15 +7,13 @@ from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.agents import STAGES, q_learner_after
 
 from .. import commands, walks
-from ..commands import COMMANDS, open_lens
-from ..intents import Control
+from ..commands import COMMANDS, Control, open_lens
 from ..picture import theme
 from ..picture.blocks import Block, Buttons, Note, Paragraph, TextTable, Title
 from ..picture.charts import LineChart, Series
 from ..solver import Pausable, Solver
 from ..state import challenge, loading
-from ..state.lens import AGENT, COMPARE, Lens, register
-from ..state.model import ALL_CELLS, State
+from ..state.model import AGENT, ALL_CELLS, COMPARE, Lens, State, register
 from . import boards, content, players, why
 from .content import Content
 

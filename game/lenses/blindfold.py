@@ -6,15 +6,13 @@ from explain import CELL_NAMES, Explanation, Guess
 from explain.report import words
 from explain.report.figures import decimals_for, percent, signed
 
-from ..commands import COMMANDS
-from ..intents import Control, Intent
+from ..commands import COMMANDS, Control, Intent
 from ..picture.blocks import Block, Buttons, Note, Paragraph, Title
 from ..picture.board import Board
 from ..picture.charts import Bar, ColumnChart, SmallBoard, SmallBoards
 from ..solver import Pausable, Solver
 from ..state import playing, viewing
-from ..state.lens import BLINDFOLD, WHY, Lens, register
-from ..state.model import ALL_CELLS, State
+from ..state.model import ALL_CELLS, BLINDFOLD, WHY, Lens, State, register
 from . import boards, commentary, content, players
 from .content import Content
 

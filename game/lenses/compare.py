@@ -9,14 +9,12 @@ from explain.report.figures import percent, settled, signed
 from explain.sverl.methods import SVERL_GLOBAL
 
 from .. import commands
-from ..commands import open_lens, play, select
-from ..intents import Control, PickFile
+from ..commands import Control, PickFile, open_lens, play, select
 from ..picture.blocks import Block, Buttons, Choices, Note, Paragraph, TextTable, Title
 from ..picture.board import Board, Legend
 from ..solver import Pausable, Solver
 from ..state.agents import Role
-from ..state.lens import AGENT, COMPARE, Lens, register
-from ..state.model import State
+from ..state.model import AGENT, COMPARE, Lens, State, register
 from . import agent, boards, commentary, content, players
 from .content import Content, Decision
 

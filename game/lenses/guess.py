@@ -6,11 +6,10 @@ from explain import CELL_NAMES, Explanation
 from explain.report import words
 from explain.report.figures import signed
 
-from ..intents import Intent
+from ..commands import Intent
 from ..picture.blocks import Alert, Block, Note, Paragraph, Title
 from ..state import viewing
-from ..state.lens import AGENT
-from ..state.model import State
+from ..state.model import AGENT, State
 from . import boards, commentary, content
 from .content import Content
 

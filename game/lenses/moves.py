@@ -10,8 +10,7 @@ from ..commands import open_lens, play, select
 from ..picture.blocks import Buttons, Note, Paragraph, Title
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
-from ..state.lens import WHY, Lens, register
-from ..state.model import State
+from ..state.model import WHY, Lens, State, register
 from . import boards, content, players
 from .content import Content
 

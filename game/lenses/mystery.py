@@ -11,16 +11,27 @@ from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import is_finished
 
-from ..commands import open_lens, select
-from ..intents import Control, Intent
+from ..commands import Control, Intent, open_lens, select
 from ..picture.blocks import Alert, Block, Buttons, Choices, Note, Paragraph, Title
 from ..picture.board import Board
 from ..solver import Pausable, Solver
 from ..state import challenge
 from ..state.agents import BLIND_SPOTS, MINIMAX
 from ..state.history import History
-from ..state.lens import AGENT, ANSWER, COMPARE, HINT, NAMING, WHY, Lens, register
-from ..state.model import OPENING, Challenge, Match, State
+from ..state.model import (
+    AGENT,
+    ANSWER,
+    COMPARE,
+    HINT,
+    NAMING,
+    OPENING,
+    WHY,
+    Challenge,
+    Lens,
+    Match,
+    State,
+    register,
+)
 from . import boards, commentary, compare, content
 from .content import Content
 

@@ -13,8 +13,7 @@ from ..picture.blocks import Note, Paragraph, Title
 from ..picture.board import Legend, Pair
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
-from ..state.lens import Lens, register
-from ..state.model import State
+from ..state.model import Lens, State, register
 from . import boards, content
 from .content import Content
 

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from explain.report import names
 from explain.tictactoe.agents import Q_LEARNER, STAGES, games_trained, q_learner_after
 
-from ..intents import Control
+from ..commands import Control
 from ..picture.blocks import Choices
 from ..state import choosing
 from ..state.agents import OWN, Role

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from explain import CELL_NAMES
 from explain.tictactoe.rules import is_finished, to_move
 
-from ..intents import Control
+from ..commands import Control
 from ..state import playing
 from ..state.history import USER, History
 from ..state.model import State

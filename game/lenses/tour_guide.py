@@ -7,7 +7,7 @@ from explain import CELL_NAMES
 from explain.report.figures import percent, signed
 
 from .. import tour
-from ..intents import Control
+from ..commands import Control
 from ..picture.blocks import Alert, Block, Buttons, Paragraph, Title
 from ..picture.charts import BarChart, ColumnChart
 from ..solver import Pausable, Solver

@@ -4,12 +4,11 @@ from explain.report import verdicts
 from explain.tictactoe.rules import to_move
 
 from .. import commands, walks
-from ..intents import Control
+from ..commands import Control
 from ..picture.blocks import Alert, Block, Buttons, Heading
 from ..solver import Pausable, Solver
 from ..state import playing
-from ..state.lens import WalkKind
-from ..state.model import State
+from ..state.model import State, WalkKind
 from . import boards, commentary, content
 from .content import Content
 

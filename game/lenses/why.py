@@ -7,15 +7,13 @@ from explain.report import words
 from explain.sverl.methods import BY_NAME
 from explain.tictactoe.rules import is_finished, legal_moves, to_move
 
-from ..commands import COMMANDS, open_lens, play
-from ..intents import Control
+from ..commands import COMMANDS, Control, open_lens, play
 from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
 from ..solver import Pausable, Solver
 from ..state import choosing, playing, viewing
 from ..state.agents import MINIMAX
 from ..state.history import History
-from ..state.lens import WHY, Lens, register
-from ..state.model import ALL_CELLS, OTHER, State
+from ..state.model import ALL_CELLS, OTHER, WHY, Lens, State, register
 from . import boards, commentary, content, players, review
 from .content import Content, Decision
 

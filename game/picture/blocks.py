@@ -9,7 +9,7 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from ..intents import Control
+from ..commands import Control
 from . import buttons, theme
 from .canvas import LEFT, RIGHT, Canvas
 

@@ -9,7 +9,7 @@ from explain import CELL_NAMES
 from explain.report.colours import Colour, colour_of
 from explain.tictactoe.rules import winning_lines
 
-from ..intents import Intent
+from ..commands import Intent
 from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, LEFT, RIGHT, Canvas, Point

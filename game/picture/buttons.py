@@ -6,7 +6,7 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from ..intents import Control
+from ..commands import Control
 from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, RIGHT, Canvas, columns

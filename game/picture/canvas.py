@@ -12,7 +12,7 @@ from pygame import FRect, Rect
 
 from explain.report.colours import Colour
 
-from ..intents import Intent
+from ..commands import Intent
 from ..state.model import Spot
 from . import sprites, theme
 from .shapes import Area, Box, Clipped, Shape, Sprite, Text

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from ..intents import Control
+from ..commands import Control
 from ..state.model import Spot
 from . import buttons, theme
 from .blocks import Block

@@ -16,8 +16,7 @@ from ..picture.board import draw_board, draw_legend
 from ..picture.canvas import CENTRE, Canvas, columns
 from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
-from ..state.lens import CHALLENGE_LENSES
-from ..state.model import OPENING, State
+from ..state.model import CHALLENGE_LENSES, OPENING, State
 from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene, headline, scene_of

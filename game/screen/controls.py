@@ -7,15 +7,13 @@ from pygame import FRect
 from explain.report.colours import Colour
 
 from .. import TITLE, tour
-from ..commands import COMMANDS, open_lens
-from ..intents import Control
+from ..commands import COMMANDS, Control, open_lens
 from ..lenses import players, review
 from ..picture import buttons, theme
 from ..picture.canvas import Canvas, columns
 from ..state import choosing, playing
 from ..state.history import History
-from ..state.lens import LENSES
-from ..state.model import State
+from ..state.model import LENSES, State
 
 
 def modes(state: State) -> list[Control]:

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from explain.report.names import full_label
 
 from .. import commands, link_agents
-from ..commands import COMMANDS, OTHER_KEYS, open_lens
-from ..intents import Control, Share
+from ..commands import COMMANDS, OTHER_KEYS, Control, Share, open_lens
 from ..lenses import agent, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
 from ..solver import Pausable, Solver

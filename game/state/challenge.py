@@ -7,8 +7,7 @@ from explain.tictactoe.rules import EMPTY_BOARD
 from . import choosing, playing, viewing
 from .agents import BLIND_SPOTS, MYSTERIES
 from .history import USER
-from .lens import ANSWER, CHALLENGE_LENSES, WHY
-from .model import ALL_CELLS, OPENING, OTHER, Challenge, Match, State
+from .model import ALL_CELLS, ANSWER, CHALLENGE_LENSES, OPENING, OTHER, WHY, Challenge, Match, State
 
 
 def start(number: int, state: State) -> State:

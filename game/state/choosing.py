@@ -9,8 +9,7 @@ from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, STAGES, games_trained,
 from explain.tictactoe.settings import HIDDEN, SEATS
 
 from .agents import Role
-from .lens import WHY
-from .model import State
+from .model import WHY, State
 
 Choice = TypeVar("Choice")
 

@@ -8,8 +8,7 @@ from explain.tictactoe.packing import fingerprint, pack
 
 from . import choosing, viewing
 from .agents import OWN, ROLES, Import, LoadedAgent, Role
-from .lens import AGENT
-from .model import State
+from .model import AGENT, State
 
 MOST_AGENTS = 3
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from explain import Policy, Settings, as_policy
 from explain.sverl.methods import BY_NAME, SVERL_GLOBAL, SVERL_LOCAL, Method
@@ -12,7 +12,58 @@ from explain.tictactoe.rules import LINES, is_finished, to_move
 
 from .agents import MYSTERIES, ROLES, Import, LoadedAgent, Role, mystery_agent
 from .history import USER, History
-from .lens import CHALLENGE_LENSES, LENSES, WHY, Lens, WalkKind
+
+WalkKind = Literal["mistakes", "differences", "loss"]
+
+# The lenses that actions open by name.
+WHY, BLINDFOLD, AGENT, COMPARE = "cells", "blindfold", "agent", "compare"
+CHALLENGE_LENSES = HINT, NAMING, ANSWER = "hint", "naming", "answer"
+
+
+class Lens(NamedTuple):
+    """All that there is to know about a lens. Tabs, keys, Help and links are built from this."""
+
+    name: str
+    """Its `view` in a link."""
+    label: str
+    content: Callable[[Any, Any], Any]
+    """Takes the state and the solver, and works out the `Content` to show."""
+    tap: Callable[[int], Any]
+    """Gives the intent of a click or a tap on a cell."""
+    digit: Callable[[int], Any] | None = None
+    """Gives the intent of a cell's digit key, where that is not the same as a tap."""
+
+    under: str = ""
+    """The name of the lens whose tab it is under. Without one, it has a tab of its own."""
+    key: str = ""
+    help: str = ""
+    """What Help says of the key."""
+    walks: tuple[WalkKind, ...] = ()
+    """The walks that it can show the stops of."""
+    method: Method | None = None
+    """The method that it always uses. Without one, it uses the method that the user chose."""
+
+    compares: bool = False
+    """Whether it explains the rival as well as the policy."""
+    has_position: bool = True
+    """Whether it explains the game on the board. If not, a move goes back to the Why tab."""
+    selects_move: bool = False
+    """Whether the selected cell is the move that Shapley explains."""
+    pauses_opponent: bool = False
+    """Whether, in Analyse, the opponent waits while this lens is open."""
+    on_phone: str = ""
+    """The name of the lens that takes its place on a small screen."""
+
+
+LENSES: dict[str, Lens] = {}
+"""By name, in the order of their tabs. Importing `game.lenses` fills it."""
+
+
+def register(lens: Lens) -> Lens:
+    """Adds a lens to the game."""
+    LENSES[lens.name] = lens
+    return lens
+
 
 ALL_CELLS = 0b111_111_111
 OTHER = {"X": "O", "O": "X"}

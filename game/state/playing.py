@@ -5,8 +5,7 @@ from dataclasses import replace
 from explain.tictactoe.rules import parse_board, to_move
 
 from .history import History
-from .lens import WHY, WalkKind
-from .model import OTHER, Match, State, Walk
+from .model import OTHER, WHY, Match, State, Walk, WalkKind
 
 
 def with_match(match: Match, state: State) -> State:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from . import playing
-from .lens import BLINDFOLD, LENSES, WHY
-from .model import ALL_CELLS, Dialog, Spot, State
+from .model import ALL_CELLS, BLINDFOLD, LENSES, WHY, Dialog, Spot, State
 
 
 def select(cell: int, state: State) -> State:

@@ -13,7 +13,7 @@ from website.visit import Visit
 
 from explain import METHODS, Explainer, as_policy
 from game import commands, link
-from game.intents import PickFile, Share
+from game.commands import PickFile, Share
 from game.screen.layout import layout_for
 from game.state import loading
 from game.state.model import State

@@ -9,7 +9,7 @@ from explain import AmbiguousPolicy, Explainer, as_policy, compare, positions
 from explain.report.figures import percent, signed
 from explain.tictactoe.packing import fingerprint
 from explain.tictactoe.rules import play, winning_lines
-from game.hosts.host import Cancelled
+from game.hosts import Cancelled
 from game.launch import Start, opening, picture
 
 BOARD = "....O.X.X"

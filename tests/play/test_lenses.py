@@ -12,7 +12,7 @@ from explain import CELL_NAMES, Explainer
 from explain.report.figures import percent, signed
 from game.picture import theme
 from game.picture.shapes import Box, Sprite
-from game.state.lens import LENSES
+from game.state.model import LENSES
 from game.tour import STEPS
 
 BOARD = "....O.X.X"
