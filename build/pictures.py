@@ -45,7 +45,7 @@ def icon() -> pygame.Surface:
         rect = pygame.FRect(12 + index % 2 * 39, 12 + index // 2 * 39, 37, 37)
         canvas.box(rect, NEGATIVE if mark == "." else POSITIVE, 6)
         if mark != ".":
-            canvas.mark(mark, rect.center, 26, theme.TEXT)
+            canvas.mark(mark, rect.center, 26)
     surface = pygame.Surface((ICON, ICON), depth=32)
     for shape in canvas.shapes:
         shape.paint(surface)

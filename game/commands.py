@@ -58,16 +58,6 @@ class Control(NamedTuple):
         return self.keys.partition(" ")[0]
 
 
-def play(cell: int) -> Intent:
-    """The intent to play a cell."""
-    return SolverAction(partial(turns.user_move, cell))
-
-
-def select(cell: int) -> Intent:
-    """The intent to select a cell."""
-    return partial(tour.select, cell)
-
-
 def walk(kind: WalkKind, step: int) -> Intent:
     """The intent to go to the next (1) or the previous (−1) stop of a walk."""
     return SolverAction(partial(walks.go, kind, step))

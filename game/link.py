@@ -126,7 +126,7 @@ def _fields(state: State) -> dict[str, str]:
         "seat": settings.seat,
         "view": WHY if state.lens_name == HINT else state.lens_name,
         "hint": "on" if state.lens_name == HINT else "",
-        "hide": _spell(*filter(state.hides, range(9))),
+        "hide": _spell(*state.hidden_cells),
         "move": _spell(state.move) if state.method.per_move else "",
         "cell": _spell(state.selected),
         "walk": state.walk.kind if state.walk else "",

@@ -30,7 +30,7 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
         is_undo = name == "z" and not shift and not held & pygame.KMOD_ALT
         return commands.COMMANDS["undo"].intent if is_undo else None
     if event.key in KEYPAD:
-        return cell_intent(state, by_key=True)(KEYPAD.index(event.key))
+        return cell_intent("digit", state, KEYPAD.index(event.key))
     if name == "tab":
         return _tab(-1 if shift else 1, state, canvas)
     focused = next((t for t in canvas.targets if t.spot.name == state.focus), None)
@@ -44,7 +44,7 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     # What the key types comes first, since a French keyboard types 1 with a key named "&".
     for key in (typed, "?" if shift and name == "/" else name):
         if key in DIGITS:
-            return cell_intent(state, by_key=True)(DIGITS.index(key))
+            return cell_intent("digit", state, DIGITS.index(key))
         if command := commands.for_key(key):
             return command.intent
         if key in scrolls:
@@ -83,4 +83,4 @@ def _enter(state: State) -> Intent | None:
         return partial(loading.accept, state.imports[0])
     if state.tour:
         return partial(tour.start_at, state.tour.step + 1)
-    return None if state.selected is None else cell_intent(state, by_key=True)(state.selected)
+    return None if state.selected is None else cell_intent("digit", state, state.selected)

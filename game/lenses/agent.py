@@ -1,6 +1,8 @@
 """The Agent tab: how good the policy is, how it was trained, and what it relies on overall."""
 
-from explain import Outcomes, Policy, as_policy
+from collections.abc import Iterable, Sequence
+
+from explain import Policy, as_policy
 from explain.report import verdicts, words
 from explain.report.figures import percent
 from explain.sverl.methods import SVERL_GLOBAL
@@ -8,27 +10,25 @@ from explain.tictactoe.agents import STAGES, q_learner_after
 
 from .. import commands, walks
 from ..commands import COMMANDS, Control, open_lens
-from ..picture import theme
 from ..picture.blocks import Block, Buttons, Note, Paragraph, TextTable, Title
-from ..picture.charts import LineChart, Series
+from ..picture.board import Board
+from ..picture.charts import LineChart
 from ..solver import Pausable, Solver
 from ..state import challenge, loading
 from ..state.model import AGENT, ALL_CELLS, COMPARE, Lens, State, register
-from . import boards, content, players, why
+from . import content, players, why
 from .content import Content
 
+YARDSTICKS = "random", "minimax"
 DONE = open_lens(AGENT, "Done")._replace(name="done")
 
 
 def agent(state: State, solver: Solver) -> Pausable[Content]:
     """The policy's record in the panel. The board is the Why tab's, so that play can go on."""
     explainer = yield from solver.explainer(state)
-    rows = []
-    for name in dict.fromkeys(["random", "minimax", state.settings.opponent]):
-        rows.append(record_row(players.label(name, state), explainer.outcomes(state.agent(name))))
-        yield None
+    opponents = dict.fromkeys([*YARDSTICKS, state.settings.opponent])
+    rows = yield from records(explainer.policy, explainer.settings.seat, opponents, state, solver)
     worst = explainer.worst_case()
-    rows.append(record_row("Worst case", Outcomes(worst.win, worst.draw, worst.loss)))
     yield None
     has_faults = bool((yield from walks.route("mistakes", solver, state)).boards)
     strength = "It can be beaten." if worst.loss else "Nobody can beat it."
@@ -39,7 +39,7 @@ def agent(state: State, solver: Solver) -> Pausable[Content]:
         Title(players.full_label(state.settings.policy, state)),
         Note(explainer.policy.reading),
         Paragraph(f"{strength} {verdicts.verdict(explainer.settings, *counts)}"),
-        TextTable([("Against", "wins", "draws", "loses"), *rows]),
+        record_table("Against", [*rows, ("Worst case", worst[:3])]),
         Buttons(_controls(state, bool(worst.line), has_faults)),
         *(yield from _training(state, solver)),
         *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
@@ -63,23 +63,26 @@ def overall(state: State, solver: Solver) -> Pausable[Content]:
         *content.footnotes(explainer, result),
         Buttons([DONE]),
     ]
-    board, hint = boards.with_result(boards.plain(None), result), ["Averaged over its own games."]
+    board, hint = content.with_result(Board(), result), ["Averaged over its own games."]
     legend = content.legend(state)
     return Content([board], blocks, hint, legend, result.values, result, "The policy overall")
 
 
-def record_row(name: str, outcomes: Outcomes) -> tuple[str, ...]:
-    """A row of a table: a name, and then the rates of wins, draws and losses."""
-    return name, *(percent(share, decimals=1) for share in outcomes)
+def records(
+    policy: Policy, seat: str, opponents: Iterable[str], state: State, solver: Solver
+) -> Pausable[list[tuple[str, Sequence[float]]]]:
+    """Each opponent's label, with the policy's rates of wins, draws and losses against it."""
+    found: list[tuple[str, Sequence[float]]] = []
+    for name in opponents:
+        rates = yield from solver.outcomes(policy, state.agent(name), seat)
+        found.append((players.label(name, state), rates))
+    return found
 
 
-def record_table(policy: Policy, solver: Solver) -> Pausable[TextTable]:
-    """The record of a policy that is not being explained, against Random and against Minimax."""
-    rows = []
-    for name in "random", "minimax":
-        outcomes = yield from solver.outcomes(policy, as_policy(name), policy.seat)
-        rows.append(record_row(name.capitalize(), outcomes))
-    return TextTable([("Against", "wins", "draws", "loses"), *rows])
+def record_table(title: str, rows: Iterable[tuple[str, Sequence[float]]]) -> TextTable:
+    """A table with a row for each label and its rates of wins, draws and losses."""
+    texts = [(label, *(percent(share, decimals=1) for share in rates)) for label, rates in rows]
+    return TextTable([(title, "wins", "draws", "loses"), *texts])
 
 
 def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
@@ -103,23 +106,20 @@ def _training(state: State, solver: Solver) -> Pausable[list[Block]]:
     """For the Q-learner, its record at each stage of training. Pressing a point picks the stage."""
     if not (stages := players.stages("policy", state)):
         return []
-    records, opponent = [], state.player("opponent")
+    rates, opponent = [], state.player("opponent")
     for games in STAGES:
         learner = as_policy(q_learner_after(games))
-        records.append((yield from solver.outcomes(learner, opponent, state.settings.seat)))
-    wins, _, losses = zip(*records, strict=True)
-    lines = [Series("wins", theme.bright(1), wins), Series("loses", theme.bright(-1), losses)]
+        rates.append((yield from solver.outcomes(learner, opponent, state.settings.seat)))
     against = players.label(state.settings.opponent, state)
-    return [Note(f"Against {against}, after each stage of training:"), LineChart(stages, lines)]
+    return [Note(f"Against {against}, after each stage of training:"), LineChart(stages, rates)]
 
 
-register(Lens(AGENT, "Agent", agent, tap=commands.play, selects_move=True))
+register(Lens(AGENT, "Agent", agent, played_by=("tap", "digit"), selects_move=True))
 register(
     Lens(
         "overall",
         "Overall",
         overall,
-        tap=commands.select,
         under=AGENT,
         key="V",
         help="The policy overall",

@@ -6,14 +6,14 @@ from explain import CELL_NAMES, Explanation, Guess
 from explain.report import words
 from explain.report.figures import decimals_for, percent, signed
 
-from ..commands import COMMANDS, Control, Intent
+from ..commands import COMMANDS, Control
 from ..picture.blocks import Block, Buttons, Note, Paragraph, Title
 from ..picture.board import Board
-from ..picture.charts import Bar, ColumnChart, SmallBoard, SmallBoards
+from ..picture.charts import Bar, ColumnChart, SmallBoards
 from ..solver import Pausable, Solver
 from ..state import playing, viewing
 from ..state.model import ALL_CELLS, BLINDFOLD, WHY, Lens, State, register
-from . import boards, commentary, content, players
+from . import commentary, content, players
 from .content import Content
 
 MOST_IMAGINED = 4
@@ -23,8 +23,7 @@ PANEL_IN_SIGHT = 326
 def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     """What the agent plays and scores when it sees only the cells that are left in sight."""
     decision = yield from content.decide(state, solver)
-    explainer, result = decision.explainer, decision.result
-    hidden = list(filter(state.hides, range(9)))
+    explainer, result, hidden = decision.explainer, decision.result, state.hidden_cells
     chances = explainer.partial_policy(decision.board, state.seen)
     move = content.likeliest_move(decision) if result.move is None else result.move
     habit = f"{commentary.habit(decision.board, move)} {percent(chances[move])} of the time"
@@ -35,7 +34,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     imagined = _imagined(guesses, shares[-1], hidden) if hidden else []
     gains = [] if state.selected is None else _gains(result, state.selected, state.seen)
     # Hiding a cell changes what it imagines, and showing one asks what that cell adds.
-    has_just_shown = state.selected is not None and not state.hides(state.selected)
+    has_just_shown = state.selected not in hidden
     charts = [*gains, *imagined] if has_just_shown else [*imagined, *gains]
     score = Paragraph(_score(result, state.seen))
     blocks = [
@@ -45,29 +44,14 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
         Note("Its real moves obey the blindfold. It still knows which moves are legal."),
         *content.footnotes(explainer, result, chances, shares),
     ]
-    board = boards.with_result(boards.with_chances(boards.plain(decision.board), chances), result)
-    cells = [
-        cell._replace(covered=True, figure="hidden") if index in hidden else cell
-        for index, cell in enumerate(boards.with_tags(board, {state.played: "played"}).cells)
-    ]
-    name = players.policy_label(state)
+    board = content.with_result(Board(decision.board, chances=chances, covered=hidden), result)
+    board = content.with_tags(board, {state.played: "played"})
     hint = [
         f"{content.press(state)} a cell to hide or show it.",
-        f"{name} must guess what is there.",
+        f"{players.policy_label(state)} must guess what is there.",
     ]
-    shown = Content([Board(cells)], blocks, hint, content.legend(state), result.values, result)
+    shown = Content([board], blocks, hint, content.legend(state), result.values, result)
     return content.before_the_move(shown._replace(panel_in_sight=PANEL_IN_SIGHT), state)
-
-
-def gains_chart(result: Explanation, cell: int, seen: int) -> ColumnChart:
-    """The Shapley formula as a picture: the mean of these nine bars is the cell's value."""
-    gains, others = result.gains_by_size(cell), seen & ~(1 << cell)
-    digits = min(3, decimals_for(gains))
-    bars = [
-        Bar(str(size), 0, gain, signed(gain, digits)) for size, gain in enumerate(gains.tolist())
-    ]
-    now = result.game[others | 1 << cell] - result.game[others]
-    return ColumnChart(bars, float(result.values[cell]), others.bit_count(), float(now))
 
 
 def _sight(hidden: list[int]) -> str:
@@ -90,20 +74,27 @@ def _score(result: Explanation, seen: int) -> str:
 
 
 def _imagined(guesses: list[Guess], rest: float, hidden: list[int]) -> list[Block]:
-    small = [SmallBoard(board, moves.tolist(), percent(share)) for board, share, moves in guesses]
     others = f" Other boards share {percent(rest)}." if rest else ""
-    return [Note(f"What it imagines, and where it would play.{others}"), SmallBoards(small, hidden)]
+    return [
+        Note(f"What it imagines, and where it would play.{others}"),
+        SmallBoards(guesses, hidden),
+    ]
 
 
 def _gains(result: Explanation, cell: int, seen: int) -> list[Block]:
-    chart = gains_chart(result, cell, seen)
-    digits = len(chart.bars[0].figure.partition(".")[2])
-    caption = (
-        f"Just now (the dot) it adds {signed(chart.dot, digits)}. The bars' mean (dashed), "
-        f"{signed(chart.mean, digits)}, is its Shapley value."
-    )
-    heading = Note(f"What {CELL_NAMES[cell]} adds, with 0 to 8 other cells in sight:")
-    return [heading, chart, Note(caption)]
+    """The Shapley formula as a picture: the mean of these nine bars is the cell's value."""
+    gains, others = result.gains_by_size(cell), seen & ~(1 << cell)
+    now, mean = result.game[others | 1 << cell] - result.game[others], result.values[cell]
+    digits = min(3, decimals_for(gains))
+    bars = [Bar(str(n), 0, gain, signed(gain, digits)) for n, gain in enumerate(gains.tolist())]
+    return [
+        Note(f"What {CELL_NAMES[cell]} adds, with 0 to 8 other cells in sight:"),
+        ColumnChart(bars, float(mean), others.bit_count(), float(now)),
+        Note(
+            f"Just now (the dot) it adds {signed(now, digits)}. The bars' mean (dashed), "
+            f"{signed(mean, digits)}, is its Shapley value."
+        ),
+    ]
 
 
 def _controls(state: State) -> list[Control]:
@@ -119,16 +110,12 @@ def _play_against(state: State) -> State:
     return viewing.choose_lens(WHY, playing.choose_mode(True, playing.reset(state)))
 
 
-def _tap(cell: int) -> Intent:
-    return partial(viewing.toggle_seen, cell)
-
-
 register(
     Lens(
         BLINDFOLD,
         "Blindfold",
         blindfold,
-        tap=_tap,
+        press=viewing.toggle_seen,
         key="B",
         help="Hide cells from the agent",
         walks=("mistakes", "loss"),

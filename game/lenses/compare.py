@@ -7,15 +7,16 @@ from explain.report import words
 from explain.report.colours import scale_of
 from explain.report.figures import percent, settled, signed
 from explain.sverl.methods import SVERL_GLOBAL
+from explain.tictactoe.rules import EMPTY_BOARD
 
 from .. import commands
-from ..commands import Control, PickFile, open_lens, play, select
-from ..picture.blocks import Block, Buttons, Choices, Note, Paragraph, TextTable, Title
+from ..commands import Control, PickFile, open_lens
+from ..picture.blocks import Block, Buttons, Choices, Note, Paragraph, Title
 from ..picture.board import Board, Legend
 from ..solver import Pausable, Solver
 from ..state.agents import Role
 from ..state.model import AGENT, COMPARE, Lens, State, register
-from . import agent, boards, commentary, content, players
+from . import agent, commentary, content, players
 from .content import Content, Decision
 
 SIDES: tuple[Role, Role] = "policy", "rival"
@@ -76,18 +77,15 @@ def two_boards(state: State, *decisions: Decision) -> list[Board]:
     digits = min(3, *(words.decimals(each.result) for each in decisions))
     made = []
     for role, each in zip(SIDES, decisions, strict=True):
-        board = boards.with_tags(boards.plain(each.board), {each.result.move: "move"})
-        board = boards.with_values(board, each.result.values, digits, scale)
-        made.append(boards.with_chances(board, each.chances)._replace(caption=_name(role, state)))
+        board = Board(each.board, chances=each.chances, caption=_name(role, state))
+        made.append(content.with_result(board, each.result, digits, scale))
     return made
 
 
 def difference_content(state: State, result: Explanation, blocks: list[Block]) -> Content:
     """A difference on one board, on which the largest has the full colour however small it is."""
-    digits = words.decimals(result)
-    scale = max(abs(result.values).max(), 5 / 10**digits)
-    board = boards.with_values(boards.plain(result.board), result.values, digits, scale)
-    board = boards.with_tags(board, {result.move: "move"})
+    scale = max(abs(result.values).max(), 5 / 10 ** words.decimals(result))
+    board = content.with_result(Board(result.board or EMPTY_BOARD), result, scale=scale)
     hint = [f"{_name('policy', state)} minus {_name('rival', state)}"]
     legend = Legend("relies on it less", "relies on it more")
     return Content([board], blocks, hint, legend, result.values, result)
@@ -144,7 +142,7 @@ def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
         seat = {"": policy.seat, "XO": "either"}.get(state.marks, state.marks.lower())
         outcomes = yield from solver.outcomes(policy, state.player("opponent"), seat)
         side = "" if seat == "either" else f" as {seat.upper()}"
-        rows.append(agent.record_row(_name(role, state) + side, outcomes))
+        rows.append((_name(role, state) + side, outcomes))
     if state.marks:
         both = yield from solver.comparison(state)
         count = len(both.disagreements())
@@ -153,9 +151,8 @@ def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
     is_walking = state.walk is not None and state.walk.kind == "differences"
     walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
     rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
-    against = f"Against {players.label(state.settings.opponent, state)}"
     return [
-        TextTable([(against, "wins", "draws", "loses"), *rows]),
+        agent.record_table(f"Against {players.label(state.settings.opponent, state)}", rows),
         Buttons([walk] if count and not is_walking else []),
         Choices("Compare with", "", rivals),
         players.training("rival", state),
@@ -181,8 +178,7 @@ _COMPARE = register(
         COMPARE,
         "Compare",
         one_position,
-        tap=select,
-        digit=play,
+        played_by=("digit",),
         under=AGENT,
         walks=("differences",),
         compares=True,
@@ -196,7 +192,6 @@ register(
         OVERALL_DIFFERENCE,
         "Overall",
         overall_difference,
-        tap=select,
         under=AGENT,
         method=SVERL_GLOBAL,
         compares=True,

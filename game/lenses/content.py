@@ -1,23 +1,24 @@
-"""What every lens makes, a `Content`, and the sentences and charts that several of them share."""
+"""What every lens makes, a `Content`, and the boards, sentences and charts that several share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from explain import CELL_NAMES, Explainer, Explanation, Policy
 from explain.report import words
+from explain.report.colours import scale_of
 from explain.report.figures import largest_first, settled, shown, signed
 from explain.report.names import cell_phrase, listing
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME
-from explain.tictactoe.rules import EMPTY_BOARD, to_move
+from explain.tictactoe.rules import EMPTY_BOARD, is_finished, to_move
 
 from ..picture.blocks import Block, Note, Paragraph, Title
 from ..picture.board import Board, Legend
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.model import State
-from . import boards, players
+from . import players
 
 PANEL_IN_SIGHT = 214
 """How many points of a phone's panel stay in sight, where the user must follow it."""
@@ -47,8 +48,6 @@ class Decision(NamedTuple):
 
     explainer: Explainer
     board: str
-    whole: Explanation
-    """For Shapley, this holds the game of every move."""
     result: Explanation
     """One game: for Shapley, that of the move being explained."""
     chances: Floats
@@ -74,12 +73,11 @@ def decide_by(explainer: Explainer, state: State, move: int | None) -> Pausable[
     if board is None or index is None:
         raise NothingToShow(f"The agent plays {state.marks} only, and has had no turn.")
     yield from explainer.prepare(state.method.name, board)
-    whole = explainer.explain(board, state.method.name)
-    whole = with_label(whole, explainer.policy, state)
+    result = with_label(explainer.explain(board, state.method.name), explainer.policy, state)
     chances = explainer.policy.probabilities(board)
     if move is None or board[move] != ".":
         move = next((cell for cell in state.history.moves[index:][:1] if chances[cell]), None)
-    return Decision(explainer, board, whole, whole.for_move(move), chances)
+    return Decision(explainer, board, result.for_move(move), chances)
 
 
 def with_label(result: Explanation, policy: Policy, state: State) -> Explanation:
@@ -106,13 +104,48 @@ def legend(state: State) -> Legend:
     return Legend(state.method.lowers, state.method.raises)
 
 
+def game_board(state: State) -> Board:
+    """The game's own board, with the explained move ringed and no numbers."""
+    history = state.history
+    tags: dict[int | None, str] = dict.fromkeys(state.hidden_cells, "hidden")
+    if state.played is None:
+        return Board(history.board, tags=tags)
+    later = history.moves[history.moves.index(state.played) + 1 : history.at]
+    tags |= {state.played: "played"}
+    return Board(history.board, tags=tags, ringed=[state.played], later=later)
+
+
+def playable(board: Board, state: State) -> Board:
+    """The board with a faint mark under the mouse, if a click would place one at once."""
+    waits = is_finished(board.marks) or state.awaits_answer or state.reply_is_due or state.tour
+    return board._replace(ghost="" if waits else to_move(board.marks))
+
+
+def with_values(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
+    """The board with a figure and a colour on each cell. `scale` is the value of full colour."""
+    depths = (settled(values) / (scale or scale_of(values))).tolist()
+    return board._replace(depths=depths, figures=[signed(v, decimals) for v in values.tolist()])
+
+
+def with_result(board: Board, result: Explanation, decimals: int = 0, scale: float = 0) -> Board:
+    """The board with a result's values, and a tag on the move that they explain, if any."""
+    board = with_values(board, result.values, decimals or words.decimals(result), scale)
+    return with_tags(board, {result.move: "move"})
+
+
+def with_tags(board: Board, tags: Mapping[int | None, str]) -> Board:
+    """The board with a word in the corner of some cells. A ringed cell keeps its own word."""
+    new = {cell: tag for cell, tag in tags.items() if cell not in board.ringed}
+    return board._replace(tags={**board.tags, **new})
+
+
 def before_the_move(content: Content, state: State) -> Content:
     """The content with the marks that the agent saw when it chose, and a headline that says so."""
     board, played = state.explained, state.played
     if board is None or played is None or not state.lens.has_position:
         return content
     return content._replace(
-        boards=[boards.with_marks(each, board) for each in content.boards],
+        boards=[each._replace(marks=board, later=()) for each in content.boards],
         headline=f"Before {to_move(board)} played {CELL_NAMES[played]}",
     )
 
@@ -173,4 +206,4 @@ def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float
 
 def without_numbers(state: State, title: str, text: str) -> Content:
     """The board with no colours, beside a message."""
-    return Content([boards.playable(boards.bare(state), state)], [Title(title), Paragraph(text)])
+    return Content([playable(game_board(state), state)], [Title(title), Paragraph(text)])

@@ -11,7 +11,7 @@ from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import is_finished
 
-from ..commands import Control, Intent, open_lens, select
+from ..commands import Control, open_lens
 from ..picture.blocks import Alert, Block, Buttons, Choices, Note, Paragraph, Title
 from ..picture.board import Board
 from ..solver import Pausable, Solver
@@ -32,7 +32,7 @@ from ..state.model import (
     State,
     register,
 )
-from . import boards, commentary, compare, content
+from . import commentary, compare, content
 from .content import Content
 
 BACK = open_lens(WHY, "Back to the game")._replace(name="back to game")
@@ -59,7 +59,7 @@ def naming(state: State, solver: Solver) -> Pausable[Content]:
         *_picking(state, text),
         Buttons([open_lens(HINT), BACK]),
     ]
-    return _with_picks(Content([boards.plain(None)], blocks), state)
+    return _with_picks(Content([Board()], blocks), state)
 
 
 def hint(state: State, solver: Solver) -> Pausable[Content]:
@@ -79,10 +79,8 @@ def hint(state: State, solver: Solver) -> Pausable[Content]:
     shown = compare.difference_content(comparing, result, blocks)
     # All nine values are negative and can be close, so the colours run from the least to the most.
     depths = (result.values - result.values.max()) / np.ptp(result.values)
-    cells = [
-        c._replace(depth=d) for c, d in zip(shown.boards[0].cells, depths.tolist(), strict=True)
-    ]
-    return _with_picks(shown._replace(boards=[Board(cells)], result=None), state)
+    board = shown.boards[0]._replace(depths=depths.tolist())
+    return _with_picks(shown._replace(boards=[board], result=None), state)
 
 
 def answer(state: State, solver: Solver) -> Pausable[Content]:
@@ -108,7 +106,7 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
         ),
         Buttons([onward, BACK]),
     ]
-    pair = [boards.with_rings(each, flaw) for each in compare.two_boards(comparing, own, best)]
+    pair = [each._replace(ringed=flaw) for each in compare.two_boards(comparing, own, best)]
     over = ["% is how often each plays there."]
     legend = content.legend(comparing)
     return Content(pair, blocks, over, legend, own.result.values, headline="Where it matters")
@@ -209,19 +207,12 @@ def _picking(state: State, introduction: str) -> list[Block]:
 
 def _with_picks(shown: Content, state: State) -> Content:
     picked = _challenge(state).picked
-    board = boards.with_tags(shown.boards[0], dict.fromkeys(picked, "picked"))
-    board = boards.with_rings(board, picked)
-    hint = [f"{content.press(state)} a cell, or the cells of a line."]
     return shown._replace(
-        boards=[board],
-        hint=hint,
+        boards=[shown.boards[0]._replace(tags=dict.fromkeys(picked, "picked"), ringed=picked)],
+        hint=[f"{content.press(state)} a cell, or the cells of a line."],
         headline="Name its blind spot",
         panel_in_sight=content.PANEL_IN_SIGHT,
     )
-
-
-def _tap(cell: int) -> Intent:
-    return partial(challenge.pick, cell)
 
 
 _NAMING = register(
@@ -229,7 +220,7 @@ _NAMING = register(
         NAMING,
         "Name it",
         naming,
-        tap=_tap,
+        press=challenge.pick,
         under=WHY,
         method=SVERL_GLOBAL,
         has_position=False,
@@ -237,4 +228,4 @@ _NAMING = register(
     )
 )
 register(_NAMING._replace(name=HINT, label="Hint", content=hint))
-register(_NAMING._replace(name=ANSWER, label="Where it matters", content=answer, tap=select))
+register(_NAMING._replace(name=ANSWER, label="Where it matters", content=answer, press=None))

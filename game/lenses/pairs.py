@@ -8,13 +8,12 @@ from explain import CELL_NAMES, Explanation
 from explain.report import words
 from explain.report.figures import decimals_for, largest_first, settled, shown, signed
 
-from ..commands import play, select
 from ..picture.blocks import Note, Paragraph, Title
 from ..picture.board import Legend, Pair
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.model import Lens, State, register
-from . import boards, content
+from . import content
 from .content import Content
 
 USUAL_PAIRS = 4
@@ -42,7 +41,9 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
         *map(Note, words.notes(decision.explainer, result)),
     ]
     wish = "a cell to see its own pairs" if state.selected is None else "it again for all pairs"
-    board = boards.with_tags(boards.bare(state), {result.move: "move"})._replace(pairs=chosen)
+    board = content.with_tags(content.game_board(state), {result.move: "move"})._replace(
+        pairs=chosen
+    )
     hint = [f"{content.press(state)} {wish}."]
     return content.before_the_move(
         Content([board], blocks, hint, LEGEND, result.values, result), state
@@ -84,8 +85,7 @@ register(
         "pairs",
         "Pairs",
         pairs,
-        tap=select,
-        digit=play,
+        played_by=("digit",),
         key="I",
         help="Cells that work together",
         walks=("mistakes", "loss"),

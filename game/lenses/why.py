@@ -1,32 +1,38 @@
-"""The Why tab: what the agent did or faces, and what seeing each cell adds."""
+"""The Why tab: what the agent did or faces, and what seeing each cell adds.
+
+Under it is Every move: Shapley the other way round, with one cell's effect on each move.
+"""
 
 from functools import partial
 
 from explain import CELL_NAMES
 from explain.report import words
-from explain.sverl.methods import BY_NAME
+from explain.report.figures import decimals_for, largest_first, shown, signed
+from explain.report.names import cell_phrase, listing
+from explain.sverl.methods import BY_NAME, SHAPLEY
 from explain.tictactoe.rules import is_finished, legal_moves, to_move
 
-from ..commands import COMMANDS, Control, open_lens, play
+from ..commands import COMMANDS, Control, open_lens
 from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
+from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state import choosing, playing, viewing
 from ..state.agents import MINIMAX
 from ..state.history import History
 from ..state.model import ALL_CELLS, OTHER, WHY, Lens, State, register
-from . import boards, commentary, content, players, review
+from . import commentary, content, players, review
 from .content import Content, Decision
 
 
 def why(state: State, solver: Solver) -> Pausable[Content]:
     """The board coloured by the chosen method, beside the same numbers in words and as a chart."""
     decision = yield from content.decide(state, solver)
-    result, board, shares = decision.result, boards.bare(state), []
+    result, board, shares = decision.result, content.game_board(state), []
     if state.played is None and not state.match.playing:
-        board, shares = boards.with_chances(board, decision.chances), [decision.chances]
+        board, shares = board._replace(chances=decision.chances), [decision.chances]
     if (index := review.turning_point(state.history)) is not None:
         symbol = review.slips(state.history)[index].symbol
-        board = boards.with_tags(board, {state.history.moves[index]: symbol})
+        board = content.with_tags(board, {state.history.moves[index]: symbol})
     blocks = [
         *_what_happened(state, decision),
         *(yield from _numbers(state, decision)),
@@ -34,7 +40,7 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
         Note("Each figure is the effect of seeing that cell, not of playing there."),
         *content.footnotes(decision.explainer, result, *shares),
     ]
-    board = boards.playable(boards.with_result(board, result), state)
+    board = content.playable(content.with_result(board, result), state)
     hint, legend = _hint(state, decision), content.legend(state)
     return Content([board], blocks, hint, legend, result.values, result)
 
@@ -150,4 +156,63 @@ def _hint(state: State, decision: Decision) -> list[str]:
     return ["You play both sides.", f"The colours explain {name}'s choice."]
 
 
-register(Lens(WHY, "Why", why, tap=play, walks=("mistakes", "loss"), selects_move=True))
+register(
+    Lens(WHY, "Why", why, played_by=("tap", "digit"), walks=("mistakes", "loss"), selects_move=True)
+)
+
+
+def every_move(state: State, solver: Solver) -> Pausable[Content]:
+    """How seeing the selected cell changes the chance of each legal move."""
+    decision = yield from content.decide(state, solver)
+    marks, source = decision.board, state.selected
+    if source is None:
+        source = largest_first(decision.result.values)[0]
+    values = decision.explainer.explain(marks, SHAPLEY.name).values[source]
+    digits = decimals_for(values)
+    board = content.with_values(content.game_board(state), values, digits)
+    board = content.with_tags(board, {source: "seen"})
+    figures = [figure if marks[cell] == "." else "" for cell, figure in enumerate(board.figures)]
+
+    moves = [move for move in largest_first(values) if marks[move] == "."]
+    effects = [
+        f"{verb} {listing([CELL_NAMES[m] for m in moves if shown(values[m], digits) == top])}"
+        for verb, top in (
+            ("favours", shown(values.max(), digits)),
+            ("works against", shown(values.min(), digits)),
+        )
+        if top
+    ]
+    effect = f"most {', and most '.join(effects)}" if effects else "shifts no move"
+    bars = [
+        Bar(f"Playing {CELL_NAMES[m]}", 0, values[m], signed(values[m], digits), m) for m in moves
+    ]
+    blocks = [
+        Title(f"How does seeing {CELL_NAMES[source]} sway every move?"),
+        Paragraph(
+            f"For {players.policy_label(state)}, seeing {cell_phrase(marks, source)} {effect}."
+        ),
+        BarChart(bars),
+        Note("Each figure is a change in a move's probability. Before rounding, they add up to 0."),
+        *map(Note, words.notes(decision.explainer, decision.result)),
+        Buttons([open_lens(WHY, "Done")._replace(name="done with moves")]),
+    ]
+    hint, legend = [f"{content.press(state)} a cell to see its effects."], content.legend(state)
+    shown_now = Content(
+        [board._replace(figures=figures)], blocks, hint, legend, values, decision.result
+    )
+    return content.before_the_move(shown_now, state)
+
+
+register(
+    Lens(
+        "moves",
+        "Every move",
+        every_move,
+        played_by=("digit",),
+        under=WHY,
+        key="D",
+        help="Shapley for one move or every move",
+        walks=("mistakes", "loss"),
+        method=SHAPLEY,
+    )
+)

@@ -1,13 +1,15 @@
 """A board: coloured cells, marks, figures, lines between pairs, and the legend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from pygame import FRect, Vector2
 
 from explain import CELL_NAMES
 from explain.report.colours import Colour, colour_of
-from explain.tictactoe.rules import winning_lines
+from explain.report.figures import percent
+from explain.sverl.arrays import Floats
+from explain.tictactoe.rules import EMPTY_BOARD, winning_lines
 
 from ..commands import Intent
 from ..state.model import Spot
@@ -16,25 +18,6 @@ from .canvas import CENTRE, LEFT, RIGHT, Canvas, Point
 
 LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
 """Where a pair's number may sit, as a fraction of the way along its line, best first."""
-
-
-class Cell(NamedTuple):
-    """What to draw in one cell of a board."""
-
-    mark: str
-    """X, O, or a full stop for an empty cell."""
-    depth: float = 0.0
-    """The strength of its colour, from −1 (most negative) to 1 (most positive)."""
-    figure: str = ""
-    """The number written at the bottom of the cell."""
-    chance: str = ""
-    """How often the policy plays this cell, such as "50%"."""
-    tag: str = ""
-    """A word in the top right corner."""
-    ringed: bool = False
-    """Whether it has a coloured frame."""
-    covered: bool = False
-    """Whether it is drawn dark, because the agent cannot see it."""
 
 
 class Pair(NamedTuple):
@@ -47,13 +30,31 @@ class Pair(NamedTuple):
 
 
 class Board(NamedTuple):
-    """What to draw as one board: nine cells, row by row from the top left, and any lines."""
+    """What to draw as one board. Cells are numbered row by row from the top left."""
 
-    cells: Sequence[Cell]
+    marks: str = EMPTY_BOARD
+    depths: Sequence[float] = (0.0,) * 9
+    """The strength of each cell's colour, from −1 (most negative) to 1 (most positive)."""
+    figures: Sequence[str] = ("",) * 9
+    """The number written at the bottom of each cell."""
+    chances: Sequence[float] | Floats = (0.0,) * 9
+    """How often the policy plays each cell."""
+    tags: Mapping[int | None, str] = {}
+    """A word for the top right corner of some cells."""
+    ringed: Collection[int] = ()
+    """The cells that have a coloured frame."""
+    covered: Collection[int] = ()
+    """The cells that are drawn dark, because the agent cannot see them."""
+    later: Collection[int] = ()
+    """The cells that were still empty when the agent chose. Their tag says so."""
     pairs: Sequence[Pair] = ()
     caption: str = ""
     ghost: str = ""
     """The mark that a click would place. It is drawn faintly in the cell under the pointer."""
+
+    def figure(self, cell: int) -> str:
+        """What is written at the bottom of a cell."""
+        return "hidden" if cell in self.covered else self.figures[cell]
 
 
 class Legend(NamedTuple):
@@ -78,23 +79,23 @@ def draw_board(
     `tap` gives what a click on each cell does. The cells fade under the ids `tiles` to `tiles + 8`,
     so two boards on one screen need different `tiles`.
     """
-    for index, cell in enumerate(board.cells):
-        _draw_background(canvas, cell_rect(area, index), cell, index, tiles + index)
-        canvas.target(Spot(f"cell {index}", index), cell_rect(area, index), tap(index))
+    for cell in range(9):
+        _draw_background(canvas, cell_rect(area, cell), board, cell, tiles + cell)
+        canvas.target(Spot(f"cell {cell}", cell), cell_rect(area, cell), tap(cell))
     thickness = max(2, round(area.w / 90))
     for third in (area.w / 3, area.w * 2 / 3):
         offset = round(third - thickness / 2)
         canvas.box(FRect(area.x + offset, area.y, thickness, area.h), theme.TEXT, thickness / 2)
         canvas.box(FRect(area.x, area.y + offset, area.w, thickness), theme.TEXT, thickness / 2)
-    won = winning_lines("".join(cell.mark for cell in board.cells))
+    won = winning_lines(board.marks)
     for first, _, last in won:
         _draw_winning_line(canvas, area, first, last)
     for pair in reversed(board.pairs):
         _draw_pair_line(canvas, area, pair, max(abs(each.value) for each in board.pairs))
-    for index, cell in enumerate(board.cells):
-        rect, is_hovered = cell_rect(area, index), canvas.hover.name == f"cell {index}"
-        _draw_mark(canvas, rect, cell, board.ghost if is_hovered else "")
-        _draw_labels(canvas, rect, cell, index, tiles + index if won or board.pairs else None)
+    for cell in range(9):
+        _draw_mark(canvas, cell_rect(area, cell), board, cell)
+        tile = tiles + cell if won or board.pairs else None
+        _draw_labels(canvas, cell_rect(area, cell), board, cell, tile)
     _draw_pair_labels(canvas, area, board.pairs)
 
 
@@ -114,8 +115,8 @@ def draw_legend(canvas: Canvas, area: FRect, legend: Legend, size: float) -> Non
         canvas.hatch(FRect(bar.topleft, (bar.w * 0.45, bar.h)))
 
 
-def _colour(cell: Cell) -> Colour:
-    return theme.COVER if cell.covered else colour_of(cell.depth)
+def _colour(board: Board, cell: int) -> Colour:
+    return theme.COVER if cell in board.covered else colour_of(board.depths[cell])
 
 
 def _centre(rect: FRect) -> Point:
@@ -123,29 +124,30 @@ def _centre(rect: FRect) -> Point:
     return rect.centerx, rect.y + rect.h * (0.46 if rect.h > 64 else 0.36)
 
 
-def _draw_background(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int) -> None:
+def _draw_background(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int) -> None:
     """Draws a cell's colour, its frame if it has one, and stripes if its number is negative."""
     face, radius = rect.inflate(-rect.w * 0.08, -rect.h * 0.08), rect.w * 0.06
-    frame = theme.MUTED if index == canvas.hover.cell else None
-    if index == canvas.selected or cell.ringed:
-        frame = theme.CELL_TEXT if index == canvas.selected else theme.ACTIVE
-    canvas.box(face, _colour(cell), radius, frame, 3 if rect.w > 56 else 1, tile)
-    if cell.figure.startswith("−"):
+    frame = theme.MUTED if cell == canvas.hover.cell else None
+    if cell == canvas.selected or cell in board.ringed:
+        frame = theme.CELL_TEXT if cell == canvas.selected else theme.ACTIVE
+    canvas.box(face, _colour(board, cell), radius, frame, 3 if rect.w > 56 else 1, tile)
+    if board.figure(cell).startswith("−"):
         canvas.hatch(face.inflate(-6 - radius / 2, -6 - radius / 2))
 
 
-def _draw_mark(canvas: Canvas, rect: FRect, cell: Cell, ghost: str) -> None:
+def _draw_mark(canvas: Canvas, rect: FRect, board: Board, cell: int) -> None:
     """Draws the middle of a cell: its X or O, and how often the policy plays there."""
     side = rect.w * (0.46 if rect.w > 110 else 0.4)
-    if cell.mark != ".":
-        canvas.mark(cell.mark, _centre(rect), side, theme.TEXT, 0.25 if cell.covered else 1)
-    elif ghost:
-        canvas.mark(ghost, _centre(rect), side, theme.TEXT, 0.25)
-    text = f"plays {cell.chance}" if cell.chance and rect.w > 84 else cell.chance
-    canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
+    if board.marks[cell] != ".":
+        canvas.mark(board.marks[cell], _centre(rect), side, 0.25 if cell in board.covered else 1)
+    elif board.ghost and canvas.hover.name == f"cell {cell}":
+        canvas.mark(board.ghost, _centre(rect), side, 0.25)
+    if board.chances[cell] > 1e-12:
+        text = f"{'plays ' if rect.w > 84 else ''}{percent(board.chances[cell])}"
+        canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
 
 
-def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int | None) -> None:
+def _draw_labels(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int | None) -> None:
     """Draws a cell's name, tag and number.
 
     If lines cross the board, pass the cell's fade id as `tile`. Each label then gets a small box of
@@ -156,20 +158,22 @@ def _draw_labels(canvas: Canvas, rect: FRect, cell: Cell, index: int, tile: int 
         if text and tile is not None:
             width = canvas.width(text, size, bold)
             backing = FRect(at[0] - align * width - 2, at[1] - size * 0.55, width + 4, size * 1.1)
-            canvas.box(backing, _colour(cell), 3, tile=tile)
+            canvas.box(backing, _colour(board, cell), 3, tile=tile)
         canvas.text(text, at, size, theme.CELL_TEXT, align, bold)
 
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
-    top = rect.y + margin + size * 0.4
-    has_room = canvas.width(f"b1 {cell.tag}", size) < rect.w - 2 * margin
+    top, tag = (
+        rect.y + margin + size * 0.4,
+        board.tags.get(cell, "later" if cell in board.later else ""),
+    )
     if rect.w > 62:
-        if has_room or not cell.tag:
-            label(CELL_NAMES[index], (rect.x + margin, top), size, LEFT)
-        label(cell.tag, (rect.right - margin, top), size, RIGHT)
+        if not tag or canvas.width(f"b1 {tag}", size) < rect.w - 2 * margin:
+            label(CELL_NAMES[cell], (rect.x + margin, top), size, LEFT)
+        label(tag, (rect.right - margin, top), size, RIGHT)
     size = max(12, rect.w * 0.135)
-    is_wide = canvas.width(cell.figure, size, bold=True) > rect.w * 0.92 - 2
-    # A number that is too wide loses its leading zero: "+0.281" becomes "+.281".
-    figure = cell.figure.replace("0.", ".") if is_wide and cell.figure[1:3] == "0." else cell.figure
+    figure = board.figure(cell)
+    if figure[1:3] == "0." and canvas.width(figure, size, bold=True) > rect.w * 0.92 - 2:
+        figure = figure.replace("0.", ".")  # It is too wide, so "+0.281" becomes "+.281".
     label(figure, (rect.centerx, rect.bottom - margin * 0.8 - size / 2), size, CENTRE, True)
 
 

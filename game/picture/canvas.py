@@ -103,12 +103,11 @@ class Canvas:
         if min(area[2:]) > 0:
             self.shapes.append(Sprite(area, sprites.gradient, area[2:]))
 
-    def mark(self, letter: str, at: Point, side: float, colour: Colour, opacity: float = 1) -> None:
+    def mark(self, letter: str, at: Point, side: float, opacity: float = 1) -> None:
         """Adds an X or an O that fills a square centred on `at`."""
         pixels = max(4, round(side * self.scale))
         x, y = (round(each * self.scale - pixels / 2) for each in at)
-        arguments = pixels, letter, colour, opacity
-        self.shapes.append(Sprite((x, y, pixels, pixels), sprites.mark, arguments))
+        self.shapes.append(Sprite((x, y, pixels, pixels), sprites.mark, (pixels, letter, opacity)))
 
     def dot(self, at: Point, side: float, colour: Colour) -> None:
         """Adds a filled circle centred on `at`. `side` is its diameter."""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from explain.report.colours import Colour
+from explain import Guess, Outcomes
+from explain.report.figures import percent
 
 from ..commands import Control
 from ..state.model import Spot
@@ -96,23 +97,14 @@ class ColumnChart(Block):
         return height
 
 
-class SmallBoard(NamedTuple):
-    """One small board, as nine characters, with a caption below it."""
-
-    board: str
-    chances: Sequence[float]
-    """The probability that the agent plays each of the nine cells."""
-    caption: str
-
-
 @dataclass(eq=False, repr=False)
 class SmallBoards(Block):
-    """Up to four small boards in a row, on which the `hidden` cells are dark.
+    """Up to four imagined boards in a row, each over its share. The `hidden` cells are dark.
 
     Each move that the agent may play is a dot, whose area grows with the move's probability.
     """
 
-    boards: Sequence[SmallBoard]
+    boards: Sequence[Guess]
     hidden: Sequence[int]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
@@ -124,31 +116,23 @@ class SmallBoards(Block):
                 fill = theme.COVER if cell in self.hidden else theme.HOVER
                 canvas.box(rect.inflate(-2, -2), fill, 3)
                 if mark != ".":
-                    canvas.mark(mark, rect.center, rect.w * 0.7, theme.TEXT)
+                    canvas.mark(mark, rect.center, rect.w * 0.7)
                 elif chance > 1e-9:
                     canvas.dot(rect.center, max(3, rect.w * 0.55 * chance**0.5), theme.bright(1))
             foot = board.centerx, board.bottom + size * 0.8
-            canvas.text(small.caption, foot, size - 1, align=CENTRE, bold=True)
+            canvas.text(percent(small.share), foot, size - 1, align=CENTRE, bold=True)
         return side + size * 1.5
-
-
-class Series(NamedTuple):
-    """One line of a `LineChart`. It has one share, from 0 to 1, for each point."""
-
-    label: str
-    colour: Colour
-    shares: Sequence[float]
 
 
 @dataclass(eq=False, repr=False)
 class LineChart(Block):
-    """A line chart from 0 to 100%, with one point for each control.
+    """The rates of wins and losses as two lines from 0 to 100%, with a point for each control.
 
     A click anywhere in the column of a point presses its control.
     """
 
     controls: Sequence[Control]
-    series: Sequence[Series]
+    records: Sequence[Outcomes]
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         height = max(104, size * 6.6)
@@ -162,8 +146,11 @@ class LineChart(Block):
         for y in top, bottom:
             canvas.box(FRect(area.x, round(y), area.w, 1), theme.RULE)
         canvas.text("0 to 100%", (area.right, area.y + LINE / 2), 12, theme.MUTED, RIGHT)
-        left = area.x
-        for label, colour, shares in self.series:
+        left, (wins, _, losses) = area.x, zip(*self.records, strict=True)
+        for label, shares, colour in (
+            ("wins", wins, theme.BRIGHT_POSITIVE),
+            ("loses", losses, theme.BRIGHT_NEGATIVE),
+        ):
             points = [
                 (slot.centerx, bottom - (bottom - top) * share)
                 for slot, share in zip(slots, shares, strict=True)

@@ -31,14 +31,14 @@ def disc(radius: int, colour: Colour) -> pygame.Surface:
 
 
 @lru_cache(maxsize=32)
-def mark(side: int, letter: str, colour: Colour, opacity: float) -> pygame.Surface:
+def mark(side: int, letter: str, opacity: float) -> pygame.Surface:
     """An X or an O that fills a square."""
     width, middle = max(1.6, side * 0.13), side / 2
     reach = middle - width / 2 - 1
     near, far = middle - reach * 0.89, middle + reach * 0.89
     cross = ((near, near), (far, far)), ((near, far), (far, near))
     ring = tuple((middle + x * reach, middle + y * reach) for x, y in CIRCLE)
-    return strokes((side, side), cross if letter == "X" else (ring,), width, colour, opacity)
+    return strokes((side, side), cross if letter == "X" else (ring,), width, theme.TEXT, opacity)
 
 
 @lru_cache(maxsize=4)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pygame import FRect
 
@@ -92,7 +93,9 @@ def _draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size:
         square = FRect(part.x, part.bottom - part.w, part.w, part.w)
         top = part.centerx, part.y + 11
         canvas.text(boards[index].caption, top, size + 1, align=CENTRE, bold=True, room=part.w)
-        draw_board(canvas, square, boards[index], cell_intent(scene.state), tiles=9 * index)
+        draw_board(
+            canvas, square, boards[index], partial(cell_intent, "tap", scene.state), tiles=9 * index
+        )
     if scene.content.legend:
         draw_legend(canvas, legend, scene.content.legend, size)
 

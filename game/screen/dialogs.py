@@ -12,7 +12,6 @@ from ..lenses import agent, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
 from ..solver import Pausable, Solver
 from ..state import choosing, loading, playing, viewing
-from ..state.agents import Import
 from ..state.model import OPENING, PAPER, State
 from . import controls
 
@@ -50,7 +49,7 @@ def open_dialog(state: State, solver: Solver, host: Sharer) -> Pausable[DialogCo
     if state.dialog:
         blocks = {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
         return DialogContent(state.dialog.capitalize(), blocks)
-    return (yield from _questions(state.imports, solver)) if state.imports else None
+    return (yield from _questions(state, solver)) if state.imports else None
 
 
 def _menu(state: State) -> list[Block]:
@@ -160,11 +159,11 @@ def _help(state: State) -> list[Block]:
     ]
 
 
-def _questions(waiting: Sequence[Import], solver: Solver) -> Pausable[DialogContent]:
+def _questions(state: State, solver: Solver) -> Pausable[DialogContent]:
     """Asks how the first of the waiting files plays, and shows its record under those answers."""
-    file = waiting[0]
+    file, *waiting = state.imports
     form = file.source.form(file.numbers)
-    more = f" ({len(waiting) - 1} more to come)" if len(waiting) > 1 else ""
+    more = f" ({len(waiting)} more to come)" if waiting else ""
     name = Heading(full_label(form.policy.name) + more)
     blocks: list[Block] = [Note("Answer from the code that saved this file.")]
     for question, chosen in zip(form.questions, form.chosen, strict=True):
@@ -179,7 +178,9 @@ def _questions(waiting: Sequence[Import], solver: Solver) -> Pausable[DialogCont
             for word, meaning in question.answers.items()
         ]
         blocks.append(Choices(question.text, "", answers))
-    record = yield from agent.record_table(form.policy, solver)
+    rows = yield from agent.records(form.policy, form.policy.seat, agent.YARDSTICKS, state, solver)
     accept = Control("open file", "Open", partial(loading.accept, file), lit=True)
     cancel = COMMANDS["close"]._replace(label="Cancel")
-    return DialogContent("How it plays", blocks, [name, record], [cancel, accept])
+    return DialogContent(
+        "How it plays", blocks, [name, agent.record_table("Against", rows)], [cancel, accept]
+    )

@@ -71,9 +71,8 @@ def spoken(scene: Scene, focused: str) -> str:
     state, history = scene.state, scene.state.history
     parts = [scene.notice, focused and f"{focused}."]
     if state.selected is not None:
-        cells = scene.content.boards[0].cells
-        phrase = cell_phrase("".join(cell.mark for cell in cells), state.selected)
-        figure = cells[state.selected].figure
+        board = scene.content.boards[0]
+        phrase, figure = cell_phrase(board.marks, state.selected), board.figure(state.selected)
         parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
     if scene.dialog:
         blocks = [Title(scene.dialog.title), *scene.dialog.pinned, *scene.dialog.blocks]

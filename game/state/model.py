@@ -28,10 +28,10 @@ class Lens(NamedTuple):
     label: str
     content: Callable[[Any, Any], Any]
     """Takes the state and the solver, and works out the `Content` to show."""
-    tap: Callable[[int], Any]
-    """Gives the intent of a click or a tap on a cell."""
-    digit: Callable[[int], Any] | None = None
-    """Gives the intent of a cell's digit key, where that is not the same as a tap."""
+    played_by: tuple[Literal["tap", "digit"], ...] = ()
+    """The ways of pressing a cell that play it."""
+    press: "Callable[[int, State], State] | None" = None
+    """What any other press on a cell does. Without one, it selects the cell."""
 
     under: str = ""
     """The name of the lens whose tab it is under. Without one, it has a tab of its own."""
@@ -252,9 +252,10 @@ class State:
         family = (method for method in BY_NAME.values() if method.family == wanted.family)
         return next(filter(self.supports, family), SVERL_GLOBAL)
 
-    def hides(self, cell: int) -> bool:
-        """Whether the blindfold covers a cell."""
-        return not self.seen >> cell & 1
+    @property
+    def hidden_cells(self) -> list[int]:
+        """The cells that the blindfold covers."""
+        return [cell for cell in range(9) if not self.seen >> cell & 1]
 
     @cached_property
     def decision(self) -> int | None:

@@ -86,7 +86,7 @@ def test_two_agents_share_a_scale_and_a_walk(game):
     assert game.board == both.disagreements()[1][0]
     boards = game.app.display.scene.content.boards
     values = [v for result in both.explain(game.board, "sverl-global") for v in result.values]
-    depths = [cell.depth for board in boards for cell in board.cells]
+    depths = [depth for board in boards for depth in board.depths]
     assert depths == pytest.approx([v / max(0.1, *map(abs, values)) for v in values], abs=1e-6)
 
 

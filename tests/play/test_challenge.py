@@ -104,7 +104,7 @@ def test_the_colours_lead_to_the_flaw(game, number):
     assert sorted(cells) == list(BLIND_SPOTS[number])
     assert "Right" in game.tap(*(f"cell {cell}" for cell in cells[:2]), "check").said
     own, best = game.app.display.scene.content.boards
-    board = "".join(cell.mark for cell in own.cells)
+    board = own.marks
     both = compare(game.state.player("policy"), "minimax", "casual")
     assert board in both.first.blunders() and (own.caption, best.caption)[1] == "Minimax"
     assert "must block" in game.said
