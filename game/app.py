@@ -13,10 +13,13 @@ import pygame
 from . import link, snapshot, tasks, tour, turns
 from .commands import Intent, PickFile, Share, SolverAction
 from .display import Display
-from .hosts import Blurred, Cancelled, Files, Host, Kept, Link, News, Notice, Remembered, this_host
+from .hosts import this_host
+from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Remembered
 from .input import pointer
 from .input.keyboard import key_intent
 from .picture.canvas import Canvas
+from .picture.shapes import Painter
+from .screen.layout import layout_for
 from .solver import Solver, run_to_end
 from .state import upkeep, viewing
 from .state.agents import BLIND_SPOTS, Role
@@ -41,10 +44,9 @@ class App:
         """`options` are those of the command line that a copied command must repeat."""
         self.host, self.solver = host or this_host(), Solver()
         self.display = Display(self.host, self.solver)
-        pygame.font.init()
-        self._touch = self.host.is_touched()
+        self._touch = self.host.is_touched
         # A fresh generator, because pygbag seeds the module's own with 1 on every visit.
-        self.state = replace(state, seed=random.Random(seed).getrandbits(64), touch=self._touch)
+        self.state = replace(state, seed=random.Random(seed).getrandbits(64))
         self.notice = notice
         self.running = True
         self._options, self._clock = options, clock
@@ -71,14 +73,11 @@ class App:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()
         self._deadline = time.perf_counter() + self.host.work_seconds
-        self.display.measure()
-        if self.state.is_small != self.display.is_small:
-            self.change(self.state)
         for news in self.host.news():
             self._hear(news)
         if not self._has_address:
             return False
-        if self.host.is_page and self.state is not self._kept:  # Now, and not in a move's frame.
+        if self.host.is_page and self.state != self._kept:  # Now, and not in a move's frame.
             self._kept = self.state
             self.host.keep(*snapshot.write(self.state))
         for event in self.host.events():
@@ -116,17 +115,17 @@ class App:
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
         elif isinstance(intent, Share):
-            self._tasks.append(tasks.share(intent, after, self.solver, self.host, self._options))
+            self._tasks.append(
+                tasks.share(intent.what, after, self.solver, self.host, self._options)
+            )
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
         old, new = self.state, upkeep.keep_dropped_game(self.state, state)
-        if (new.touch, new.is_small) != (self._touch, self.display.is_small):
-            new = replace(new, touch=self._touch, is_small=self.display.is_small)
         self.state = new
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
             self._moved_at = self._now
-        if new is not old:
+        if not upkeep.only_moves_pointer(old, new):
             self._idle_work = self.solver.precompute(new)
         if (done := new.outside_tour.done) != old.outside_tour.done:
             self.host.remember(" ".join(map(str, sorted(done))))
@@ -135,8 +134,7 @@ class App:
         if event.type == pygame.QUIT:
             self.running = False
         elif event.type in REPAINT_EVENTS:
-            self.display.measure()
-            self.display.forget()
+            self.display.painter = Painter()
         elif event.type == pygame.WINDOWLEAVE:
             return self._pointer.leave()
         elif event.type == pygame.KEYDOWN:
@@ -160,8 +158,8 @@ class App:
             case Remembered(text):
                 done = frozenset(number for number in BLIND_SPOTS if str(number) in text.split())
                 self.change(replace(self.state, done=done))
-            case Notice(text):
-                self._say(text)
+            case str():
+                self._say(news)
             case Cancelled():
                 self._loading_as = "policy"
             case Blurred():
@@ -217,5 +215,8 @@ class App:
 
     def _canvas(self) -> Canvas:
         """The canvas, brought as far up to date with the state as this frame allows."""
+        is_small = layout_for(*self.display.window).kind != "wide"
+        if (self.state.touch, self.state.is_small) != (self._touch, is_small):
+            self.change(replace(self.state, touch=self._touch, is_small=is_small))
         self.display.follow(self.state, self.notice, bool(self._tasks), self._now, self._deadline)
         return self.display.canvas

@@ -1,9 +1,8 @@
 """What input can ask for, and every command that has a key or stands on several screens."""
 
 from collections.abc import Callable
-from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from . import tour, turns, walks
 from .solver import Pausable, Solver
@@ -24,14 +23,10 @@ class PickFile(NamedTuple):
     role: Role
 
 
-class Share(Enum):
-    """Something to copy or to save."""
+class Share(NamedTuple):
+    """Asks for something to be copied or saved."""
 
-    LINK = auto()
-    EMBED = auto()
-    PICTURE = auto()
-    LINK_AND_FILES = auto()
-    WHOLE_GAME = auto()
+    what: Literal["link", "link and files", "embed", "picture", "game"]
 
 
 Intent = Action | SolverAction | PickFile | Share
@@ -114,8 +109,8 @@ COMMANDS = {command.name: command for command in (
     _setting("seat", "Agent's seat", "K", "Next seat"),
     Control("load", "Load your agent", PickFile("policy"), "F", "Load your agent's file"),
     Control("load opponent", "Load…", PickFile("opponent"), "J", "Load a file as the opponent"),
-    Control("save", "Save picture", Share.PICTURE, "S", "Save a picture"),
-    Control("copy", "Copy link", Share.LINK, "C", "Copy a link to this screen"),
+    Control("save", "Save picture", Share("picture"), "S", "Save a picture"),
+    Control("copy", "Copy link", Share("link"), "C", "Copy a link to this screen"),
     Control("tour", "Tour", tour.toggle, "T", "Take the tour"),
     Control("challenge", "Challenge", challenge.start_next, note="find a blind spot"),
     _dialog("settings", "E", "Settings"),

@@ -4,12 +4,11 @@ import time
 from typing import Any
 
 from . import link
-from .hosts import Host
+from .hosts.host import Host
 from .input.keyboard import next_stop
 from .picture.canvas import Canvas
-from .picture.shapes import Fade, Painter
+from .picture.shapes import Painter
 from .screen.compose import compose
-from .screen.layout import layout_for
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Pausable, Solver
 from .state.model import State
@@ -24,37 +23,30 @@ class Display:
     def __init__(self, host: Host, solver: Solver) -> None:
         self.scene: Scene | None = None
         self.canvas = Canvas(1.0)
-        self.is_small = False
-        """Whether the window has one of the layouts for phones."""
+        self.painter = Painter()
+        """A new one draws everything again, for a surface that has lost its pixels."""
         self._host, self._solver = host, solver
-        self._wanted: tuple[State | None, str] = None, ""
+        self._wanted: tuple[State, str] | None = None
         self._work: Pausable[Scene] | None = None
         self._busy_since, self._is_busy = 0.0, False
-        self._window = (0, 0), 1.0
-        self._composed: Scene | None = None
-        self._painted: Canvas | None = None
-        self._fade, self._painter = Fade(), Painter()
-        self.measure()
+        self._composed_for: tuple[tuple[int, int], float] | None = None
+        """The window that the canvas was laid out for, or None if the scene has changed since."""
 
     @property
     def is_working(self) -> bool:
         """Whether the scene for the latest state is still being worked out."""
         return self._work is not None
 
-    def measure(self) -> None:
-        """Takes the host's surface at its present size."""
-        self._surface = self._host.surface()
-        size, ratio = window = self._surface.get_size(), self._host.ratio()
-        if window != self._window:
-            self._window, self._composed = window, None
-            self.is_small = layout_for(size, ratio).kind != "wide"
-            self.forget()
+    @property
+    def window(self) -> tuple[tuple[int, int], float]:
+        """The size of the host's surface in pixels, and how many of them make a point."""
+        return self._host.surface().size, self._host.ratio()
 
     def follow(
         self, state: State, notice: str, has_task: bool, now: float, deadline: float
     ) -> None:
         """Works towards the state's scene until the deadline, and lays out what there is."""
-        if state is not self._wanted[0] or notice != self._wanted[1]:
+        if (state, notice) != self._wanted:
             self._busy_since = self._busy_since if self.is_working else now
             self._wanted = state, notice
             self._work = scene_of(state, self._solver, notice, self._host)
@@ -64,28 +56,19 @@ class Display:
                 while time.perf_counter() < deadline:
                     share = next(self._work)
                 if now - self._busy_since >= PATIENCE_SECONDS:
-                    self.scene = busy_scene(state, share, notice)
+                    self.scene, self._composed_for = busy_scene(state, share, notice), None
             except StopIteration as done:
-                self.scene, self._work = done.value, None
+                self.scene, self._composed_for, self._work = done.value, None, None
         was_busy, self._is_busy = self._is_busy, self.is_working or has_task
-        if self.scene and self.scene is not self._composed:
-            self.canvas, self._composed = compose(self.scene, *self._window), self.scene
-            self._host.show(self.report)
-        elif self.scene and self._is_busy != was_busy:
+        if self.scene and (self._composed_for != self.window or self._is_busy != was_busy):
+            self.canvas, self._composed_for = compose(self.scene, *self.window), self.window
             self._host.show(self.report)
 
     def paint(self, now: float) -> bool:
         """Draws what has changed since the last frame, and returns whether anything had."""
-        if not self.scene or (self.canvas is self._painted and self._fade.is_over):
-            return False
-        self._painted, shapes = self.canvas, self._fade.apply(self.canvas.shapes, now)
-        if parts := self._painter.paint(self._surface, shapes):
+        if parts := self.painter.paint(self._host.surface(), self.canvas.shapes, now):
             self._host.flip(parts)
         return bool(parts)
-
-    def forget(self) -> None:
-        """Makes the next frame draw everything. It is for a surface that has lost its pixels."""
-        self._painted, self._painter = None, Painter()
 
     def report(self) -> dict[str, Any]:
         """Describes the screen, for the page's address bar, its screen readers and its tests."""

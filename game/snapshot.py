@@ -12,7 +12,7 @@ from explain.sverl.refusals import one_of
 from explain.tictactoe.policy_file import AgentFile
 
 from . import link, link_agents, tour
-from .hosts import File, Kept
+from .hosts.host import File, Kept
 from .state import loading, upkeep
 from .state.agents import Import
 from .state.history import UNKNOWN, USER, History

@@ -12,8 +12,7 @@ from explain.tictactoe.agents import games_trained
 from explain.tictactoe.policy_file import AgentFile
 
 from . import COMMAND, link, link_agents
-from .commands import Share
-from .hosts import File, Host
+from .hosts.host import File, Host
 from .lenses import players
 from .screen.compose import slide
 from .shell import command_line
@@ -47,19 +46,19 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
     yield "" if current().imports else f"Loaded {names}.{side}"
 
 
-def share(what: Share, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Task:
-    """Copies or saves something. `options` are those that a copied command must repeat."""
+def share(what: str, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Task:
+    """Does what a `Share` asks for. `options` are those that a copied command must repeat."""
     state = state.with_preview
-    if what is Share.PICTURE:
+    if what == "picture":
         host.save(f"{COMMAND}.png", (yield from slide(state, solver))[0])
-    elif what is Share.WHOLE_GAME:
+    elif what == "game":
         host.download_one_file()
     elif host.is_page:
-        done = "Embed code copied." if what is Share.EMBED else "Link copied."
-        kind = "embed" if what is Share.EMBED else "link"
+        done = "Embed code copied." if what == "embed" else "Link copied."
+        kind = "embed" if what == "embed" else "link"
         host.copy(kind, link.write(state), f"{done} {link_agents.caveat(state)}".strip())
         home = state.outside_tour
-        for name in link_agents.needing_files(home) if what is Share.LINK_AND_FILES else ():
+        for name in link_agents.needing_files(home) if what == "link and files" else ():
             stem = players.full_label(name, home).removesuffix(".json")
             host.save(f"{stem}-shared.json", home.agent(name).to_json().encode())
     else:

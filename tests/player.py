@@ -5,7 +5,7 @@ from pathlib import Path
 import pygame
 
 from game.app import App
-from game.hosts import File, Files, Kept, Link, Notice, Remembered
+from game.hosts.host import File, Files, Kept, Link, Remembered
 from game.hosts.window import Window
 from game.picture.shapes import Clipped, Text
 from game.state.model import OPENING
@@ -42,7 +42,7 @@ class Page(Window):
 
     def copy(self, kind, text, done):
         self.copied = text
-        self._news.append(Notice(done))
+        self._news.append(done)
 
     def save(self, name, data):
         self.saved[name] = data

@@ -1,5 +1,6 @@
 """Times the desktop window. Unless SDL_VIDEODRIVER is set, it is SDL's invisible dummy window."""
 
+import asyncio
 import compileall
 import contextlib
 import multiprocessing
@@ -84,9 +85,8 @@ def _key_seconds(setup: str, keys: str) -> float:
 def _idle_share(seconds: float = 4) -> float:
     app = _app()
     started = time.process_time()
-    end = time.monotonic() + seconds
-    for _frame in app.run().__await__():
-        app.running = time.monotonic() < end
+    pygame.time.set_timer(pygame.QUIT, round(1000 * seconds), loops=1)
+    asyncio.run(app.run())
     return (time.process_time() - started) / seconds
 
 

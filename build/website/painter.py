@@ -17,7 +17,7 @@ import pygame
 from PIL import Image
 
 from game.app import App
-from game.hosts import Link, News
+from game.hosts.host import Link, News
 
 KEYS = {str(digit): getattr(pygame, f"K_{digit}") for digit in range(1, 10)}
 KEYS |= {f"Numpad{digit}": getattr(pygame, f"K_KP{digit}") for digit in range(1, 10)}
@@ -33,7 +33,7 @@ class HiddenPage:
     is_page = can_embed = offers_one_file = True
 
     def __init__(self, touch: bool) -> None:
-        self.touch = touch
+        self.is_touched = touch
         self.new_events: list[pygame.Event] = []
         self.new_news: list[News] = []
         self.resize(1280, 720, 1)
@@ -47,9 +47,6 @@ class HiddenPage:
 
     def ratio(self) -> float:
         return self._ratio
-
-    def is_touched(self) -> bool:
-        return self.touch
 
     def events(self) -> list[pygame.Event]:
         events, self.new_events = self.new_events, []

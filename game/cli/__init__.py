@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         else:  # A new game opens sooner without the parser.
             from .. import launch
 
-            launch.play(launch.Start())
+            launch.play()
     except ValueError as error:
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
@@ -37,6 +37,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
-    finally:
-        gc.enable()
     return 0

@@ -45,7 +45,7 @@ def play(request: Request) -> None:
     """Opens the game."""
     from .. import launch
 
-    launch.play(request.start())
+    launch.play(**request.screen, options=request.reading_options)
 
 
 def explain(request: Request) -> str:
@@ -55,14 +55,13 @@ def explain(request: Request) -> str:
     if is_screen and not options.json:
         return reports.filled(_picture(request))
     if is_screen:
-        explainer, board, method, move = _on_screen(request)
+        explainer, board, method = _on_screen(request)
     elif options.board is None:
         raise ValueError("an argument is required: BOARD, such as ....O.X.X, or --link.")
     else:
-        explainer, board = request.explainer(), options.board
-        method, move = request.method.name, options.move
+        explainer, board, method = request.explainer(), options.board, request.method.name
     result = explainer.explain(board, method)
-    one_game = result.for_move(move)
+    one_game = result.for_move(options.move)
     if options.png is not None:
         _picture(request)
     if options.json:
@@ -74,12 +73,11 @@ def explain(request: Request) -> str:
     return as_text(one_game, notes, wants_colour and sys.stdout.isatty())
 
 
-def _on_screen(request: Request) -> tuple[Explainer, str, str, str | None]:
-    """The explainer, the board, the method and the move of the screen that the options open."""
+def _on_screen(request: Request) -> tuple[Explainer, str, str]:
+    """The explainer, the board and the method of the screen that the options open."""
     from .. import launch
 
-    start = request.start()
-    state, remark = launch.opening(start)
+    state, remark = launch.opening(**request.screen)
     _tell(remark)
     if state.missing:
         raise ValueError(
@@ -93,7 +91,7 @@ def _on_screen(request: Request) -> tuple[Explainer, str, str, str | None]:
     }
     beside = state.player("rival") if state.lens.compares else None
     explainer = Explainer(**asdict(state.settings) | players, beside=beside)
-    return explainer, state.explained, start.method or state.method.name, start.move
+    return explainer, state.explained, request.options.method or state.method.name
 
 
 def table(request: Request) -> None:
@@ -177,7 +175,7 @@ def _picture(request: Request, **changes: Any) -> str:
     """The screen that the options open, in words. With --png, its picture is saved too."""
     from .. import launch
 
-    png, spoken = launch.picture(request.start(**changes))
+    png, spoken = launch.picture(**request.screen | changes)
     if request.options.png is not None:
         write_whole(request.options.png, png)
     return spoken

@@ -5,16 +5,13 @@ import re
 from argparse import Namespace
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from explain import CELL_NAMES, AmbiguousPolicy, Explainer, Policy, Settings, as_policy, parse_board
 from explain.sverl.methods import DEFAULT_METHOD, Method, method_named
 from explain.tictactoe.agents import BUILT_IN
 from explain.tictactoe.habits import MisfitError
 from explain.tictactoe.policy_file import read_file
-
-if TYPE_CHECKING:
-    from ..launch import Start
 
 ROLES = ("policy", "opponent", "rival")
 OUR_FILES = (
@@ -107,13 +104,11 @@ class Request:
         numbers = (f"--numbers={agent and agent + ':'}{w}" for agent, w in self.numbers.items())
         return (*numbers, *samples)
 
-    def start(self, **changes: Any) -> "Start":
-        """What the game should open with. This imports pygame."""
-        from ..launch import Start
-
+    @property
+    def screen(self) -> dict[str, Any]:
+        """The arguments of `launch.opening`, for the screen that the options describe."""
         shown = {name: getattr(self.options, name) for name in ("link", "board", "method", "move")}
-        details: dict[str, Any] = shown | self.players | changes
-        return Start(**details, settings=self.settings, options=self.reading_options)
+        return shown | self.players | {"settings": self.settings}
 
 
 def _check_output(option: str, path: str, given: dict[str, Any]) -> None:

@@ -13,12 +13,12 @@ from typing import Any
 import pygame
 
 from .. import TITLE
-from . import Blurred, Cancelled, File, Files, Kept, Link, News, Notice, Remembered
+from .host import Blurred, Cancelled, File, Files, Host, Kept, Link, News, Remembered
 
 FRAME_WORK = 0.012
 
 
-class Page:
+class Page(Host):
     """The `Host` in a browser."""
 
     work_seconds = 0.2
@@ -27,17 +27,16 @@ class Page:
 
     def __init__(self) -> None:
         self._page: Any = platform.window.gameHost  # type: ignore[attr-defined]
-        self._surface: pygame.Surface | None = None
         self.can_embed = bool(self._page.canEmbed())
         self.offers_one_file = bool(self._page.offersOneFile())
+        self.is_touched = bool(self._page.coarse())
         pygame.display.init()
         pygame.display.set_caption(TITLE)  # Or SDL would retitle the tab.
 
     def surface(self) -> pygame.Surface:
         size = self._page.width(), self._page.height()  # No resize events arrive under pygbag.
-        if self._surface is None or self._surface.get_size() != size:
-            self._surface = pygame.display.set_mode(size)
-        return self._surface
+        surface = pygame.display.get_surface()
+        return surface if surface and surface.size == size else pygame.display.set_mode(size)
 
     def flip(self, parts: Sequence[pygame.Rect]) -> None:
         pygame.display.update(parts)
@@ -45,16 +44,10 @@ class Page:
     def ratio(self) -> float:
         return float(self._page.ratio())
 
-    def is_touched(self) -> bool:
-        return bool(self._page.coarse())
-
-    def events(self) -> list[pygame.Event]:
-        return pygame.event.get()
-
     def news(self) -> list[News]:
         kinds: dict[str, Callable[..., News]] = {
             "link": Link,
-            "notice": Notice,
+            "notice": str,
             "cancelled": Cancelled,
             "blurred": Blurred,
             "remembered": Remembered,

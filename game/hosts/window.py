@@ -2,12 +2,10 @@
 
 import os
 import time
-import types
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import pygame
 
@@ -16,18 +14,16 @@ from explain.tictactoe.saving import write_whole
 
 from .. import COMMAND, TITLE
 from ..picture import theme
-from ..screen.layout import WIDE
-from . import File, Files, News, Notice
+from .host import File, Files, Host, News
 
 FRAME_SECONDS = 1 / 60
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."
 
 
-class Window:
+class Window(Host):
     """The `Host` on the desktop."""
 
     work_seconds = 0.05
-    is_page = can_embed = offers_one_file = False
 
     def __init__(self) -> None:
         self._news: list[News] = []
@@ -41,8 +37,12 @@ class Window:
         if unseen and not os.environ.get("SDL_VIDEODRIVER"):  # SDL's last resort, not a choice.
             raise ValueError(NO_DISPLAY)
         desktop = pygame.display.get_desktop_sizes()[0]
-        share = 1 if unseen else min(1, desktop[0] * 0.95 / WIDE[0], desktop[1] * 0.85 / WIDE[1])
-        size = [round(side * share) for side in WIDE]
+        share = (
+            1
+            if unseen
+            else min(1, desktop[0] * 0.95 / theme.WIDE[0], desktop[1] * 0.85 / theme.WIDE[1])
+        )
+        size = [round(side * share) for side in theme.WIDE]
         # Not set_mode, which cannot ask for all the pixels of a dense screen.
         self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)
         self.window.set_icon(pygame.image.load(theme.ASSETS / "icon.png"))
@@ -55,9 +55,6 @@ class Window:
 
     def ratio(self) -> float:
         return self.surface().width / self.window.size[0]
-
-    def is_touched(self) -> bool:
-        return False
 
     def events(self) -> list[pygame.Event]:
         events, ratio = pygame.event.get(exclude=pygame.DROPFILE), self.ratio()
@@ -72,40 +69,21 @@ class Window:
         files = [File(drop.file, partial(read_file, drop.file)) for drop in drops]
         return [*news, Files(files)] if files else news
 
-    def show(self, report: Callable[[], dict[str, Any]]) -> None:
-        """A window has no address bar or screen reader to keep up to date."""
-
-    def keep(self, memo: str, files: Sequence[int]) -> None:
-        """A window is never reloaded, so it keeps nothing."""
-
-    def remember(self, text: str) -> None:
-        """A window stores nothing between runs."""
-
     def copy(self, kind: str, text: str, done: str) -> None:
         try:
             pygame.scrap.put_text(text)
         except (pygame.error, UnicodeError):
             done = f"Could not copy. This command reopens the screen: {text}"
-        self._news.append(Notice(done))
+        self._news.append(done)
 
     def save(self, name: str, data: bytes) -> None:
         paths = (Path(f"{Path(name).stem}-{number}{Path(name).suffix}") for number in count(1))
         path = next(path for path in paths if not os.path.lexists(path))
         write_whole(path, data, overwrite=False)
-        self._news.append(Notice(f"Saved {path.absolute()}"))
-
-    def download_one_file(self) -> None:
-        """A window has no site to download it from."""
+        self._news.append(f"Saved {path.absolute()}")
 
     def pick_file(self, role: str) -> None:
-        self._news.append(Notice(f"Drop a file on this window to make it the {role}."))
+        self._news.append(f"Drop a file on this window to make it the {role}.")
 
     async def next_frame(self, frame_seconds: float) -> None:
         time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
-        await _pause()
-
-
-@types.coroutine
-def _pause() -> Generator[None, None, None]:
-    """What asyncio.sleep(0) does. Importing asyncio would be a fifth of the time to open."""
-    yield

@@ -14,7 +14,7 @@ from . import buttons, theme
 from .canvas import LEFT, RIGHT, Canvas
 
 LINE_SPACING = 1.38  # The height of a line, as a multiple of the text size.
-ROW_HEIGHT = buttons.TOUCH_SIZE + 5  # A row of buttons, with the space round it.
+ROW_HEIGHT = theme.TOUCH_SIZE + 5  # A row of buttons, with the space round it.
 
 
 class Block:
@@ -183,9 +183,9 @@ def _split_into_rows(
     if not controls:
         return []
     widest = max(canvas.width(control.label, size, bold=True) for control in controls)
-    most_per_row = max(1, int(area.w // (max(buttons.TOUCH_SIZE, widest) + 10)))
+    most_per_row = max(1, int(area.w // (max(theme.TOUCH_SIZE, widest) + 10)))
     per_row = ceil(len(controls) / ceil(len(controls) / most_per_row))
-    first = FRect(area.x, area.y + 1, area.w, buttons.TOUCH_SIZE)
+    first = FRect(area.x, area.y + 1, area.w, theme.TOUCH_SIZE)
     return [
         (first.move(0, index * ROW_HEIGHT), controls[start : start + per_row])
         for index, start in enumerate(range(0, len(controls), per_row))

@@ -11,7 +11,6 @@ from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, RIGHT, Canvas, columns
 
-TOUCH_SIZE = 44  # The side of the smallest square that a finger can hit, in points.
 RADIUS = 8
 
 

@@ -12,7 +12,7 @@ import pygame
 
 from explain.report.colours import Colour, mix
 
-from . import sprites, theme
+from . import sprites
 
 Area = tuple[int, int, int, int]
 """A rectangle in pixels: x, y, width and height. Unlike a pygame.Rect, it can be hashed."""
@@ -28,7 +28,7 @@ class Box(NamedTuple):
     colour: Colour
     radius: int
     tile: int | None = None
-    """An id that lets `Fade` match this box with the same box in the next frame, or None."""
+    """An id that lets the painter match this box with the same box in the next frame, or None."""
 
     def paint(self, surface: pygame.Surface) -> None:
         x, y, width, height = self.area
@@ -84,25 +84,44 @@ Shape = Box | Text | Sprite | Clipped
 
 
 class Painter:
-    """Repaints only the parts of a surface where the shapes have changed."""
+    """Repaints only where the shapes have changed, and fades the cells to their new colours."""
 
     def __init__(self) -> None:
-        self._painted: set[Shape] | None = None
+        self._goal: Sequence[Shape] = ()
+        self._painted: Sequence[Shape] = ()
+        self._fade_from: dict[int, Colour] = {}
+        self._fade_ends = 0.0
 
-    def paint(self, surface: pygame.Surface, shapes: Sequence[Shape]) -> list[pygame.Rect]:
-        """Brings the surface up to date with the shapes. Returns the parts that it repainted."""
-        before, self._painted = self._painted, set(shapes)
-        dirty = [surface.get_rect()]
-        if before is not None:
-            dirty = _merge_nearby([shape.area for shape in before ^ self._painted])
-        for part in dirty:
+    def paint(
+        self, surface: pygame.Surface, goal: Sequence[Shape], now: float
+    ) -> list[pygame.Rect]:
+        """Draws the shapes as they are at the time `now`. Returns the parts that it repainted."""
+        if goal is self._painted:
+            return []
+        if _tile_colours(goal) != _tile_colours(self._goal):
+            self._fade_from = _tile_colours(self._painted)
+            self._fade_ends = now + FADE_SECONDS - 1 / 60  # The first frame already shows a change.
+        left = (self._fade_ends - now) / FADE_SECONDS
+        shapes = [self._faded(shape, left**2) for shape in goal] if left > 0 else goal
+        parts = _merge_nearby([shape.area for shape in set(self._painted) ^ set(shapes)])
+        for part in parts:
             _paint_part(surface, shapes, part)
-        return dirty
+        self._goal, self._painted = goal, shapes
+        return parts
+
+    def _faded(self, shape: Shape, share: float) -> Shape:
+        """A tile with this share of its colour from before the fade. Other shapes stay the same."""
+        if type(shape) is Box and shape.tile in self._fade_from:
+            return shape._replace(colour=mix(shape.colour, self._fade_from[shape.tile], share))
+        return shape
+
+
+def _tile_colours(shapes: Sequence[Shape]) -> dict[int, Colour]:
+    return {s.tile: s.colour for s in shapes if type(s) is Box and s.tile is not None}
 
 
 def _paint_part(surface: pygame.Surface, shapes: Sequence[Shape], part: pygame.Rect) -> None:
     surface.set_clip(part)
-    surface.fill(theme.BACKGROUND)
     for index in part.collidelistall([shape.area for shape in shapes]):
         shapes[index].paint(surface)
     surface.set_clip(None)
@@ -117,36 +136,6 @@ def _merge_nearby(areas: list[Area]) -> list[pygame.Rect]:
             part.union_ip(parts.pop(near))
         parts.append(part)
     return parts
-
-
-class Fade:
-    """Changes the colours of the cells gradually, over a few frames."""
-
-    def __init__(self) -> None:
-        self._from: dict[int, Colour] = {}
-        self._to: dict[int, Colour] = {}
-        self._started = 0.0
-        self.is_over = True
-
-    def apply(self, shapes: Sequence[Shape], now: float) -> list[Shape]:
-        """Returns the shapes with each fading box in the colour that it has at the time `now`.
-
-        If a box's colour changes during a fade, a new fade starts from the colour that is showing.
-        """
-        goal = {s.tile: s.colour for s in shapes if type(s) is Box and s.tile is not None}
-        if goal != self._to:
-            self._from, self._to = goal | self._colours_at(now), goal
-            self._started = now - 1 / 60  # So that the first frame already shows a change.
-        self.is_over = now - self._started >= FADE_SECONDS
-        colours = self._colours_at(now)
-        return [
-            s._replace(colour=colours[s.tile]) if type(s) is Box and s.tile is not None else s
-            for s in shapes
-        ]
-
-    def _colours_at(self, now: float) -> dict[int, Colour]:
-        left = max(0.0, 1 - (now - self._started) / FADE_SECONDS)
-        return {tile: mix(goal, self._from[tile], left**2) for tile, goal in self._to.items()}
 
 
 def encode_png(shapes: Sequence[Shape], width: int, height: int) -> Generator[None, None, bytes]:

@@ -1,4 +1,4 @@
-"""Colours and fonts. The palette is the Rust demo's, with tints added for legibility."""
+"""Colours, sizes and fonts. The palette is the Rust demo's, with tints added for legibility."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +24,11 @@ ALERT: Colour = (0xFF, 0xB3, 0xBF)
 BRIGHT_POSITIVE: Colour = (0x2B, 0xB3, 0xA8)
 BRIGHT_NEGATIVE: Colour = (0xE0, 0x6C, 0xBE)
 
+WIDE = (1280, 720)
+"""The size that the wide layout is designed for, in points. A larger window magnifies it."""
+TOUCH_SIZE = 44
+"""The side of the smallest square that a finger can hit, in points."""
+
 # A wheel carries the assets inside the package. A checkout and the web archive have them beside it.
 _PACKAGE = Path(__file__).parent.parent
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
@@ -37,6 +42,7 @@ def bright(value: float) -> Colour:
 @lru_cache(maxsize=48)
 def font(pixels: int, bold: bool) -> pygame.font.Font:
     """The game's font, regular or bold, at a size in pixels."""
+    pygame.font.init()
     return pygame.font.Font(ASSETS / f"Roboto-{'Medium' if bold else 'Regular'}.ttf", pixels)
 
 

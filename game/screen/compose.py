@@ -36,6 +36,7 @@ def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
     layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
     shows_keys = layout.kind == "wide" and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
+    canvas.box(layout.whole, theme.BACKGROUND)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
     elif scene.dialog:
@@ -65,6 +66,7 @@ def slide(state: State, solver: Solver) -> Pausable[tuple[bytes, Scene]]:
     for size in range(19, 8, -2):  # Find the largest size of text at which the blocks fit.
         yield None
         canvas = Canvas(1.5, selected=scene.state.selected)  # So it is 1280 × 720 points.
+        canvas.box(FRect((0, 0), theme.WIDE), theme.BACKGROUND)
         canvas.box(panel, theme.PANEL, RADIUS)
         if draw_blocks(canvas, panel.inflate(-48, -36), blocks, size) < panel.bottom - 12:
             break
@@ -121,7 +123,7 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     controls.draw_column(canvas, layout.controls, state)
     if scene.dialog:
         return
-    foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, buttons.TOUCH_SIZE)
+    foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, theme.TOUCH_SIZE)
     _draw_panel(canvas, layout, scene, scene.content.blocks, bottom=foot.y - 4)
     if state.tour:
         controls.draw_tour_buttons(canvas, foot, state.tour.step)
@@ -166,7 +168,7 @@ def _draw_panel(
     canvas.box(panel, theme.PANEL, RADIUS)
     tabs = FRect(panel.topleft, (panel.w, 4)).inflate(12 - 2 * _margin(size), 0)
     if not scene.state.tour:
-        tabs.h = 50 if layout.kind == "wide" else buttons.TOUCH_SIZE
+        tabs.h = 50 if layout.kind == "wide" else theme.TOUCH_SIZE
         controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
     window = FRect(panel.x, tabs.bottom + 1, panel.w, bottom - tabs.bottom - 1)
     return _draw_scrolling(canvas, window, size, scene, blocks)
@@ -178,7 +180,7 @@ def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None
     title, blocks, pinned, actions = scene.dialog
     canvas.box(area, theme.PANEL, RADIUS)
     width = 76 * len(actions) - 4
-    row = FRect(area.right - 8 - width, area.y + 6, width, buttons.TOUCH_SIZE)
+    row = FRect(area.right - 8 - width, area.y + 6, width, theme.TOUCH_SIZE)
     inside = area.inflate(-2 * _margin(size), 0).move_to(y=row.bottom + 2)
     canvas.text(title, (inside.x, row.centery), size * 1.25, bold=True, room=row.x - inside.x)
     buttons.row(canvas, row, actions, 15, theme.BACKGROUND, gap=4)

@@ -104,7 +104,7 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     rest = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
     if state.undo_stack:
         rest.insert(0, COMMANDS["undo"])
-    width = max(buttons.TOUCH_SIZE + 4, min(66, (area.w - 176) / len(rest)))
+    width = max(theme.TOUCH_SIZE + 4, min(66, (area.w - 176) / len(rest)))
     left, right = _split(area, width * len(rest) - 4)
     buttons.row(canvas, left, main, 15, theme.BACKGROUND, theme.BORDER, gap=4)
     buttons.row(canvas, right, rest, 15 if width > 54 else 13, gap=4)
@@ -142,7 +142,7 @@ def draw_arrows(canvas: Canvas, area: FRect, state: State, fill: Colour) -> FRec
     """
     back = COMMANDS["back"]._replace(enabled=state.history.at > 0)
     forward = COMMANDS["forward"]._replace(enabled=not state.history.is_latest)
-    square = FRect(area.topleft, (buttons.TOUCH_SIZE, buttons.TOUCH_SIZE))
+    square = FRect(area.topleft, (theme.TOUCH_SIZE, theme.TOUCH_SIZE))
     buttons.button(canvas, square, back, 24, fill)
     buttons.button(canvas, square.move_to(right=area.right), forward, 24, fill)
     return area.inflate(-2 * (square.w + 2), 0)

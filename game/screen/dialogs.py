@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from explain.report.names import full_label
 
 from .. import commands, link_agents
 from ..commands import COMMANDS, OTHER_KEYS, Control, Share, open_lens
+from ..hosts.host import Host
 from ..lenses import agent, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
 from ..solver import Pausable, Solver
@@ -23,14 +24,6 @@ MEANINGS = {
 }
 
 
-class Sharer(Protocol):
-    """The part of a `Host` that says which ways of sharing it has."""
-
-    is_page: bool
-    can_embed: bool
-    offers_one_file: bool
-
-
 class DialogContent(NamedTuple):
     """What a dialog shows."""
 
@@ -42,7 +35,7 @@ class DialogContent(NamedTuple):
     """These stand beside the title."""
 
 
-def open_dialog(state: State, solver: Solver, host: Sharer) -> Pausable[DialogContent | None]:
+def open_dialog(state: State, solver: Solver, host: Host) -> Pausable[DialogContent | None]:
     """The contents of the dialog that is open, if one is."""
     if state.dialog == "share":
         return DialogContent("Share", _share(state, host))
@@ -118,20 +111,20 @@ def _is_set(preset: State, state: State) -> bool:
     return (chosen.settings, chosen.chosen_method) == (state.settings, state.chosen_method)
 
 
-def _share(state: State, host: Sharer) -> list[Block]:
+def _share(state: State, host: Host) -> list[Block]:
     """A button for each way of sharing that the host has, with a note under each."""
     offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
     if host.is_page:
         copy = COMMANDS["copy"]
         if link_agents.needing_files(state.outside_tour):
-            copy = copy._replace(label="Copy link and save file", intent=Share.LINK_AND_FILES)
+            copy = copy._replace(label="Copy link and save file", intent=Share("link and files"))
         offers = [(copy, f"It opens this screen. {link_agents.caveat(state)}".strip())]
     offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
     if host.can_embed:
-        embed = Control("embed", "Copy embed code", Share.EMBED)
+        embed = Control("embed", "Copy embed code", Share("embed"))
         offers.append((embed, "HTML that puts this screen in a course page."))
     if host.offers_one_file:
-        download = Control("one file", "Download the game", Share.WHOLE_GAME)
+        download = Control("one file", "Download the game", Share("game"))
         offers.append((download, "One file that opens in a browser, with no network."))
     return [block for button, note in offers for block in (Buttons([button]), Note(note))]
 

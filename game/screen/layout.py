@@ -4,10 +4,8 @@ from typing import Literal, NamedTuple
 
 from pygame import FRect
 
-from ..picture.buttons import TOUCH_SIZE
+from ..picture.theme import TOUCH_SIZE, WIDE
 
-WIDE = (1280, 720)
-"""The size that the wide layout is designed for. A larger window magnifies it."""
 GAP = 6
 LEGEND = 24  # The height of the legend.
 LEAST_PANEL = 92

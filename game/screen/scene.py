@@ -8,6 +8,7 @@ from explain.report.names import cell_phrase
 from explain.tictactoe.rules import is_finished, to_move
 
 from .. import lenses
+from ..hosts.host import Host
 from ..lenses import players
 from ..lenses.content import Content, without_numbers
 from ..picture.blocks import Title
@@ -27,7 +28,7 @@ class Scene(NamedTuple):
 
 
 def scene_of(
-    state: State, solver: Solver, notice: str = "", host: dialogs.Sharer | None = None
+    state: State, solver: Solver, notice: str = "", host: Host | None = None
 ) -> Pausable[Scene]:
     """Works out the scene for a state. Without a host it is for a picture, and has no dialog."""
     state = state.with_preview

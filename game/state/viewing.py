@@ -24,13 +24,12 @@ def lose_focus(state: State) -> State:
 
 def point_at(spot: Spot, state: State) -> State:
     """Notes what is under the mouse."""
-    return state if spot == state.hover else replace(state, hover=spot)
+    return replace(state, hover=spot)
 
 
 def press_down(touch: bool, state: State) -> State:
     """The pointer takes over from the keyboard. A finger points at nothing between its taps."""
-    pressed = replace(state, focus="", hover=Spot() if touch else state.hover)
-    return state if pressed == state else pressed
+    return replace(state, focus="", hover=Spot() if touch else state.hover)
 
 
 def scroll_by(points: float, most: float, state: State) -> State:

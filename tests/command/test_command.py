@@ -372,7 +372,11 @@ def test_help_and_version():
 def opened(monkeypatch):
     """The states that `play` would open."""
     states = []
-    monkeypatch.setattr(launch, "play", lambda start: states.append(launch.opening(start)[0]))
+
+    def play(options=(), **given):
+        states.append(launch.opening(**given)[0])
+
+    monkeypatch.setattr(launch, "play", play)
     return states
 
 

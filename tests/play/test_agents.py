@@ -9,8 +9,8 @@ from explain import AmbiguousPolicy, Explainer, as_policy, compare, positions
 from explain.report.figures import percent, signed
 from explain.tictactoe.packing import fingerprint
 from explain.tictactoe.rules import play, winning_lines
-from game.hosts import Cancelled
-from game.launch import Start, opening, picture
+from game.hosts.host import Cancelled
+from game.launch import opening, picture
 
 BOARD = "....O.X.X"
 
@@ -43,7 +43,7 @@ def test_an_agent_that_declines_wins_is_not_cleared(game):
 
     policy = as_policy({board: modest(board) for board in positions()})
     assert "No mistakes" in game.open("view=agent").said
-    game = Player(opening(Start(link="view=agent", policy=policy))[0])
+    game = Player(opening(link="view=agent", policy=policy)[0])
     assert "No mistakes" not in game.said and "Mistake 1 of" in game.press("w").said
 
 
@@ -97,7 +97,7 @@ def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game,
     for size in (1280, 720), (320, 568):
         words = game.resize(size).words + game.press("n").words
         assert "_100" in words and "_001" in words
-    assert "epoch_100" in picture(Start(link="view=agent", policy=game.state.player("policy")))[1]
+    assert "epoch_100" in picture(link="view=agent", policy=game.state.player("policy"))[1]
 
 
 def test_switching_between_two_agents_solves_nothing_again(game, monkeypatch):
@@ -186,7 +186,7 @@ def test_names_that_differ_in_the_middle_differ_on_screen_and_on_the_slide(game,
     game.drop(*paths)
     labels = [game.written_on(f"policy {name}") for name in game.state.loaded]
     assert "(300)" in labels[0][0] and "(3000)" in labels[1][0]
-    spoken = picture(Start(policy=as_policy(paths[0]), rival=as_policy(paths[1])))[1]
+    spoken = picture(policy=as_policy(paths[0]), rival=as_policy(paths[1]))[1]
     assert "(300) plays" in spoken and "(3000) plays" in spoken
 
 
@@ -217,7 +217,7 @@ def test_w_in_compare_shows_the_next_mistake_with_its_heading(game):
 
 
 def test_a_picture_from_play_shows_the_position_before_the_move():
-    assert "Before O played b1" in picture(Start(link="v=2_moves=a1b2c1b1"))[1]
+    assert "Before O played b1" in picture(link="v=2_moves=a1b2c1b1")[1]
 
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
@@ -251,7 +251,7 @@ def test_a_function_that_fails_is_reported_and_the_game_goes_on(fault):
             raise fault
         return [1] * 9
 
-    game = Player(opening(Start(policy=as_policy(only_x), settings={"seat": "x"}))[0])
+    game = Player(opening(policy=as_policy(only_x), settings={"seat": "x"})[0])
     assert fault.__name__ in game.press("k k").said and game.report["values"] is None
     assert game.press("p").report["values"]
 
@@ -260,7 +260,7 @@ def test_slow_work_shows_as_busy_and_never_as_stale_numbers(game):
     asked = []
     policy = as_policy(lambda view: asked.append(1) or [1] * 9)
     game.open("moves=a1b2c1").app.host.work_seconds = 0
-    game.app.change(opening(Start(link="moves=a1b2c1", policy=policy))[0])
+    game.app.change(opening(link="moves=a1b2c1", policy=policy)[0])
     for _ in range(5):
         game.wait(0.1)
     assert game.report["busy"] and game.report["values"] is None and len(asked) < 20

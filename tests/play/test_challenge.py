@@ -11,7 +11,7 @@ from explain import CELL_NAMES, Explainer, compare, positions
 from explain.report.figures import percent
 from explain.tictactoe.blind_spots import blind_to
 from explain.tictactoe.rules import LINES, is_finished, legal_moves, play
-from game.launch import Start, picture
+from game.launch import picture
 from game.state.agents import BLIND_SPOTS
 
 LEFT_COLUMN, C1 = (0, 3, 6), (8,)
@@ -166,7 +166,7 @@ def test_it_is_offered_after_a_game_against_minimax_only(game):
 def test_the_words_are_the_same_whatever_the_flaw(game, more):
     def words(number):
         link = f"v=2_challenge={number}{more}"
-        text = f"{game.open(link).said} {game.report['link']} {picture(Start(link=link))[1]}"
+        text = f"{game.open(link).said} {game.report['link']} {picture(link=link)[1]}"
         return re.sub(r"\b\d[\d,.]*|(?<=mystery)\d+", "N", text)
 
     assert words(7) == words(13) == words(4)

@@ -145,7 +145,7 @@ def test_partial_repaints_give_the_same_picture_as_whole_ones(game):
     for link, keys in SCREENS:
         game.open(link).press(keys).wait().wait().press("down")
         fresh = game.app.host.surface().copy()
-        Painter().paint(fresh, game.canvas.shapes)
+        Painter().paint(fresh, game.canvas.shapes, now=0)
         assert pygame.image.tobytes(fresh, "RGB") == game.pixels(), (link, keys)
 
 

@@ -11,7 +11,7 @@ from player import Player
 
 from explain import as_policy, positions
 from game import link
-from game.hosts import File, Kept
+from game.hosts.host import File, Kept
 
 
 @pytest.fixture

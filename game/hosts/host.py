@@ -1,0 +1,123 @@
+"""What the loop needs from a window or a page, and the news that it hears from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import pygame
+
+
+class File(NamedTuple):
+    """A file of the user's."""
+
+    name: str
+    read: Callable[[], bytes]
+    """Returns the contents, or raises a ValueError that says why it cannot."""
+    number: int | None = None
+    """What to give `Host.keep`, so that the file survives a reload. None in a window."""
+
+
+class Files(NamedTuple):
+    """The user has dropped or picked these files, all at once."""
+
+    files: Sequence[File]
+
+
+class Link(NamedTuple):
+    """The page has opened with this text after its "#", or the user has changed that text."""
+
+    fragment: str
+
+
+class Kept(NamedTuple):
+    """What `Host.keep` was given before a reload. It comes before the first `Link`."""
+
+    memo: str
+    files: Sequence[File]
+
+
+class Remembered(NamedTuple):
+    """What `Host.remember` was last given, on any visit. It comes before the first `Link`."""
+
+    text: str
+
+
+class Cancelled:
+    """The user has closed the file picker without picking a file."""
+
+
+class Blurred:
+    """The game has lost the keyboard to another part of the page."""
+
+
+News = Files | Link | Kept | Remembered | Cancelled | Blurred | str
+"""A text is a notice to show to the user, such as whether a copy worked."""
+
+
+class Host(ABC):
+    """A window or a page. Copying, saving and picking a file answer later, through `news`.
+
+    What only a page can do is left undone by default.
+    """
+
+    work_seconds: float
+    """How long a frame may compute."""
+    is_page = False
+    """A page has an address, which it sends as its first `Link`."""
+    can_embed = False
+    """Whether another page could show this one in a frame. One on the user's disk cannot be."""
+    offers_one_file = False
+    """Whether `download_one_file` has anything to download."""
+    is_touched = False
+    """Whether the first input is likely to be a finger."""
+
+    @abstractmethod
+    def surface(self) -> pygame.Surface:
+        """The surface to draw on, at the present size of the window."""
+
+    @abstractmethod
+    def flip(self, parts: Sequence[pygame.Rect]) -> None:
+        """Shows the surface, of which these parts have changed."""
+
+    @abstractmethod
+    def ratio(self) -> float:
+        """How many of the surface's pixels make a point, which in a page is a CSS pixel."""
+
+    def events(self) -> list[pygame.Event]:
+        """pygame's new events, with positions in the surface's pixels."""
+        return pygame.event.get()
+
+    @abstractmethod
+    def news(self) -> list[News]:
+        """What has happened since the last call, other than keys and clicks."""
+
+    def show(self, report: Callable[[], dict[str, Any]]) -> None:
+        """Called whenever the screen has changed. docs/web.md describes the report."""
+
+    def keep(self, memo: str, files: Sequence[int]) -> None:
+        """Sets what a reload brings back as `Kept`: any text, and files by their numbers."""
+
+    def remember(self, text: str) -> None:
+        """Sets what later visits get as `Remembered`, if the browser allows storage."""
+
+    @abstractmethod
+    def copy(self, kind: str, text: str, done: str) -> None:
+        """Copies to the clipboard, and sends `done` as a notice if that worked.
+
+        In a page, `text` is a fragment, and `kind` is "link" or "embed". A window copies `text`.
+        """
+
+    @abstractmethod
+    def save(self, name: str, data: bytes) -> None:
+        """Saves a file under a name like this one. It never replaces another file."""
+
+    def download_one_file(self) -> None:
+        """Downloads the whole game as one HTML file."""
+
+    @abstractmethod
+    def pick_file(self, role: str) -> None:
+        """Asks the user for a file, which is to be the policy, the opponent or the rival."""
+
+    @abstractmethod
+    async def next_frame(self, frame_seconds: float) -> None:
+        """Waits for the next frame. The last one took this long."""
