@@ -98,6 +98,7 @@ COMMANDS = {command.name: command for command in (
     Control("method", "Method", choosing.next_family, "M", "Next method"),
     Control("global", "Global", choosing.toggle_global, "G", "Local or global SVERL-P"),
     Control("hide", "Hide all", viewing.toggle_all_seen, "X", "Hide or show all nine cells"),
+    Control("show", "Show all", viewing.show_all),
     Control("mistake", "Mistakes", walk("mistakes", 1), "W", "The policy's next mistake"),
     Control("less", "Train less", partial(choosing.train, -1), "[", "Q-learner: less training"),
     Control("train", "Train more", partial(choosing.train, 1), "]", "Q-learner: more training"),

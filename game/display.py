@@ -73,7 +73,7 @@ class Display:
     def report(self) -> dict[str, Any]:
         """Describes the screen, for the page's address bar, its screen readers and its tests."""
         assert self.scene
-        state, values, canvas = self.scene.state, self.scene.content.values, self.canvas
+        state, values, canvas = self.scene.state, self.scene.content.boards[0].values, self.canvas
         focused = next((t.label for t in canvas.targets if t.spot.name == state.focus), "")
         return {
             "link": link.write(state),

@@ -10,6 +10,7 @@ from .state import challenge, playing, viewing
 from .state.history import UNKNOWN, History
 from .state.model import LENSES, OTHER, Match, State, WalkKind
 
+TITLES = {"mistakes": "Mistakes", "differences": "Differences", "loss": "How to beat it"}
 NO_STOPS = {
     "mistakes": "It makes no mistakes",
     "differences": "They never play differently",
@@ -23,20 +24,17 @@ class Route(NamedTuple):
     boards: list[str]
     place: int | None
     """The index of the stop that is on the board, if one is."""
-    lost_game: Match | None = None
+    lost_game: Match | None
     """For a walk through a lost game: that game, with the user on the winning side."""
 
 
 def route(kind: WalkKind, solver: Solver, state: State) -> Pausable[Route]:
     """Works out the stops of one kind of walk, in order."""
-    history = state.history
+    history, lost_game = state.history, None
     if kind == "loss":
-        game = yield from _lost_game(solver, state)
-        if not game.history.moves:
-            return Route([], None)
-        place = history.at if history.boards == game.history.boards else None
-        return Route(list(game.history.boards), place, game)
-    if kind == "differences":
+        lost_game = yield from _lost_game(solver, state)
+        boards = list(lost_game.history.boards) if lost_game.history.moves else []
+    elif kind == "differences":
         boards = [board for board, _ in (yield from solver.comparison(state)).disagreements()]
     else:
         explainer = yield from solver.explainer(state)
@@ -45,7 +43,7 @@ def route(kind: WalkKind, solver: Solver, state: State) -> Pausable[Route]:
         boards = list(dict.fromkeys([*costly, *explainer.blunders()]))
     has_played_on = history.moves and history.start != EMPTY_BOARD
     is_at_stop = history.board in boards and not has_played_on
-    return Route(boards, boards.index(history.board) if is_at_stop else None)
+    return Route(boards, boards.index(history.board) if is_at_stop else None, lost_game)
 
 
 def go(kind: WalkKind, step: int, solver: Solver, state: State) -> Pausable[State]:

@@ -40,15 +40,6 @@ EXAMPLES = {
 PLAYER = f"{', '.join(BUILT_IN)}, q-learner@GAMES, a .json, .csv or .npy file, or module:function"
 EXPLAINING = "play explain table mistakes compare"
 EVERY = f"{EXPLAINING} convert link"
-NUMBERS = (
-    "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
-    "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS"
-)
-METHOD = f"{', '.join(BY_NAME)} (default: {DEFAULT_METHOD}; in the game sverl-global)"
-OPPONENT = "whom it plays, chosen as the agent is (default: minimax; in the game casual)"
-HIDDEN = "how hidden cells are averaged: on-policy (the default) or uniform"
-SAMPLES = "estimate a function that answers at random, from N answers in each position"
-MOVE = "for shapley, the move to show, such as b1 (default: the likeliest)"
 ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
     ("compare", "policy", f"the first agent: {PLAYER}", {"metavar": "A"}),
     ("compare", "rival", "the second agent", {"metavar": "B"}),
@@ -63,18 +54,49 @@ ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
     ("play explain table mistakes", "--policy", f"the agent: {PLAYER} (default: minimax)", {}),
     ("convert link", "--policy", f"the agent: {PLAYER}", {"required": True}),
     ("play explain", "--rival", "an agent to compare it with on screen", {}),
-    (EVERY, "--numbers", NUMBERS, {"metavar": "WORDS", "action": "append"}),
-    (EVERY, "--samples", SAMPLES, {"metavar": "N", "type": int}),
-    ("explain compare", "--move", MOVE, {"metavar": "CELL"}),
+    (
+        EVERY,
+        "--numbers",
+        "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
+        "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS",
+        {"metavar": "WORDS", "action": "append"},
+    ),
+    (
+        EVERY,
+        "--samples",
+        "estimate a function that answers at random, from N answers in each position",
+        {"metavar": "N", "type": int},
+    ),
+    (
+        "explain compare",
+        "--move",
+        "for shapley, the move to show, such as b1 (default: the likeliest)",
+        {"metavar": "CELL"},
+    ),
     ("explain compare", "--png", "also save the picture", {"metavar": "FILE"}),
     ("table", "--out", "a .csv or .npz file to write", {"metavar": "FILE", "required": True}),
     ("convert", "--out", "a .json file to write", {"metavar": "FILE", "required": True}),
     ("table convert", "--force", "replace a file that is not ours", {"action": "store_true"}),
     ("mistakes compare", "--top", "how many to list (default: 10; all with --json)", {"type": int}),
     ("explain mistakes compare", "--json", "print one JSON object", {"action": "store_true"}),
-    (EXPLAINING, "--method", METHOD, {}),
-    (EXPLAINING, "--opponent", OPPONENT, {}),
-    (EXPLAINING, "--hidden", HIDDEN, {}),
+    (
+        EXPLAINING,
+        "--method",
+        f"{', '.join(BY_NAME)} (default: {DEFAULT_METHOD}; in the game sverl-global)",
+        {},
+    ),
+    (
+        EXPLAINING,
+        "--opponent",
+        "whom it plays, chosen as the agent is (default: minimax; in the game casual)",
+        {},
+    ),
+    (
+        EXPLAINING,
+        "--hidden",
+        "how hidden cells are averaged: on-policy (the default) or uniform",
+        {},
+    ),
     (EXPLAINING, "--gamma", "the discount, above 0 and at most 1 (default: 1)", {"type": float}),
     (EXPLAINING, "--loss", "the reward for losing (default: -1)", {"type": float}),
     (EVERY, "--seat", "the side that the agent plays: either, x or o (default: its own)", {}),

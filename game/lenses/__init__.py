@@ -17,7 +17,7 @@ from ..commands import COMMANDS, Control, Intent, PickFile, SolverAction
 from ..picture.blocks import Alert, Block, Buttons, Heading, Note, Paragraph, Title
 from ..picture.board import Board
 from ..solver import Pausable, Solver
-from ..state import playing, viewing
+from ..state import choosing, playing, viewing
 from ..state.model import AGENT, CHALLENGE_LENSES, OPENING, State, WalkKind
 from . import commentary, content, players, tour_guide
 from .content import Content, NothingToShow, without_numbers
@@ -47,6 +47,8 @@ def content_of(state: State, solver: Solver) -> Pausable[Content]:
         shown: Content = yield from state.lens.content(state, solver)
     except NothingToShow as reason:
         shown = without_numbers(state, "Nothing to explain yet", str(reason))
+    if "tap" not in state.lens.played_by:  # Where one plays on, the board is the game's own.
+        shown = content.before_the_move(shown, state)
     if state.guessing and shown.result:
         shown = _ask_or_judge(shown, state)
     if state.walk and state.walk.kind in state.lens.walks:
@@ -69,9 +71,10 @@ def _waiting_for_file(state: State) -> Content:
 def _with_changed_settings(shown: Content, state: State) -> Content:
     """Adds a line that names each setting that is not as in a new game."""
     now, usual = vars(state.settings), vars(OPENING.settings)
-    names = ["hidden", "gamma", "loss", "seat"]
     changed = [
-        f"{COMMANDS[n].label}: {setting_label(now[n])}." for n in names if now[n] != usual[n]
+        f"{COMMANDS[n].label}: {setting_label(now[n])}."
+        for n in choosing.CHOICES
+        if now[n] != usual[n]
     ]
     if state.is_small and now["opponent"] != usual["opponent"]:  # A wide screen always names it.
         changed.insert(0, f"Opponent: {players.label(now['opponent'], state)}.")
@@ -95,11 +98,9 @@ def _ask_or_judge(shown: Content, state: State) -> Content:
         verdict = _verdict(state.guesses[state.guess_key], result)
         is_same_question = result.move is None or state.chosen_move is None
         return shown._replace(blocks=[Alert(verdict if is_same_question else ""), *shown.blocks])
-    board, move = Board(), ""
-    if state.lens.has_position:
-        board = content.game_board(state)
-        if state.played is not None and result.board:
-            move = f"{commentary.describe_move(result.board, state.played)}. "
+    board, move = content.game_board(state) if result.board else Board(), ""
+    if result.board and state.played is not None:
+        move = f"{commentary.describe_move(result.board, state.played)}. "
     blocks: list[Block] = [
         Title("Which cell matters most?"),
         Paragraph(f"{move}Guess the cell with the largest value, whatever its sign."),
@@ -119,16 +120,13 @@ def _verdict(cell: int, result: Explanation) -> str:
     return f"{opening}: you guessed {CELL_NAMES[cell]}, which has {figure}{move}."
 
 
-WALK_TITLES = {"mistakes": "Mistakes", "differences": "Differences", "loss": "How to beat it"}
-
-
 def _with_walk_header(
     shown: Content, kind: WalkKind, state: State, solver: Solver
 ) -> Pausable[Content]:
     """The content with the header. That stays when the user plays on, so there is a way back."""
     stops, place, lost_game = yield from walks.route(kind, solver, state)
     explainer, board = (yield from solver.explainer(state)), state.history.board
-    title, text = WALK_TITLES[kind] if stops else walks.NO_STOPS[kind], ""
+    title, text = walks.TITLES[kind] if stops else walks.NO_STOPS[kind], ""
     has_previous = has_next = bool(stops)
     if place is not None and lost_game:
         title += f": move {place} of {len(stops) - 1}"
@@ -145,8 +143,8 @@ def _with_walk_header(
         Control("onward", "Next", commands.walk(kind, 1), enabled=has_next),
         Control("done", "Done", playing.end_walk),
     ]
-    header: list[Block] = [Heading(title), Buttons(controls), Alert(text)]
-    return shown._replace(blocks=[*header, *shown.blocks], panel_in_sight=content.PANEL_IN_SIGHT)
+    blocks = [Heading(title), Buttons(controls), Alert(text), *shown.blocks]
+    return shown._replace(blocks=blocks, panel_in_sight=content.PANEL_IN_SIGHT)
 
 
 def _winners_move(state: State) -> str:

@@ -64,8 +64,7 @@ def overall(state: State, solver: Solver) -> Pausable[Content]:
         Buttons([DONE]),
     ]
     board, hint = content.with_result(Board(), result), ["Averaged over its own games."]
-    legend = content.legend(state)
-    return Content([board], blocks, hint, legend, result.values, result, "The policy overall")
+    return Content([board], blocks, hint, result, "The policy overall")
 
 
 def records(

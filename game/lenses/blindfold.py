@@ -1,7 +1,5 @@
 """The Blindfold tab: hide cells, and see what the agent imagines, plays and scores."""
 
-from functools import partial
-
 from explain import CELL_NAMES, Explanation, Guess
 from explain.report import words
 from explain.report.figures import decimals_for, percent, signed
@@ -50,8 +48,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
         f"{content.press(state)} a cell to hide or show it.",
         f"{players.policy_label(state)} must guess what is there.",
     ]
-    shown = Content([board], blocks, hint, content.legend(state), result.values, result)
-    return content.before_the_move(shown._replace(panel_in_sight=PANEL_IN_SIGHT), state)
+    return Content([board], blocks, hint, result, panel_in_sight=PANEL_IN_SIGHT)
 
 
 def _sight(hidden: list[int]) -> str:
@@ -100,8 +97,7 @@ def _gains(result: Explanation, cell: int, seen: int) -> list[Block]:
 def _controls(state: State) -> list[Control]:
     controls = [COMMANDS["hide"]] if state.seen else []
     if state.seen != ALL_CELLS:
-        controls.append(Control("show", "Show all", partial(viewing.choose_seen, ALL_CELLS)))
-        controls.append(Control("play blind", "Play against it", _play_against))
+        controls += [COMMANDS["show"], Control("play blind", "Play against it", _play_against)]
     return controls
 
 

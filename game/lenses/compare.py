@@ -34,12 +34,9 @@ def one_position(state: State, solver: Solver) -> Pausable[Content]:
     if state.lens.name == DIFFERENCE:
         both = yield from solver.comparison(state)
         result = both.difference(first.board, state.method.name).for_move(result.move)
-        shown = difference_content(state, result, [*top, _largest_gap(state, result), *rest])
-    else:
-        blocks = [*top, *rest, Note("The boards share one colour scale. Figures are rounded.")]
-        pair, hint = two_boards(state, first, second), ["% is how often each plays there."]
-        shown = Content(pair, blocks, hint, content.legend(state), result.values, result)
-    return content.before_the_move(shown, state)
+        return difference_content(state, result, [*top, _largest_gap(state, result), *rest])
+    blocks = [*top, *rest, Note("The boards share one colour scale. Figures are rounded.")]
+    return side_by_side(state, [first, second], blocks)
 
 
 def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
@@ -71,7 +68,7 @@ def solve_overall_difference(state: State, solver: Solver) -> Pausable[Explanati
     return both.difference(None, SVERL_GLOBAL.name)
 
 
-def two_boards(state: State, *decisions: Decision) -> list[Board]:
+def side_by_side(state: State, decisions: list[Decision], blocks: list[Block]) -> Content:
     """The policy's board and the rival's, each under its name, on one colour scale."""
     scale = scale_of(np.concatenate([each.result.values for each in decisions]))
     digits = min(3, *(words.decimals(each.result) for each in decisions))
@@ -79,7 +76,7 @@ def two_boards(state: State, *decisions: Decision) -> list[Board]:
     for role, each in zip(SIDES, decisions, strict=True):
         board = Board(each.board, chances=each.chances, caption=_name(role, state))
         made.append(content.with_result(board, each.result, digits, scale))
-    return made
+    return Content(made, blocks, ["% is how often each plays there."], decisions[0].result)
 
 
 def difference_content(state: State, result: Explanation, blocks: list[Block]) -> Content:
@@ -88,7 +85,7 @@ def difference_content(state: State, result: Explanation, blocks: list[Block]) -
     board = content.with_result(Board(result.board or EMPTY_BOARD), result, scale=scale)
     hint = [f"{_name('policy', state)} minus {_name('rival', state)}"]
     legend = Legend("relies on it less", "relies on it more")
-    return Content([board], blocks, hint, legend, result.values, result)
+    return Content([board._replace(legend=legend)], blocks, hint, result)
 
 
 def _name(role: Role, state: State) -> str:

@@ -32,9 +32,6 @@ class Content(NamedTuple):
     """The panel, from the top."""
     hint: Sequence[str] = ()
     """The sentences over the board. Those that do not fit are dropped from the end."""
-    legend: Legend | None = None
-    values: Floats | None = None
-    """The nine numbers that colour the first board."""
     result: Explanation | None = None
     """The explanation that a student can be asked to guess at."""
     headline: str = ""
@@ -99,11 +96,6 @@ def press(state: State) -> str:
     return "Tap" if state.touch else "Click"
 
 
-def legend(state: State) -> Legend:
-    """What the two colours mean under the state's method."""
-    return Legend(state.method.lowers, state.method.raises)
-
-
 def game_board(state: State) -> Board:
     """The game's own board, with the explained move ringed and no numbers."""
     history = state.history
@@ -124,13 +116,14 @@ def playable(board: Board, state: State) -> Board:
 def with_values(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
     """The board with a figure and a colour on each cell. `scale` is the value of full colour."""
     depths = (settled(values) / (scale or scale_of(values))).tolist()
-    return board._replace(depths=depths, figures=[signed(v, decimals) for v in values.tolist()])
+    figures = [signed(value, decimals) for value in values.tolist()]
+    return board._replace(values=values, depths=depths, figures=figures)
 
 
 def with_result(board: Board, result: Explanation, decimals: int = 0, scale: float = 0) -> Board:
-    """The board with a result's values, and a tag on the move that they explain, if any."""
+    """The board with a result's values and legend, and a tag on the move that they explain."""
     board = with_values(board, result.values, decimals or words.decimals(result), scale)
-    return with_tags(board, {result.move: "move"})
+    return with_tags(board, {result.move: "move"})._replace(legend=Legend(*words.legend(result)))
 
 
 def with_tags(board: Board, tags: Mapping[int | None, str]) -> Board:

@@ -106,10 +106,9 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
         ),
         Buttons([onward, BACK]),
     ]
-    pair = [each._replace(ringed=flaw) for each in compare.two_boards(comparing, own, best)]
-    over = ["% is how often each plays there."]
-    legend = content.legend(comparing)
-    return Content(pair, blocks, over, legend, own.result.values, headline="Where it matters")
+    shown = compare.side_by_side(comparing, [own, best], blocks)
+    ringed = [each._replace(ringed=flaw) for each in shown.boards]
+    return shown._replace(boards=ringed, result=None, headline="Where it matters")
 
 
 def _header(state: State, solver: Solver) -> Pausable[list[Block]]:

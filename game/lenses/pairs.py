@@ -35,26 +35,17 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
     blocks = [
         Title(title),
         Paragraph(text),
-        chart(chosen),
+        BarChart(
+            [Bar(f"{CELL_NAMES[a]} with {CELL_NAMES[b]}", 0, v, shows) for a, b, v, shows in chosen]
+        ),
         Note("A negative pair overlaps: one cell tells some of what the other would."),
         Note(f"{words.question(result)} {words.units(result)}"),
         *map(Note, words.notes(decision.explainer, result)),
     ]
     wish = "a cell to see its own pairs" if state.selected is None else "it again for all pairs"
-    board = content.with_tags(content.game_board(state), {result.move: "move"})._replace(
-        pairs=chosen
-    )
-    hint = [f"{content.press(state)} {wish}."]
-    return content.before_the_move(
-        Content([board], blocks, hint, LEGEND, result.values, result), state
-    )
-
-
-def chart(chosen: list[Pair]) -> BarChart:
-    """A bar for each pair."""
-    return BarChart(
-        [Bar(f"{CELL_NAMES[a]} with {CELL_NAMES[b]}", 0, v, text) for a, b, v, text in chosen]
-    )
+    board = content.with_tags(content.game_board(state), {result.move: "move"})
+    board = board._replace(pairs=chosen, values=result.values, legend=LEGEND)
+    return Content([board], blocks, [f"{content.press(state)} {wish}."], result)
 
 
 def strongest(result: Explanation, cell: int | None) -> list[Pair]:

@@ -43,7 +43,9 @@ def go_back(history: History) -> list[Control]:
     if (index := turning_point(history)) is None:
         return []
     if history.movers[index] == USER:
-        return [Control("retry", "Try that again", partial(playing.try_again, index))]
+        return [
+            Control("retry", "Try that again", partial(playing.with_history, history.cut_at(index)))
+        ]
     return [Control("retry", "See that move", partial(playing.go_to, index + 1))]
 
 

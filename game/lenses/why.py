@@ -14,9 +14,10 @@ from explain.tictactoe.rules import is_finished, legal_moves, to_move
 
 from ..commands import COMMANDS, Control, open_lens
 from ..picture.blocks import Alert, Block, Buttons, Note, Paragraph, Title
+from ..picture.board import Legend
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
-from ..state import choosing, playing, viewing
+from ..state import choosing, playing
 from ..state.agents import MINIMAX
 from ..state.history import History
 from ..state.model import ALL_CELLS, OTHER, WHY, Lens, State, register
@@ -35,14 +36,13 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
         board = content.with_tags(board, {state.history.moves[index]: symbol})
     blocks = [
         *_what_happened(state, decision),
-        *(yield from _numbers(state, decision)),
+        *(yield from _numbers(state, solver, decision)),
         *([content.waterfall(result)] if content.top_cells(result) else []),
         Note("Each figure is the effect of seeing that cell, not of playing there."),
         *content.footnotes(decision.explainer, result, *shares),
     ]
     board = content.playable(content.with_result(board, result), state)
-    hint, legend = _hint(state, decision), content.legend(state)
-    return Content([board], blocks, hint, legend, result.values, result)
+    return Content([board], blocks, _hint(state, decision), result)
 
 
 def _is_opening(state: State) -> bool:
@@ -53,8 +53,7 @@ def _what_happened(state: State, decision: Decision) -> list[Block]:
     """The top of the panel: a title, what the rules make of the move, and what to do next."""
     offers = []
     if state.seen != ALL_CELLS:
-        take_off = partial(viewing.choose_seen, ALL_CELLS)
-        offers.append(Control("show", "Take the blindfold off", take_off))
+        offers.append(COMMANDS["show"]._replace(label="Take the blindfold off"))
     if state.is_small and state.method.per_move:  # A wide screen has it beside the method.
         offers.append(open_lens("moves", "See every move"))
     if _is_opening(state):
@@ -105,11 +104,11 @@ def _after_game(state: State) -> list[Control]:
     return controls
 
 
-def _numbers(state: State, decision: Decision) -> Pausable[list[Block]]:
+def _numbers(state: State, solver: Solver, decision: Decision) -> Pausable[list[Block]]:
     """The numbers in words."""
     explainer, result, name = decision.explainer, decision.result, players.policy_label(state)
     if reason := words.blank(explainer, result):
-        return [Paragraph(reason), Buttons((yield from _other_method(state, decision)))]
+        return [Paragraph(reason), Buttons((yield from _other_method(state, solver, decision)))]
     if _is_opening(state):
         invitation = f"Make a move. {name} answers, and the colours show why."
         return [Paragraph(f"{invitation} From the start, {content.what_matters(result).lower()}")]
@@ -120,16 +119,13 @@ def _numbers(state: State, decision: Decision) -> Pausable[list[Block]]:
     return blocks
 
 
-def _other_method(state: State, decision: Decision) -> Pausable[list[Control]]:
+def _other_method(state: State, solver: Solver, decision: Decision) -> Pausable[list[Control]]:
     """For a board with no colour: a button for the first method that has something to show."""
-    explainer, board = decision.explainer, decision.board
-    for name in explainer.methods if len(legal_moves(board)) > 1 else ():
-        other = choosing.choose_method(BY_NAME[name], state)
-        if name != state.method.name:
-            result = (yield from content.decide_by(explainer, other, state.selected)).result
-            if content.top_cells(result):
-                label = f"Try {BY_NAME[name].title}: {BY_NAME[name].about}"
-                return [Control("offer", label, partial(choosing.choose_method, BY_NAME[name]))]
+    for name in decision.explainer.methods if len(legal_moves(decision.board)) > 1 else ():
+        choose = partial(choosing.choose_method, BY_NAME[name])
+        other = yield from content.decide(choose(state), solver)
+        if content.top_cells(other.result):
+            return [Control("offer", f"Try {BY_NAME[name].title}: {BY_NAME[name].about}", choose)]
     return []
 
 
@@ -196,11 +192,9 @@ def every_move(state: State, solver: Solver) -> Pausable[Content]:
         *map(Note, words.notes(decision.explainer, decision.result)),
         Buttons([open_lens(WHY, "Done")._replace(name="done with moves")]),
     ]
-    hint, legend = [f"{content.press(state)} a cell to see its effects."], content.legend(state)
-    shown_now = Content(
-        [board._replace(figures=figures)], blocks, hint, legend, values, decision.result
-    )
-    return content.before_the_move(shown_now, state)
+    board = board._replace(figures=figures, legend=Legend(SHAPLEY.lowers, SHAPLEY.raises))
+    hint = [f"{content.press(state)} a cell to see its effects."]
+    return Content([board], blocks, hint, decision.result)
 
 
 register(

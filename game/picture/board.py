@@ -29,10 +29,21 @@ class Pair(NamedTuple):
     figure: str
 
 
+class Legend(NamedTuple):
+    """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
+
+    negative: str
+    positive: str
+    for_pairs: bool = False
+
+
 class Board(NamedTuple):
     """What to draw as one board. Cells are numbered row by row from the top left."""
 
     marks: str = EMPTY_BOARD
+    values: Floats | None = None
+    """The nine numbers that it explains."""
+    legend: Legend | None = None
     depths: Sequence[float] = (0.0,) * 9
     """The strength of each cell's colour, from −1 (most negative) to 1 (most positive)."""
     figures: Sequence[str] = ("",) * 9
@@ -55,14 +66,6 @@ class Board(NamedTuple):
     def figure(self, cell: int) -> str:
         """What is written at the bottom of a cell."""
         return "hidden" if cell in self.covered else self.figures[cell]
-
-
-class Legend(NamedTuple):
-    """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
-
-    negative: str
-    positive: str
-    for_pairs: bool = False
 
 
 def cell_rect(board: FRect, cell: int) -> FRect:

@@ -98,8 +98,8 @@ def _draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size:
         draw_board(
             canvas, square, boards[index], partial(cell_intent, "tap", scene.state), tiles=9 * index
         )
-    if scene.content.legend:
-        draw_legend(canvas, legend, scene.content.legend, size)
+    if boards[0].legend:
+        draw_legend(canvas, legend, boards[0].legend, size)
 
 
 def _draw_status(canvas: Canvas, area: FRect, scene: Scene, size: float, hint_size: float) -> None:

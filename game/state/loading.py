@@ -67,15 +67,19 @@ def start_import(file: Import, state: State) -> State:
     if state.missing:
         file = _as_awaited(file, state)
     try:
-        return finish_import(file, imported_agent(file), state)
+        return accept(file, state)
     except AmbiguousPolicy:
         return ask_about(file, state)
 
 
-def finish_import(file: Import, agent: LoadedAgent, state: State) -> State:
-    """Adopts a file's agent, and opens the lens that shows what its owner wants to know first."""
+def accept(file: Import, state: State) -> State:
+    """Adopts a file's agent, and opens the lens that shows what its owner wants to know first.
+
+    If the file was being asked about, it no longer is. Open questions raise `AmbiguousPolicy`.
+    """
     before = state.settings.policy
-    state = adopt(file.role, agent, state, file.replaces)
+    waiting = tuple(other for other in state.imports if other.source is not file.source)
+    state = adopt(file.role, imported_agent(file), replace(state, imports=waiting), file.replaces)
     if file.lens == AGENT and before in state.loaded and before != state.settings.policy:
         state = choosing.choose_player("rival", before, state)  # Ready to be compared with.
     return viewing.choose_lens(file.lens or state.lens_name, state)
@@ -101,12 +105,6 @@ def answer(numbers: str, state: State) -> State:
     first, *waiting = state.imports
     first = first._replace(numbers=first.source.form(numbers).numbers)
     return replace(state, imports=(first, *waiting))
-
-
-def accept(file: Import, state: State) -> State:
-    """Opens a file that is being asked about, under the answers that it has."""
-    waiting = tuple(other for other in state.imports if other.source is not file.source)
-    return finish_import(file, imported_agent(file), replace(state, imports=waiting))
 
 
 def _is_another_file(loaded: LoadedAgent, new: LoadedAgent) -> bool:

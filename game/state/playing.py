@@ -34,11 +34,6 @@ def step(moves: int, state: State) -> State:
     return go_to(state.history.at + moves, state)
 
 
-def try_again(at: int, state: State) -> State:
-    """Takes back all but this many moves. Undo brings the whole game back."""
-    return with_history(state.history.cut_at(at), state)
-
-
 def reset(state: State) -> State:
     """Starts a new game. From a walk, the user has their own mode and side back."""
     return replace(with_history(History(), end_walk(state)), guesses={})

@@ -102,10 +102,8 @@ def _would_lose_moves(state: State, successor: Match) -> bool:
     """Whether the successor lacks anything that the user has played or set up."""
     history = state.history
     is_untouched_stop = state.walk and USER not in history.movers
-    has_not_begun = history == History() or (state.match.playing and _only_opened(history))
+    is_agents_opening = (
+        history.start == EMPTY_BOARD and len(history.moves) == 1 and USER not in history.movers
+    )
+    has_not_begun = history == History() or (state.match.playing and is_agents_opening)
     return not (has_not_begun or is_untouched_stop or successor.history.contains(history))
-
-
-def _only_opened(history: History) -> bool:
-    """Whether the game holds nothing but an agent's first move."""
-    return history.start == EMPTY_BOARD and len(history.moves) == 1 and USER not in history.movers

@@ -55,14 +55,14 @@ def toggle_seen(cell: int, state: State) -> State:
     return replace(state, seen=state.seen ^ 1 << cell, selected=cell)
 
 
-def choose_seen(seen: int, state: State) -> State:
-    """Leaves in the agent's sight only the cells whose bits are set."""
-    return replace(state, seen=seen)
+def show_all(state: State) -> State:
+    """Takes the agent's blindfold off."""
+    return replace(state, seen=ALL_CELLS)
 
 
 def toggle_all_seen(state: State) -> State:
     """Opens the blindfold and hides all nine cells or, if all are hidden, shows them."""
-    return choose_seen(0 if state.seen else ALL_CELLS, choose_lens(BLINDFOLD, state))
+    return replace(choose_lens(BLINDFOLD, state), seen=0 if state.seen else ALL_CELLS)
 
 
 def choose_guessing(guessing: bool, state: State) -> State:
