@@ -8,14 +8,14 @@
 from typing import TYPE_CHECKING
 
 from explain.explainer import Comparison, Explainer, compare
-from explain.results import Explanation, Mistake, Table
+from explain.report.verdicts import Mistake
+from explain.results import Explanation, Table
 from explain.sverl.methods import METHODS
 from explain.sverl.shapley import shapley_values
 from explain.tictactoe.adapters import from_marks, from_open_spiel, from_pettingzoo
 from explain.tictactoe.agents import as_policy
 from explain.tictactoe.environment import Guess, consult
-from explain.tictactoe.mistakes import WorstCase
-from explain.tictactoe.passes import Outcomes
+from explain.tictactoe.passes import Outcomes, WorstCase
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import AmbiguousPolicy
 from explain.tictactoe.rules import CELL_NAMES, parse_board

@@ -6,26 +6,25 @@ A `Comparison` holds two explainers whose explanations differ only where the age
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from explain.base import BaseExplainer
+from explain.judging import Judge, disagreements
 from explain.report import names, verdicts
-from explain.results import Explanation, Mistake
+from explain.results import Explanation
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import DEFAULT_METHOD, SHAPLEY, SVERL_GLOBAL, Method
 from explain.sverl.refusals import quoted
 from explain.sverl.sight import Sight
-from explain.tictactoe import passes, rules, views
+from explain.tictactoe import rules, views
 from explain.tictactoe.agents import PolicyLike, as_policy
-from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe, faced
-from explain.tictactoe.mistakes import MistakeData, Review, WorstCase, disagreements
+from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe
 from explain.tictactoe.policy import Policy
-from explain.tictactoe.settings import Settings, shared_seat
+from explain.tictactoe.settings import Settings
 
 
-class Explainer(BaseExplainer):
+class Explainer(BaseExplainer, Judge):
     """Exact explanations of one policy against one opponent. Bad input raises ValueError.
 
     policy, opponent: anything that `as_policy` takes, such as "minimax", a file or a function.
@@ -53,22 +52,24 @@ class Explainer(BaseExplainer):
         sources = [policy, opponent] if beside is None else [policy, opponent, beside]
         self.policy, self.opponent, *others = _as_policies(*sources)
         self.beside = others[0] if others else None
-        if seat is None:
-            seat = shared_seat([agent.seat for agent in (self.policy, *others)])
+        sides = {agent.seat for agent in (self.policy, *others)} - {"either"}
+        if seat is None and len(sides) > 1:
+            raise ValueError(
+                "One agent plays only X and the other only O, so they have no position in common. "
+                "Compare agents of the same seat."
+            )
         self.settings = Settings(
             self.policy.name,
             self.opponent.name,
             hidden,
             gamma,
             loss,
-            seat,
+            next(iter(sides), "either") if seat is None else seat,
             beside=self.beside.name if self.beside else None,
         )
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
         self._sight = Sight(self.environment)
         self._has_tables: set[str] = set()
-        self._review = Review(self.environment)
-        self._records = WeakKeyDictionary({self.opponent: self.environment.outcomes})
 
     def __repr__(self) -> str:
         return names.printable(repr(self.settings).replace("Settings", "Explainer", 1))
@@ -85,22 +86,33 @@ class Explainer(BaseExplainer):
 
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> Explanation:
         """What seeing each cell contributes in one position, for the player to move."""
-        record, row = self._method(method), self._row(board)
+        record, row = self._method(method), self.environment.row_of(board)
         batch, labels = views.Batch(np.array([row])), self._labels(record)
-        game = record.game(self._sight, batch)
-        game = batch.spread(game) if record.per_move else game
+        game = record.game(self._sight, batch)[0]
+        if record.per_move:  # It has a row for each legal move. Give the taken cells rows of zeros.
+            game = np.eye(9)[:, batch.moves[0]] @ game
         standard = views.all_views().boards[row]
         if board != standard and (remark := rules.assumed(board)):
             labels["caveats"] = (remark, *self.caveats)
         met = bool(self.environment.met[row])
-        return Explanation.of(game[0], state=standard, met=met, **labels)
+        return Explanation.of(game, state=standard, met=met, **labels)
 
     def prepare(self, method: str, board: str | None = None) -> Iterator[None]:
         """Optional: does a method's one-off work, or one board's, in steps that fit between frames.
 
         It does one step for each item that it yields. If it is dropped, the next call goes on.
         """
-        return self._prepare(self._method(method), None if board is None else self._row(board))
+        record, env = self._method(method), self.environment
+        row = None if board is None else env.row_of(board)
+        if record.name not in self._has_tables:
+            # Asking about a position with weight builds the weighted sums.
+            # Asking about one without builds the fallback's.
+            for batch in map(views.Batch, (env.by_weight[:1], env.by_weight[-1:])):
+                (SHAPLEY if record.needs_returns else record).game(self._sight, batch)
+                yield
+            self._has_tables.add(record.name)
+        if record.needs_returns:
+            yield from env.solve_returns(self._sight.policy, row)
 
     def prepare_overall(self) -> Iterator[None]:
         """Optional: does all the work of `overall` ahead, in steps that fit between frames."""
@@ -111,11 +123,11 @@ class Explainer(BaseExplainer):
 
     def action_values(self, board: str) -> Floats:
         """(9,): Q(s, a), with zeros on the taken cells."""
-        return np.array(self.environment.q[self._row(board)])
+        return np.array(self.environment.q[self.environment.row_of(board)])
 
     def true_value(self, board: str) -> float:
         """V(s): the agent's expected return from this position, against its opponent."""
-        return float(self.environment.policy[self._row(board)] @ self.action_values(board))
+        return float(self.policy.probabilities(board) @ self.action_values(board))
 
     def partial_policy(self, board: str, seen: int) -> Floats:
         """(9,): π_C, the chance of each move when it sees only some cells. Bit i is for cell i."""
@@ -127,7 +139,7 @@ class Explainer(BaseExplainer):
 
     def guesses(self, board: str, seen: int, most: int | None) -> list[Guess]:
         """The `most` likeliest boards of `imagined`, each with the policy's move chances on it."""
-        return self.environment.guesses(self._row(board), _coalition(seen), most)
+        return self.environment.guesses(self.environment.row_of(board), _coalition(seen), most)
 
     def visits(self) -> dict[str, float]:
         """p(s) for each position that the agent meets: its share of the agent's decisions."""
@@ -138,40 +150,6 @@ class Explainer(BaseExplainer):
     def caveats(self) -> tuple[str, ...]:
         """What a reader of any result should know about these policies."""
         return verdicts.about_policies(self.policy, self.opponent, self.beside, self.environment)
-
-    # Judging
-
-    def outcomes(self, against: PolicyLike | None = None) -> passes.Outcomes:
-        """The exact win, draw and loss rates, against the opponent or any other.
-
-        With seat="either" a fair coin picks who starts.
-        """
-        other = self.opponent if against is None else as_policy(against)
-        if other not in self._records:
-            environment, settings = self.environment, self.settings
-            replies = other.table(faced(environment.rows, settings))
-            self._records[other] = passes.play(environment.policy, replies, settings).outcomes
-        return self._records[other]
-
-    def worst_case(self) -> WorstCase:
-        """The rates against the opponent that is worst for the agent, and a game that it loses."""
-        return self._review.worst_case
-
-    def mistakes(self) -> list[tuple[str, float]]:
-        """(board, cost) wherever the policy gives away return to this opponent, costliest first."""
-        return list(self._review.mistakes.items())
-
-    def mistake(self, board: str) -> Mistake | None:
-        """The move that the policy plays here and the better one, or None if it costs nothing."""
-        return _worded(self._review.mistake(self._row(board)))
-
-    def blunders(self) -> list[str]:
-        """The boards where the agent can be led to give up a sure win or draw, likeliest first."""
-        return list(self._review.blunders)
-
-    def blunder(self, board: str) -> Mistake | None:
-        """The blunder on a board of `blunders` and a safe move, or None on any other."""
-        return _worded(self._review.blunder(self._row(board)))
 
     def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
         rows = np.flatnonzero(self.environment.met) if only_met else self.environment.by_weight
@@ -191,33 +169,6 @@ class Explainer(BaseExplainer):
     def _table_labels(self) -> dict[str, Any]:
         cells = views.all_views().cells[self.environment.rows]
         return {"states": views.positions(self.settings.seat), "features": cells}
-
-    def _prepare(self, method: Method, row: int | None) -> Iterator[None]:
-        """Makes a method's tables, and then solves the returns that it needs, if any."""
-        environment, sight = self.environment, self._sight
-        if method.name not in self._has_tables:
-            if not method.needs_returns:
-                _ = environment.q
-                yield
-            # Asking about a position with weight builds the weighted sums.
-            # Asking about one without builds the fallback's.
-            for batch in map(views.Batch, (environment.by_weight[:1], environment.by_weight[-1:])):
-                (SHAPLEY if method.needs_returns else method).game(sight, batch)
-                yield
-            self._has_tables.add(method.name)
-        if method.needs_returns:
-            yield from environment.solve_returns(sight.policy, row)
-
-    def _row(self, board: str) -> int:
-        """The row of a board, or a ValueError unless it is a turn that the agent can have."""
-        row = views.number_of(board)
-        board = views.all_views().boards[row]
-        if not self.settings.plays(mark := rules.to_move(board)):
-            raise ValueError(
-                f"Board {board!r} has {mark} to move, but the agent's seat is "
-                f"{self.settings.seat!r}. Give one of its own turns, or use seat 'either'."
-            )
-        return row
 
 
 class Comparison:
@@ -261,11 +212,7 @@ class Comparison:
         The weight is w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)|. Moves that are mirror images of each
         other on the board, such as the four corners of the empty one, count as one move.
         """
-        return list(self._disagreements.items())
-
-    @cached_property
-    def _disagreements(self) -> dict[str, float]:
-        return disagreements(self.first.environment, self.second.environment)
+        return list(disagreements(self.first.environment, self.second.environment).items())
 
 
 def compare(
@@ -284,13 +231,11 @@ def compare(
 
 def _as_policies(*sources: PolicyLike) -> list[Policy]:
     """`as_policy` of each source. A function given twice becomes one policy, and is asked once."""
-    policies: list[Policy] = []
-    for source in sources:
-        # Each mention of a bound method is a new object, but they are equal.
-        same = [other is source or (callable(other) and other == source) for other in sources]
-        first = same.index(True)
-        policies.append(policies[first] if first < len(policies) else as_policy(source))
-    return policies
+    # Each mention of a bound method is a new object, but they are equal.
+    keys = [source if callable(source) else id(source) for source in sources]
+    firsts = [keys.index(key) for key in keys]
+    policies = {first: as_policy(sources[first]) for first in sorted(set(firsts))}
+    return [policies[first] for first in firsts]
 
 
 def _coalition(seen: int) -> int:
@@ -298,8 +243,3 @@ def _coalition(seen: int) -> int:
     if not isinstance(seen, int | np.integer) or not 0 <= seen < COALITIONS:
         raise ValueError(f"seen is {quoted(seen)}. Use 0 to 511, with bit i set for cell i.")
     return int(seen)
-
-
-def _worded(data: MistakeData | None) -> Mistake | None:
-    """The same mistake, in the class that prints as a sentence."""
-    return None if data is None else Mistake(**vars(data))

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING, Any, Self
 
-from explain.report import display, verdicts, words
+from explain.report import display, words
 from explain.report.names import printable
 from explain.sverl.refusals import quoted
 from explain.sverl.solution import Solution, Solutions
-from explain.tictactoe.mistakes import MistakeData
 from explain.tictactoe.rules import legal_move
 
 if TYPE_CHECKING:
@@ -82,10 +81,3 @@ class Table(Printed, Solutions):
 
         draw = plots.spread if self.arrows is None else plots.maps
         return draw(self.one_game(), limit)
-
-
-class Mistake(MistakeData):
-    """The move that a policy plays in one position, and the better one."""
-
-    def __str__(self) -> str:
-        return printable(verdicts.mistake(self))

@@ -1,15 +1,44 @@
 """What is said of an agent as a whole: how it was read, its record, and where it goes wrong."""
 
+from dataclasses import dataclass
+
 from explain.report.figures import percent, signed
-from explain.report.names import counted, players
+from explain.report.names import counted, players, printable
 from explain.tictactoe.environment import TicTacToe
 from explain.tictactoe.minimax import RESULTS, evaluation
-from explain.tictactoe.mistakes import NEGLIGIBLE, MistakeData, WorstCase
-from explain.tictactoe.passes import Outcomes
+from explain.tictactoe.passes import Outcomes, WorstCase
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import CELL_NAMES, to_move
 from explain.tictactoe.settings import Settings
 from explain.tictactoe.views import POSITIONS, VIEWS
+
+NEGLIGIBLE = 1e-12
+"""A difference in return that is smaller than this is none."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What goes wrong in one position.
+
+    Returns are the agent's against this opponent, with best play from then on.
+    """
+
+    board: str
+    cost: float
+    """p(s) · (V*(s) − Σ_a π(a | s) Q*(s, a))"""
+    played: int
+    """The move that does the most harm."""
+    chance: float
+    """How often the policy plays it here."""
+    played_return: float
+    better: int
+    """The move that scores the most. After a blunder, a safe one comes first."""
+    better_return: float
+    blunder: bool
+    """Whether `played` gives up a win or a draw that no opponent could have denied."""
+
+    def __str__(self) -> str:
+        return printable(mistake(self))
 
 
 def about_policies(
@@ -70,7 +99,7 @@ def verdict(settings: Settings, mistakes: int, blunders: int) -> str:
     return f"{here}, and {anywhere}."
 
 
-def mistake(data: MistakeData) -> str:
+def mistake(data: Mistake) -> str:
     """A mistake in words: the move played, the better one, and whether it is a blunder."""
     played, better = CELL_NAMES[data.played], CELL_NAMES[data.better]
     opening = f"{to_move(data.board)} plays {played} ({percent(data.chance)})"

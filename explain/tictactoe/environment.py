@@ -95,6 +95,8 @@ class TicTacToe:
         self.by_weight = self.rows[np.argsort(self.weights[self.rows] == 0, kind="stable")]
         """`rows`, with those that need the fallback last, so that fewer batches pay for it."""
         self._solved = np.zeros(POSITIONS, dtype=bool)
+        self._returns = np.empty((POSITIONS + 2, COALITIONS))
+        """The return under each π_C, in the rows that are `_solved`."""
 
     @cached_property
     def q(self) -> Floats:
@@ -105,6 +107,17 @@ class TicTacToe:
     def values(self) -> Floats:
         """V(s) = Σ_a π(a | s) Q(s, a)."""
         return np.einsum("sa,sa->s", self.policy, self.q)
+
+    def row_of(self, board: str) -> int:
+        """The row of a board, or a ValueError unless it is a turn that the agent can have."""
+        row = views.number_of(board)
+        board = all_views().boards[row]
+        if not self.settings.plays(mark := rules.to_move(board)):
+            raise ValueError(
+                f"Board {board!r} has {mark} to move, but the agent's seat is "
+                f"{self.settings.seat!r}. Give one of its own turns, or use seat 'either'."
+            )
+        return row
 
     def excursions(self, states: Batch) -> tuple[Floats, Floats]:
         """What each legal move earns, Q(s, a), and its chance of never leading back to s: 1."""
@@ -149,11 +162,6 @@ class TicTacToe:
         is_x = rules.to_move(all_views().boards[row]) == "X"
         boards = views.spelt(cells[rows[order]] if is_x else -cells[rows[order]])
         return list(map(Guess, boards, shares[order].tolist(), self.policy[rows[order]]))
-
-    @cached_property
-    def _returns(self) -> Floats:
-        """The return under each π_C, in the rows that are `_solved`."""
-        return np.empty((POSITIONS + 2, COALITIONS))
 
     @cached_property
     def _is_symmetric(self) -> bool:

@@ -1,31 +1,45 @@
-"""Perfect play: the minimax score of every move on every board."""
+"""Perfect play, and agents that play perfectly but for one line or one cell that they overlook."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
-from explain.sverl.arrays import Floats, Indices
-from explain.tictactoe.views import VIEWS, WON, all_views, batches, number_of
+from explain.sverl.arrays import Flags, Floats, Indices
+from explain.tictactoe.policy import Policy
+from explain.tictactoe.rules import LINES
+from explain.tictactoe.views import PLACE_VALUES, all_views, codes_of, number_of
 
 RESULTS = ("loss", "draw", "win")
 """What `evaluation` can say, from worst to best."""
 
 
-@cache
-def move_scores() -> Floats:
-    """(11093, 9): each move's score for its player, if both sides then play perfectly.
+def solve(lines: Sequence[tuple[int, ...]]) -> Floats:
+    """(3⁹, 9): the score of each move, if these lines win and both sides then play perfectly.
+
+    There is a row for every way to fill the cells, in the order of `codes_of`.
 
     A draw scores 0, and a taken cell −∞. A win scores the number of cells that were empty before
     the winning move, and a loss scores minus that. So quick wins and slow losses are preferred.
     """
-    scores = np.full((VIEWS, 9), -np.inf)
-    best = np.zeros(VIEWS + 2)  # The score of each view's best move, and then of DRAWN and WON.
-    for batch in batches(np.arange(VIEWS, dtype=np.intp)):
-        best[WON] = -batch.moves.shape[1]  # The player who faces a won game has lost it.
-        by_move = -best[batch.pick(all_views().after)]
-        scores[batch.rows[:, None], batch.moves] = by_move
-        best[batch.rows] = by_move.max(axis=1)
-    return scores
+    cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1) - np.int8(1)
+    is_lost = (cells[np.array(lines)] == -1).all(axis=1).any(axis=0)
+    empties = (cells == 0).sum(axis=0, dtype=np.int8)
+    best, scores = np.where(is_lost, -1.0 - empties, 0.0), np.zeros(cells.shape)
+    for count in range(1, 10):
+        codes = np.flatnonzero((empties == count) & ~is_lost)
+        legal = cells.take(codes, axis=1) == 0
+        # A move adds its cell's place value to the code. Swapping sides counts codes from the end.
+        after = len(best) - 1 - (codes + legal * PLACE_VALUES[:, None])
+        scores[:, codes] = by_move = np.where(legal, -best[after], -np.inf)
+        best[codes] = by_move.max(axis=0)
+    return scores.T
+
+
+@cache
+def move_scores() -> Floats:
+    """(11093, 9): the score of each move in each view, as `solve` gives it for the real game."""
+    return solve(LINES)[codes_of(all_views().cells)]
 
 
 def best_moves(rows: Indices) -> Floats:
@@ -37,3 +51,23 @@ def best_moves(rows: Indices) -> Floats:
 def evaluation(board: str, cell: int) -> str:
     """ "win", "draw" or "loss": what a legal move gives its player if both then play perfectly."""
     return RESULTS[1 + int(np.sign(move_scores()[number_of(board), cell]))]
+
+
+@cache
+def blind_to(cells: tuple[int, ...], name: str) -> Policy:
+    """Minimax with a blind spot on one cell, or on the three cells of one line.
+
+    It takes the opponent's mark on that cell for an empty cell, though it never plays there. Or it
+    plays as if that line won for neither side. It splits its chances between equally good moves.
+    """
+    return Policy(name, partial(_overlooking, cells))
+
+
+def _overlooking(cells: tuple[int, ...], rows: Indices) -> Flags:
+    """(n, 9): for each view in `rows`, the moves that look best with this blind spot."""
+    seen = all_views().cells[rows]
+    if len(cells) == 1:
+        seen[:, cells] = np.maximum(seen[:, cells], 0)
+    scores = solve([line for line in LINES if line != cells])[codes_of(seen)]
+    scores[~all_views().legal[rows]] = -np.inf
+    return scores == scores.max(axis=1, keepdims=True)

@@ -34,6 +34,18 @@ class Outcomes(NamedTuple):
     loss: float
 
 
+class WorstCase(NamedTuple):
+    """The agent's exact rates against its worst opponent, and a game that it loses."""
+
+    win: float
+    draw: float
+    loss: float
+    line: tuple[str, ...]
+    """The cell names of the likeliest lost game, from the empty board. Empty if none is lost."""
+    side: str
+    """The agent's mark in that game, "X" or "O"."""
+
+
 class Games(NamedTuple):
     """What happens over all the games that the agent can play against an opponent."""
 

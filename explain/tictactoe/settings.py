@@ -1,6 +1,5 @@
 """The settings that define an explanation, and their checks."""
 
-from collections.abc import Iterable
 from dataclasses import InitVar, dataclass
 
 from explain.sverl.refusals import HIDDEN as HIDDEN
@@ -40,14 +39,3 @@ class Settings:
     def plays(self, mark: str) -> bool:
         """Whether the agent ever plays with this mark, "X" or "O"."""
         return self.seat in ("either", mark.lower())
-
-
-def shared_seat(seats: Iterable[str]) -> str:
-    """The seat in which agents with these seats can all play: "either", "x" or "o"."""
-    sides = set(seats) - {"either"}
-    if len(sides) > 1:
-        raise ValueError(
-            "One agent plays only X and the other only O, so they have no position in common. "
-            "Compare agents of the same seat."
-        )
-    return sides.pop() if sides else "either"

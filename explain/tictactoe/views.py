@@ -78,14 +78,12 @@ class Views:
 
 
 all_views = cache(Views)
+"""Gives the `Views`. They are built on the first call, and then shared."""
 
 
 def codes_of(marks: NDArray[np.integer]) -> Indices:
     """Each board of nine marks as a number in base 3, whose digits are the marks plus 1."""
     return (marks + 1) @ PLACE_VALUES
-
-
-"""Gives the `Views`. They are built on the first call, and then shared."""
 
 
 def spelt(marks: NDArray[np.int8]) -> list[str]:
@@ -153,12 +151,6 @@ class Batch:
     def pick(self, table: NDArray[Any]) -> NDArray[Any]:
         """(n, k): the entries of an (11093, 9) table for the legal moves of these views."""
         return table.take(self._entries)
-
-    def spread(self, by_move: Floats) -> Floats:
-        """Turns an (n, k, ...) array by legal move into (n, 9, ...) by cell, with 0 if taken."""
-        by_cell = np.zeros((len(by_move), 9, *by_move.shape[2:]))
-        by_cell[np.arange(len(by_move))[:, None], self.moves] = by_move
-        return by_cell
 
 
 def batches(rows: Indices, width: int = 1) -> Iterator[Batch]:

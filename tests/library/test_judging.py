@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, consult, positions
 from explain.report import verdicts
 from explain.tictactoe import rules
-from explain.tictactoe.blind_spots import blind_to
+from explain.tictactoe.minimax import blind_to
 
 
 def patchy(seed):

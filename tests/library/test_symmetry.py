@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from explain import Explainer, as_policy, positions
 from explain.sverl.sight import Sight
-from explain.tictactoe.blind_spots import blind_to
+from explain.tictactoe.minimax import blind_to
 from explain.tictactoe.passes import backward_pass
 from explain.tictactoe.views import (
     POSITIONS,

@@ -5,15 +5,15 @@ could force, and counts wherever any opponent can lead it. The *worst case* is a
 knows the agent's policy, and makes its return the lowest.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
+from explain.report.verdicts import NEGLIGIBLE, Mistake
 from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe import passes
-from explain.tictactoe.environment import TicTacToe
+from explain.tictactoe.agents import PolicyLike, as_policy
+from explain.tictactoe.environment import TicTacToe, faced
 from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import (
@@ -28,7 +28,6 @@ from explain.tictactoe.views import (
     seat_rows,
 )
 
-NEGLIGIBLE = 1e-12
 # What the worst case's pass knows of a position: the agent's return, its chance of each result,
 # and the chance of the likeliest single way to lose.
 RETURN, WIN, DRAW, LOSS, LINE = range(5)
@@ -36,69 +35,29 @@ TIE_DIGITS = 12
 HASTE = 1 - 1e-9  # Each turn makes a line this much less likely, so the shorter wins a tie.
 
 
-@dataclass(frozen=True)
-class MistakeData:
-    """What goes wrong in one position.
+class Judge:
+    """The part of `Explainer` that says how well its policy plays."""
 
-    Returns are the agent's against this opponent, with best play from then on.
-    """
+    environment: TicTacToe
 
-    board: str
-    cost: float
-    """p(s) · (V*(s) − Σ_a π(a | s) Q*(s, a))"""
-    played: int
-    """The move that does the most harm."""
-    chance: float
-    """How often the policy plays it here."""
-    played_return: float
-    better: int
-    """The move that scores the most. After a blunder, a safe one comes first."""
-    better_return: float
-    blunder: bool
-    """Whether `played` gives up a win or a draw that no opponent could have denied."""
+    def outcomes(self, against: PolicyLike | None = None) -> passes.Outcomes:
+        """The exact win, draw and loss rates, against the opponent or any other.
 
-
-class WorstCase(NamedTuple):
-    """The agent's exact rates against its worst opponent, and a game that it loses."""
-
-    win: float
-    draw: float
-    loss: float
-    line: tuple[str, ...]
-    """The cell names of the likeliest lost game, from the empty board. Empty if none is lost."""
-    side: str
-    """The agent's mark in that game, "X" or "O"."""
-
-
-class Review:
-    """The mistakes, blunders and worst case of a policy, each worked out when first asked for."""
-
-    def __init__(self, environment: TicTacToe) -> None:
-        self._environment, self._policy = environment, environment.policy
-
-    @cached_property
-    def mistakes(self) -> dict[str, float]:
-        """The cost of each board that has one, costliest first."""
-        return _ranked(self._costs >= NEGLIGIBLE, self._costs)
-
-    @cached_property
-    def blunders(self) -> dict[str, float]:
-        """Each board with a blunder, and how often it is made against Random. Likeliest first."""
-        legal, settings = all_views().legal, self._environment.settings
-        chance = np.where(_safe(move_scores()), 0, self._policy).sum(axis=1)
-        at_random = legal / all_views().empties[:, None]
-        visits = passes.play(self._policy, at_random, settings).visits
-        # Count the ways to each position, since a product of chances can underflow to zero.
-        reached = passes.play(np.sign(self._policy), at_random, settings).visits > 0
-        return _ranked(reached & (chance > 0), visits * chance)
-
-    @cached_property
-    def worst_case(self) -> WorstCase:
-        """The opponent that makes the policy's return lowest, found in one backward pass.
-
-        Of replies that leave the same return, the opponent takes the one most likely to win.
+        With seat="either" a fair coin picks who starts.
         """
-        after, settings = all_views().after, self._environment.settings
+        env = self.environment
+        if against is None:
+            return env.outcomes
+        replies = as_policy(against).table(faced(env.rows, env.settings))
+        return passes.play(env.policy, replies, env.settings).outcomes
+
+    def worst_case(self) -> passes.WorstCase:
+        """The rates against the opponent that is worst for the agent, and a game that it loses.
+
+        That opponent makes the policy's return lowest, and is found in one backward pass. Of
+        replies that leave the same return, it takes the one most likely to win.
+        """
+        after, settings = all_views().after, self.environment.settings
         agent_faces, opponent_faces = np.zeros((2, POSITIONS + 2, 5))
         agent_faces[WON] = settings.loss, 0, 0, 1, 1
         opponent_faces[WON] = 1, 1, 0, 0, 0
@@ -114,7 +73,7 @@ class Review:
             opponent_faces[batch.rows] = options[each, worst]
             reply[batch.rows] = batch.moves[each, worst]
 
-            terms = batch.pick(self._policy)[..., None] * opponent_faces[following]
+            terms = batch.pick(self.environment.policy)[..., None] * opponent_faces[following]
             prospects = terms.sum(axis=1)
             prospects[:, RETURN] *= settings.gamma  # As the reply that leads here will see it.
             prospects[:, LINE] = HASTE * terms[..., LINE].max(axis=1)
@@ -133,10 +92,15 @@ class Review:
             move = turns[len(line) % 2][row]
             line.append(CELL_NAMES[move])
             row = after[row, move]
-        return WorstCase(win, draw, loss, tuple(line), side)
+        return passes.WorstCase(win, draw, loss, tuple(line), side)
 
-    def mistake(self, row: int) -> MistakeData | None:
-        """The move that costs the most in this position and a better one. None if none costs."""
+    def mistakes(self) -> list[tuple[str, float]]:
+        """(board, cost) wherever the policy gives away return to this opponent, costliest first."""
+        return list(_ranked(self._costs >= NEGLIGIBLE, self._costs).items())
+
+    def mistake(self, board: str) -> Mistake | None:
+        """The move that the policy plays here and the better one, or None if it costs nothing."""
+        row = self.environment.row_of(board)
         if self._costs[row] < NEGLIGIBLE:
             return None
         q, safe = self._best_play[row], _safe(move_scores()[row])
@@ -147,41 +111,57 @@ class Review:
             return self._describe(row, needless, safe)
         return self._describe(row, harm, all_views().legal[row])
 
-    def blunder(self, row: int) -> MistakeData | None:
-        """The likeliest blunder and the best safe move. None unless it is among `blunders`."""
-        if all_views().boards[row] not in self.blunders:
+    def blunders(self) -> list[str]:
+        """The boards where the agent can be led to give up a sure win or draw, likeliest first."""
+        return list(self._blunders)
+
+    def blunder(self, board: str) -> Mistake | None:
+        """The likeliest blunder on a board of `blunders` and a safe move, or None on any other."""
+        row = self.environment.row_of(board)
+        if all_views().boards[row] not in self._blunders:
             return None
         safe = _safe(move_scores()[row])
-        return self._describe(row, np.where(safe, 0, self._policy[row]), safe)
+        return self._describe(row, np.where(safe, 0, self.environment.policy[row]), safe)
+
+    @cached_property
+    def _blunders(self) -> dict[str, float]:
+        """Each board with a blunder, and how often it is made against Random. Likeliest first."""
+        policy, settings = self.environment.policy, self.environment.settings
+        chance = np.where(_safe(move_scores()), 0, policy).sum(axis=1)
+        at_random = all_views().legal / all_views().empties[:, None]
+        visits = passes.play(policy, at_random, settings).visits
+        # Count the ways to each position, since a product of chances can underflow to zero.
+        reached = passes.play(np.sign(policy), at_random, settings).visits > 0
+        return _ranked(reached & (chance > 0), visits * chance)
 
     @cached_property
     def _best_play(self) -> Floats:
         """(11093, 9): Q*(s, a), and 0 on taken cells."""
-        env = self._environment
+        env = self.environment
         return passes.action_values(env.rows, None, env.opponent, env.settings)
 
     @cached_property
     def _harm(self) -> Floats:
         """(11093, 9): π(a | s) · (V*(s) − Q*(s, a))."""
         best = np.where(all_views().legal, self._best_play, -np.inf).max(axis=1, keepdims=True)
-        return self._policy * (best - self._best_play)
+        return self.environment.policy * (best - self._best_play)
 
     @cached_property
     def _costs(self) -> Floats:
-        return self._environment.visits * self._harm.sum(axis=1)
+        return self.environment.visits * self._harm.sum(axis=1)
 
-    def _describe(self, row: int, blame: Floats, options: Flags) -> MistakeData:
+    def _describe(self, row: int, blame: Floats, options: Flags) -> Mistake:
         """Compares the move that has the most `blame` with the best move among the `options`."""
         q, scores = self._best_play[row], move_scores()[row]
         played = int((blame / blame.max()).round(9).argmax())
         better = max(
             np.flatnonzero(options).tolist(), key=lambda a: (round(q[a], 13), np.sign(scores[a]))
         )
-        return MistakeData(
+        return Mistake(
             board=all_views().boards[row],
             cost=float(self._costs[row]),
             played=played,
-            chance=float(self._policy[row, played]),
+            chance=float(self.environment.policy[row, played]),
             played_return=float(q[played]),
             better=better,
             better_return=float(q[better]),
