@@ -4,8 +4,8 @@ A `Comparison` holds two explainers whose explanations differ only where the age
 """
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,19 +68,20 @@ class Explainer(BaseExplainer, Judge):
             beside=self.beside.name if self.beside else None,
         )
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
+        self.caveats = verdicts.about_policies(
+            self.policy, self.opponent, self.beside, self.environment
+        )
+        """What a reader of any result should know about these policies."""
         self._sight = Sight(self.environment)
         self._has_tables: set[str] = set()
 
     def __repr__(self) -> str:
         return names.printable(repr(self.settings).replace("Settings", "Explainer", 1))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the arguments alone. The tables are large, and quick to make again."""
-        policies = {"policy": self.policy, "opponent": self.opponent, "beside": self.beside}
-        return vars(self.settings) | policies
-
-    def __setstate__(self, arguments: dict[str, Any]) -> None:
-        Explainer.__init__(self, **arguments)
+        agents: Any = {"policy": self.policy, "opponent": self.opponent, "beside": self.beside}
+        return partial(Explainer, **(vars(self.settings) | agents)), ()
 
     # Explaining
 
@@ -146,11 +147,6 @@ class Explainer(BaseExplainer, Judge):
         visits, boards = self.environment.visits, views.all_views().boards
         return {boards[row]: float(visits[row]) for row in np.flatnonzero(visits).tolist()}
 
-    @cached_property
-    def caveats(self) -> tuple[str, ...]:
-        """What a reader of any result should know about these policies."""
-        return verdicts.about_policies(self.policy, self.opponent, self.beside, self.environment)
-
     def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
         rows = np.flatnonzero(self.environment.met) if only_met else self.environment.by_weight
         for batch in views.batches(rows, COALITIONS):
@@ -171,14 +167,11 @@ class Explainer(BaseExplainer, Judge):
         return {"states": views.positions(self.settings.seat), "features": cells}
 
 
-class Comparison:
+class Comparison(NamedTuple):
     """Two explainers that average over hidden cells with the same weights. `compare` makes one."""
 
-    def __init__(self, first: Explainer, second: Explainer) -> None:
-        self.first, self.second = first, second
-
-    def __repr__(self) -> str:
-        return f"Comparison({self.first!r}, {self.second!r})"
+    first: Explainer
+    second: Explainer
 
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> tuple[Explanation, Explanation]:
         """Both agents' explanations of one position."""

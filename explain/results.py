@@ -40,10 +40,9 @@ class Explanation(Printed, Solution):
             return self.one_game()
         if self.board is not None:
             return self.one_game(legal_move(self.board, move))
-        if isinstance(move, str) and move in names:
-            return self.one_game(names.index(move))
-        if move in range(len(names)):
-            return self.one_game(int(move))
+        for number, name in enumerate(names):
+            if move in (number, name):
+                return self.one_game(number)
         raise ValueError(
             f"Unknown action {quoted(move)}. Use 0 to {len(names) - 1}, or one of {quoted(names)}."
         )

@@ -95,8 +95,6 @@ class TicTacToe:
         self.by_weight = self.rows[np.argsort(self.weights[self.rows] == 0, kind="stable")]
         """`rows`, with those that need the fallback last, so that fewer batches pay for it."""
         self._solved = np.zeros(POSITIONS, dtype=bool)
-        self._returns = np.empty((POSITIONS + 2, COALITIONS))
-        """The return under each π_C, in the rows that are `_solved`."""
 
     @cached_property
     def q(self) -> Floats:
@@ -152,8 +150,7 @@ class TicTacToe:
     def guesses(self, row: int, seen: int, most: int | None) -> list[Guess]:
         """The `most` likeliest boards that π_C averages over in a position. None gives all."""
         cells, rows = all_views().cells, self.imaginable
-        for cell in np.flatnonzero(members(9)[seen]):
-            rows = rows[cells[rows, cell] == cells[row, cell]]
+        rows = rows[(cells[rows] == cells[row])[:, members(9)[seen]].all(axis=1)]
         weights = self.weights[rows]
         if not (weights @ self.policy[rows])[all_views().legal[row]].any():
             weights = self.even_weights[rows]  # The fallback.
@@ -162,6 +159,11 @@ class TicTacToe:
         is_x = rules.to_move(all_views().boards[row]) == "X"
         boards = views.spelt(cells[rows[order]] if is_x else -cells[rows[order]])
         return list(map(Guess, boards, shares[order].tolist(), self.policy[rows[order]]))
+
+    @cached_property
+    def _returns(self) -> Floats:
+        """The return under each π_C, in the rows that are `_solved`."""
+        return np.empty((POSITIONS + 2, COALITIONS))
 
     @cached_property
     def _is_symmetric(self) -> bool:

@@ -1,11 +1,11 @@
 """Perfect play, and agents that play perfectly but for one line or one cell that they overlook."""
 
-from collections.abc import Sequence
 from functools import cache, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
-from explain.sverl.arrays import Flags, Floats, Indices
+from explain.sverl.arrays import Floats, Indices
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import LINES
 from explain.tictactoe.views import PLACE_VALUES, all_views, codes_of, number_of
@@ -14,37 +14,46 @@ RESULTS = ("loss", "draw", "win")
 """What `evaluation` can say, from worst to best."""
 
 
-def solve(lines: Sequence[tuple[int, ...]]) -> Floats:
+@cache
+def solve(lines: tuple[tuple[int, ...], ...]) -> NDArray[np.int8]:
     """(3⁹, 9): the score of each move, if these lines win and both sides then play perfectly.
 
     There is a row for every way to fill the cells, in the order of `codes_of`.
 
-    A draw scores 0, and a taken cell −∞. A win scores the number of cells that were empty before
+    A draw scores 0, and a taken cell −99. A win scores the number of cells that were empty before
     the winning move, and a loss scores minus that. So quick wins and slow losses are preferred.
     """
     cells = np.indices((3,) * 9, dtype=np.int8).reshape(9, -1) - np.int8(1)
     is_lost = (cells[np.array(lines)] == -1).all(axis=1).any(axis=0)
     empties = (cells == 0).sum(axis=0, dtype=np.int8)
-    best, scores = np.where(is_lost, -1.0 - empties, 0.0), np.zeros(cells.shape)
+    best, scores = np.where(is_lost, -1 - empties, 0), np.zeros_like(cells)
     for count in range(1, 10):
         codes = np.flatnonzero((empties == count) & ~is_lost)
         legal = cells.take(codes, axis=1) == 0
         # A move adds its cell's place value to the code. Swapping sides counts codes from the end.
         after = len(best) - 1 - (codes + legal * PLACE_VALUES[:, None])
-        scores[:, codes] = by_move = np.where(legal, -best[after], -np.inf)
+        scores[:, codes] = by_move = np.where(legal, -best[after], -99)
         best[codes] = by_move.max(axis=0)
     return scores.T
 
 
 @cache
 def move_scores() -> Floats:
-    """(11093, 9): the score of each move in each view, as `solve` gives it for the real game."""
-    return solve(LINES)[codes_of(all_views().cells)]
+    """(11093, 9): `solve`'s scores for the real game in each view, with −∞ on the taken cells."""
+    return np.where(all_views().legal, solve(LINES)[codes_of(all_views().cells)], -np.inf)
 
 
-def best_moves(rows: Indices) -> Floats:
-    """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others."""
-    scores = move_scores()[rows]
+def best_moves(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
+    """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others.
+
+    If the blind spot is one cell, the opponent's mark there is taken for an empty cell, though no
+    move is made there. If it is the three cells of a line, that line wins for neither side.
+    """
+    seen = all_views().cells[rows]
+    if len(blind_spot) == 1:
+        seen[:, blind_spot] = np.maximum(seen[:, blind_spot], 0)
+    lines = tuple(line for line in LINES if line != blind_spot)
+    scores = np.where(all_views().legal[rows], solve(lines)[codes_of(seen)], -np.inf)
     return np.where(scores == scores.max(axis=1, keepdims=True), 1.0, 0.0)
 
 
@@ -55,19 +64,5 @@ def evaluation(board: str, cell: int) -> str:
 
 @cache
 def blind_to(cells: tuple[int, ...], name: str) -> Policy:
-    """Minimax with a blind spot on one cell, or on the three cells of one line.
-
-    It takes the opponent's mark on that cell for an empty cell, though it never plays there. Or it
-    plays as if that line won for neither side. It splits its chances between equally good moves.
-    """
-    return Policy(name, partial(_overlooking, cells))
-
-
-def _overlooking(cells: tuple[int, ...], rows: Indices) -> Flags:
-    """(n, 9): for each view in `rows`, the moves that look best with this blind spot."""
-    seen = all_views().cells[rows]
-    if len(cells) == 1:
-        seen[:, cells] = np.maximum(seen[:, cells], 0)
-    scores = solve([line for line in LINES if line != cells])[codes_of(seen)]
-    scores[~all_views().legal[rows]] = -np.inf
-    return scores == scores.max(axis=1, keepdims=True)
+    """Minimax with a blind spot on one cell, or on the three cells of one line."""
+    return Policy(name, partial(best_moves, blind_spot=cells))

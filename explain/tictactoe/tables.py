@@ -19,6 +19,10 @@ DIGITS = 4 ** np.arange(8, -1, -1, dtype=np.intp)
 """The place value of each cell's digit. The first is the highest, so near rows have near places."""
 MASKS = ~(~members(9) @ (0b11 * DIGITS))
 """(512,): for each coalition, a mask that clears the digits of the cells that it hides."""
+MOVE_DIGITS = np.array([np.insert(DIGITS[1:], move, 0) for move in range(9)])
+"""(9, 9): the place values in each move's table, which has no digit for that move's own cell."""
+MOVE_MASKS = ~((0b11 * MOVE_DIGITS) @ ~members(9).T)
+"""(9, 512): the masks for each move's table."""
 
 
 def state_sums(x: Floats) -> Callable[[Batch], Floats]:
@@ -29,7 +33,8 @@ def state_sums(x: Floats) -> Callable[[Batch], Floats]:
     sums = np.zeros(4**9)
     sums[_places()] = x
     _fill_hidden(sums, cells=9)
-    return lambda batch: sums.take(_partial_places(batch), mode="wrap")  # The fastest mode.
+    # "wrap" is the fastest mode.
+    return lambda batch: sums.take(_places()[batch.rows, None] & MASKS, mode="wrap")
 
 
 def action_sums(x: Floats) -> Callable[[Batch], Floats]:
@@ -58,19 +63,13 @@ def _fill_hidden(sums: Floats, cells: int) -> None:
         table[..., HIDDEN, :] = table[..., THEIRS, :] + table[..., EMPTY, :] + table[..., MINE, :]
 
 
-@lru_cache(maxsize=1)  # Several tables are asked about one batch in a row.
-def _partial_places(batch: Batch) -> Indices:
-    """(n, 512): the place of each view as each coalition sees it."""
-    return _places()[batch.rows, None] & MASKS
-
-
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=1)  # The fallback's table is asked about the same batch next.
 def _partial_move_places(batch: Batch) -> Indices:
     """(k, n, 512): the place of each view in each legal move's table, as each coalition sees it.
 
     The moves are the first axis because numpy adds along that axis fastest.
     """
-    places = _move_masks().take(batch.moves.T, axis=0)
+    places = MOVE_MASKS.take(batch.moves.T, axis=0)
     places &= batch.pick(_move_places()).T[..., None]
     return places
 
@@ -84,16 +83,4 @@ def _places() -> Indices:
 @cache
 def _move_places() -> Indices:
     """(11093, 9): each view's place in each move's table."""
-    return np.arange(9, dtype=np.intp) * 4**8 + _without_each_digit(_places())
-
-
-@cache
-def _move_masks() -> Indices:
-    """(9, 512): each coalition's mask for each move's table, which lacks that move's digit."""
-    return np.ascontiguousarray(~_without_each_digit(~MASKS).T)
-
-
-def _without_each_digit(numbers: Indices) -> Indices:
-    """(n, 9): in column a, the number with digit a taken out and the higher ones moved down."""
-    lower = DIGITS - 1
-    return (numbers[:, None] & lower) | (numbers[:, None] >> 2 & ~lower)
+    return np.arange(9, dtype=np.intp) * 4**8 + (all_views().cells + EMPTY) @ MOVE_DIGITS.T

@@ -97,12 +97,11 @@ def is_symmetric(table: Floats) -> bool:
     The table is (4520, 9) or (11093, 9). Entries may differ by a rounding error, but a zero must
     match a zero.
     """
-    for index in 1, 4:  # A quarter turn and a mirror. Repeating these two gives all the others.
-        expected = table.take(SYMMETRIES[index], axis=1)
-        found = table.take(all_views().images[: len(table), index], axis=0)
-        if (abs(found - expected) > 1e-14 * expected).any():
-            return False
-    return True
+    images = all_views().images[: len(table)]
+    return all(
+        np.allclose(table.take(images[:, n], 0), table.take(SYMMETRIES[n], 1), rtol=1e-14, atol=0)
+        for n in (1, 4)  # A quarter turn and a mirror. Repeating these two gives all the others.
+    )
 
 
 def number_of(board: str) -> int:

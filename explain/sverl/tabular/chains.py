@@ -61,7 +61,7 @@ class LayeredChain:
         return np.where(found[..., ENDLESS] > 0, np.inf, found[..., REWARD])
 
     def visits(self) -> Floats:
-        """(S,): the expected visits to each state. Not finite if play may not end."""
+        """(S,): the expected visits, n = start + Pᵀ n. Not finite if play may not end."""
         start, counts = self._mdp.start, np.zeros(len(self._policy))
         # Where play first enters each layer: it starts there, or arrives from either side.
         entries = start.copy()
@@ -71,8 +71,12 @@ class LayeredChain:
                 arriving = (start[before] + arriving) @ exits[:, :ENDS]
                 entries[layer] += arriving
         for number, layer in enumerate(self.layers):
-            chain = self._steps_within(number, self._policy, layer)
-            counts[layer] = visits(chain, entries[layer])
+            # In place of REWARD, each state gets a column that counts the visits there. STAKES is 1
+            # for every step, so that a loop which is never left counts as ENDLESS.
+            steps, size = self._steps_within(number, self._policy, layer), len(layer)
+            chain = np.hstack([steps[:, :STAKES], np.ones((size, 1)), np.eye(size)])
+            _, endless, _, stays = np.hsplit(totals(chain, sums=1 + size), [1, 2, 3])
+            counts[layer] = entries[layer] @ np.where(endless > 0, np.inf, stays)
         return counts
 
     def excursions(self, number: int, places: Indices) -> Floats:
@@ -147,16 +151,6 @@ def totals(chain: Floats, sums: int = 2) -> Floats:
     return np.concatenate([bypass(first, rest), rest], axis=-2)
 
 
-def visits(chain: Floats, start: Floats) -> Floats:
-    """(n,): the expected visits to each state, n = start + Pᵀ n. Not finite if play may not end."""
-    # Give each state a column that counts the visits there, in place of REWARD. STAKES is 1 for
-    # every step, so that a loop which is never left counts as ENDLESS.
-    count = len(chain)
-    counted = np.hstack([chain[:, :STAKES], np.ones((count, 1)), np.eye(count)])
-    _, endless, _, stays = np.hsplit(totals(counted, sums=1 + count), [1, 2, 3])
-    return start @ np.where(endless > 0, np.inf, stays)
-
-
 def excursions(chain: Floats, states: Indices, actions: Floats) -> Floats:
     """(k, A, 4): the totals from taking a in s, and following the chain until it is back at s.
 
@@ -197,10 +191,7 @@ def _until_it_leaves(row: Floats, sums: int) -> Floats:
     """One state's row without its step to itself, which is taken until another step comes."""
     leaving = row[..., :-sums].sum(axis=-1, keepdims=True)
     stakes = row[..., -sums, None]
-    free = leaving > stakes / MAX_STAKES
-    if free.all():
-        return row / leaving
     # A loop without rewards is as good as an end.
     stuck = np.zeros_like(row)
     stuck[..., -sums - 2 : -sums] = np.concatenate([stakes == 0, stakes > 0], axis=-1)
-    return np.divide(row, leaving, out=stuck, where=free)
+    return np.divide(row, leaving, out=stuck, where=leaving > stakes / MAX_STAKES)
