@@ -75,7 +75,7 @@ class LayeredChain:
             # for every step, so that a loop which is never left counts as ENDLESS.
             steps, size = self._steps_within(number, self._policy, layer), len(layer)
             chain = np.hstack([steps[:, :STAKES], np.ones((size, 1)), np.eye(size)])
-            _, endless, _, stays = np.hsplit(totals(chain, sums=1 + size), [1, 2, 3])
+            _ends, endless, _stakes, stays = np.hsplit(totals(chain, sums=1 + size), [1, 2, 3])
             counts[layer] = entries[layer] @ np.where(endless > 0, np.inf, stays)
         return counts
 
