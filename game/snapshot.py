@@ -30,9 +30,9 @@ def write(state: State) -> tuple[str, list[int]]:
     """The text to keep, and the numbers of the files that must be kept with it."""
     state = state.with_preview
     text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
-    numbers = [agent.file_number for agent in state.outside_tour.loaded.values()]
-    numbers += [file.file_number for file in state.outside_tour.imports]
-    return text, [number for number in numbers if number is not None]
+    files = [agent.file for agent in state.outside_tour.loaded.values()]
+    files += state.outside_tour.imports
+    return text, [file.file_number for file in files if file and file.file_number is not None]
 
 
 def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
@@ -63,7 +63,11 @@ def _as_json(state: State) -> dict[str, Any]:
         "walk": state.walk and [state.walk.kind, _match_as_json(state.walk.home)],
         "challenge": state.latest_challenge,
         "agents": {
-            name: [agent.file_number, agent.numbers, link_agents.write(name, state)]
+            name: [
+                agent.file and agent.file.file_number,
+                agent.numbers,
+                link_agents.write(name, state),
+            ]
             for name, agent in state.loaded.items()
         },
         "imports": [file[1:] for file in state.imports],

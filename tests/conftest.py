@@ -28,7 +28,7 @@ def game(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def flawed_file(tmp_path_factory):
     """A policy file of Minimax with a blind spot on the bottom row."""
-    from explain.tictactoe.blind_spots import blind_to
+    from explain.tictactoe.minimax import blind_to
 
     path = tmp_path_factory.mktemp("policies") / "flawed.json"
     blind_to((6, 7, 8), "flawed").save(path)

@@ -1,6 +1,7 @@
 """The Agent tab: how good the policy is, how it was trained, and what it relies on overall."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from explain import Policy, as_policy
 from explain.report import verdicts, words
@@ -94,8 +95,8 @@ def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
         controls.append(open_lens(COMPARE))
     controls += [open_lens("overall"), COMMANDS["load"]]
     own = state.loaded.get(state.settings.policy)
-    if own and own.source and own.source.form(own.numbers).questions:
-        controls.append(Control("reread", "How it plays…", loading.ask_again))
+    if own and own.file and own.file.source.form(own.numbers).questions:
+        controls.append(Control("reread", "How it plays…", partial(loading.ask_again, own.file)))
     elif not can_lose:
         controls.append(COMMANDS["challenge"])
     return controls

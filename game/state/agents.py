@@ -7,7 +7,7 @@ loaded agent, "own" and its fingerprint.
 from typing import Literal, NamedTuple, NoReturn
 
 from explain import Policy
-from explain.tictactoe.blind_spots import blind_to
+from explain.tictactoe.minimax import blind_to
 from explain.tictactoe.policy_file import AgentFile
 
 Role = Literal["policy", "opponent", "rival"]
@@ -29,6 +29,21 @@ Links and the browser's record of finished challenges use these numbers, so they
 MYSTERIES = {f"mystery{number}": number for number in BLIND_SPOTS}
 
 
+class Import(NamedTuple):
+    """A file that has been read, on its way to a role."""
+
+    source: AgentFile
+    file_number: int | None
+    """The number by which a page gives the file back after a reload."""
+    role: Role
+    lens: str
+    """The lens to open once it is loaded, or "" to stay on the same screen."""
+    numbers: str | None = None
+    """The answers so far to the questions on how it plays."""
+    replaces: str = ""
+    """The name of a loaded agent that it takes the place of."""
+
+
 class LoadedAgent(NamedTuple):
     """An agent from the user's file or function, or from a link."""
 
@@ -37,32 +52,16 @@ class LoadedAgent(NamedTuple):
     """Tells it from any agent that plays differently. It is empty where that is not known."""
     packed: str | None = None
     """Its moves as text for a link, if they can be written so."""
-    source: AgentFile | None = None
+    file: Import | None = None
     """Its file, kept so that the questions on how it plays can be answered again."""
     numbers: str | None = None
     """The answers to those questions."""
-    file_number: int | None = None
-    """The number by which a page gives the file back after a reload."""
     is_from_link: bool = False
 
     @property
     def is_missing(self) -> bool:
         """Whether a link names this agent without holding it, so the game waits for its file."""
         return self.is_from_link and self.packed is None
-
-
-class Import(NamedTuple):
-    """A file that has been read, on its way to a role."""
-
-    source: AgentFile
-    file_number: int | None
-    role: Role
-    lens: str
-    """The lens to open once it is loaded, or "" to stay on the same screen."""
-    numbers: str | None = None
-    """The answers so far to the questions on how it plays."""
-    replaces: str = ""
-    """The name of a loaded agent that it takes the place of."""
 
 
 def mystery_agent(name: str) -> Policy:

@@ -20,8 +20,7 @@ def loaded_agent(policy: Policy) -> LoadedAgent:
 
 def imported_agent(file: Import) -> LoadedAgent:
     """The agent in a file, under its answers so far. Open questions raise `AmbiguousPolicy`."""
-    agent = loaded_agent(file.source.policy(file.numbers))
-    return agent._replace(source=file.source, numbers=file.numbers, file_number=file.file_number)
+    return loaded_agent(file.source.policy(file.numbers))._replace(file=file, numbers=file.numbers)
 
 
 def adopt(role: Role, agent: LoadedAgent, state: State, replaces: str = "") -> State:
@@ -91,13 +90,9 @@ def ask_about(file: Import, state: State) -> State:
     return replace(state, imports=(*state.imports, file), dialog="")
 
 
-def ask_again(state: State) -> State:
+def ask_again(file: Import, state: State) -> State:
     """Opens that dialog for the policy's own file, with the answers that it was opened with."""
-    name = state.settings.policy
-    agent = state.loaded[name]
-    assert agent.source
-    file = Import(agent.source, agent.file_number, "policy", "", agent.numbers, replaces=name)
-    return ask_about(file, state)
+    return ask_about(file._replace(role="policy", lens="", replaces=state.settings.policy), state)
 
 
 def answer(numbers: str, state: State) -> State:

@@ -9,7 +9,7 @@ from player import Player
 
 from explain import CELL_NAMES, Explainer, compare, positions
 from explain.report.figures import percent
-from explain.tictactoe.blind_spots import blind_to
+from explain.tictactoe.minimax import blind_to
 from explain.tictactoe.rules import LINES, is_finished, legal_moves, play
 from game.launch import picture
 from game.state.agents import BLIND_SPOTS
