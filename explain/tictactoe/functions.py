@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from explain.sverl.arrays import Floats, Indices
+from explain.sverl.arrays import Flags, Floats, Indices
 from explain.sverl.refusals import number, one_of, quoted
 from explain.tictactoe.policy import (
     KINDS,
@@ -77,24 +77,20 @@ class FunctionPolicy(Policy):
             self.estimates = np.zeros(POSITIONS)
         if self.estimates is not None or arguments is not our_view:
             self.listed = np.bincount(seat_rows(self.seat), minlength=POSITIONS) > 0
-        self._describe()
 
     def learn(self, rows: Indices) -> Iterator[float]:
         """Asks the function about these rows, one call at a time, and yields the share done."""
         rows = rows if self.listed is None else rows[self.listed[rows]]
         new = [row for row in rows.tolist() if row not in self._answers]
-        for done, row in enumerate(new):
+        for done, row in enumerate(new, 1):
             answers = [self._ask(row)]
-            yield done / len(new)
             for _ in range(self._repeats(row, answers[0])):
-                answers.append(self._ask(row))
                 yield done / len(new)
+                answers.append(self._ask(row))
             if self._critic is not None and self.estimates is not None:
                 self.estimates[row] = self._value(self._critic, row, None)
             self._answers[row] = self._agreed(answers, row)
-        if new:
-            self._describe()
-            yield 1.0
+            yield done / len(new)
 
     def _repeats(self, row: int, answer: Floats) -> int:
         """How often to ask again: for the samples, or else to notice an answer left to chance.
@@ -119,15 +115,12 @@ class FunctionPolicy(Policy):
         at_random = np.ones(9)  # In a seat that is not its own.
         answers = np.array([self._answers.get(row, at_random) for row in rows.tolist()])
         legal = all_views().legal[rows]
+        self._describe(answers, legal)
         if self._is_greedy and self.estimates is not None and self.listed is not None:
             values = np.where(legal, _finite(answers, rows), -np.inf)
             if self._critic is None:
                 self.estimates[rows] = values.max(axis=1) * self.listed[rows]
             return np.where(values == values.max(axis=1, keepdims=True), 1.0, 0.0)
-        if not (self._is_kind_given or self._could_be_q or self._picks):
-            numbers = np.where(legal, answers, 0.0)
-            self._could_be_q = not (add_up(numbers, answers) | are_equal(numbers)).all()
-            self._describe()
         return answers
 
     def _agreed(self, answers: list[Floats], row: int) -> Floats:
@@ -204,8 +197,11 @@ class FunctionPolicy(Policy):
             f"The policy {self.name} returned {shown} on {described(row)}. Return {wanted}."
         )
 
-    def _describe(self) -> None:
-        """Brings `reading` up to date with the answers so far."""
+    def _describe(self, answers: Floats, legal: Flags) -> None:
+        """Brings `reading` up to date, given the latest (n, 9) answers."""
+        if not (self._is_kind_given or self._could_be_q or self._picks):
+            numbers = np.where(legal, answers, 0.0)
+            self._could_be_q = not (add_up(numbers, answers) | are_equal(numbers)).all()
         gives = "its move" if self._picks and self._kind == "weights" else KINDS[self._kind]
         asked = np.fromiter(self._answers, dtype=np.intp)
         notes = [sampling_note(self.samples)] if self.samples else []
