@@ -4,8 +4,8 @@ A `Comparison` holds two explainers whose explanations differ only where the age
 """
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -167,11 +167,14 @@ class Explainer(BaseExplainer, Judge):
         return {"states": views.positions(self.settings.seat), "features": cells}
 
 
-class Comparison(NamedTuple):
+class Comparison:
     """Two explainers that average over hidden cells with the same weights. `compare` makes one."""
 
-    first: Explainer
-    second: Explainer
+    def __init__(self, first: Explainer, second: Explainer) -> None:
+        self.first, self.second = first, second
+
+    def __repr__(self) -> str:
+        return f"Comparison({self.first!r}, {self.second!r})"
 
     def explain(self, board: str, method: str = DEFAULT_METHOD) -> tuple[Explanation, Explanation]:
         """Both agents' explanations of one position."""
@@ -205,7 +208,11 @@ class Comparison(NamedTuple):
         The weight is w(s) · ½ Σ_a |π₁(a | s) − π₂(a | s)|. Moves that are mirror images of each
         other on the board, such as the four corners of the empty one, count as one move.
         """
-        return list(disagreements(self.first.environment, self.second.environment).items())
+        return list(self._disagreements.items())
+
+    @cached_property
+    def _disagreements(self) -> dict[str, float]:
+        return disagreements(self.first.environment, self.second.environment)
 
 
 def compare(

@@ -52,10 +52,14 @@ class Judge:
         return passes.play(env.policy, replies, env.settings).outcomes
 
     def worst_case(self) -> passes.WorstCase:
-        """The rates against the opponent that is worst for the agent, and a game that it loses.
+        """The rates against the opponent that is worst for the agent, and a game that it loses."""
+        return self._worst_case
 
-        That opponent makes the policy's return lowest, and is found in one backward pass. Of
-        replies that leave the same return, it takes the one most likely to win.
+    @cached_property
+    def _worst_case(self) -> passes.WorstCase:
+        """Finds the opponent that makes the policy's return lowest, in one backward pass.
+
+        Of replies that leave the same return, it takes the one most likely to win.
         """
         after, settings = all_views().after, self.environment.settings
         agent_faces, opponent_faces = np.zeros((2, POSITIONS + 2, 5))

@@ -108,6 +108,9 @@ class MDPExplainer(BaseExplainer):
         self.mdp, self.settings = mdp, MDPSettings(hidden, mdp.gamma)
         self.environment = TabularEnvironment(mdp, policy, hidden, estimates)
         self._states = tuple(map(tuple, mdp.features.tolist()))
+        self._rows_of: dict[tuple[Any, ...], list[int]] = {}
+        for row, state in enumerate(self._states):
+            self._rows_of.setdefault(state, []).append(row)
 
     def __repr__(self) -> str:
         return f"Explainer with hidden={self.settings.hidden!r}, for an {self.mdp!r}"
@@ -122,7 +125,7 @@ class MDPExplainer(BaseExplainer):
         """
         record, row = self._method(method), self._row(state, row)
         state, labels = self._states[row], self._labels(record)
-        if (alike := self._states.count(state)) > 1:
+        if (alike := len(self._rows_of[state])) > 1:
             labels["caveats"] += (
                 f"{alike:,} states have these features, so seeing all of them gives an average.",
             )
@@ -151,7 +154,7 @@ class MDPExplainer(BaseExplainer):
         }
 
     def _table_labels(self) -> dict[str, Any]:
-        ways = _directions(self.mdp) if len(set(self._states)) == len(self._states) else None
+        ways = _directions(self.mdp) if len(self._rows_of) == len(self._states) else None
         arrows = None if ways is None else self.environment.policy[..., None] * ways
         return {"states": self._states, "features": self.mdp.features.copy(), "arrows": arrows}
 
@@ -165,22 +168,22 @@ class MDPExplainer(BaseExplainer):
                 )
             return int(row)
         try:
-            if _is_integer(state):
-                return observations.tolist().index(state)
-            found = self._states.index(tuple(state))
-        except (TypeError, ValueError):
+            by_number = _is_integer(state)
+            rows = (
+                [observations.tolist().index(state)] if by_number else self._rows_of[tuple(state)]
+            )
+        except (KeyError, TypeError, ValueError):
             raise ValueError(
                 f"{quoted(state)} is not one of the unfinished states that play can reach. Give "
                 f"features such as {self.mdp.describe(0)}, one of mdp.observations such as "
                 f"{observations[0]}, or row= from 0 to {count - 1}."
             ) from None
-        alike = [row for row, each in enumerate(self._states) if each == self._states[found]]
-        if len(alike) > 1:
+        if len(rows) > 1:
             raise ValueError(
-                f"Rows {quoted(alike)} all have the features {self.mdp.describe(found)}. "
+                f"Rows {quoted(rows)} all have the features {self.mdp.describe(rows[0])}. "
                 "Give one of those as row=."
             )
-        return found
+        return rows[0]
 
 
 def _is_integer(value: Any) -> bool:

@@ -42,7 +42,10 @@ def random_tables(seed, gamma, most_states=7):
 
 def in_layers(is_layered):
     """Makes even the smallest MDP be solved in layers, as a large one is."""
-    return patch("explain.sverl.tabular.problem.MIN_LAYER", 1) if is_layered else nullcontext()
+    limits = {"MAX_UNLAYERED": 0, "MIN_LAYER": 1, "MAX_LAYER_SHARE": 2}
+    return (
+        patch.multiple("explain.sverl.tabular.problem", **limits) if is_layered else nullcontext()
+    )
 
 
 @settings(max_examples=200)

@@ -51,7 +51,7 @@ class LayeredChain:
         """(..., S, 4): the totals of all play from each state. The last one is the return."""
         found = np.empty((*self._policy.shape[:-1], TOTALS))
         after = NO_STATES  # Work back from the last layer, whose only exit is the end.
-        for layer, _, exits in reversed(self._sweep([*self.layers, NO_STATES])):
+        for layer, exits in zip(self.layers[::-1], self._exits(self.layers)[::-1], strict=True):
             found[..., layer, :], after = bypass(exits, found[..., after, :]), layer
         return found
 
@@ -61,31 +61,30 @@ class LayeredChain:
         return np.where(found[..., ENDLESS] > 0, np.inf, found[..., REWARD])
 
     def visits(self) -> Floats:
-        """(S,): the expected visits, n = start + Pᵀ n. Not finite if play may not end."""
+        """(S,): the expected visits to each state. Not finite if play may not end."""
         start, counts = self._mdp.start, np.zeros(len(self._policy))
         # Where play first enters each layer: it starts there, or arrives from either side.
         entries = start.copy()
-        for sweep in self._sweeps:
-            arriving = np.zeros(0)
-            for before, layer, exits in sweep:
-                arriving = (start[before] + arriving) @ exits[:, :ENDS]
-                entries[layer] += arriving
+        for layers, exits in (self.layers, self._forward), (self.layers[::-1], self._backward):
+            arriving = np.zeros(len(layers[0]))
+            for layer, after, leaving in zip(layers, layers[1:], exits, strict=False):
+                arriving = (start[layer] + arriving) @ leaving[:, :ENDS]
+                entries[after] += arriving
         for number, layer in enumerate(self.layers):
-            # In place of REWARD, each state gets a column that counts the visits there. STAKES is 1
-            # for every step, so that a loop which is never left counts as ENDLESS.
-            steps, size = self._steps_within(number, self._policy, layer), len(layer)
-            chain = np.hstack([steps[:, :STAKES], np.ones((size, 1)), np.eye(size)])
-            _ends, endless, _stakes, stays = np.hsplit(totals(chain, sums=1 + size), [1, 2, 3])
-            counts[layer] = entries[layer] @ np.where(endless > 0, np.inf, stays)
+            columns, back = self._ways_back(number)
+            chain = bypass(self._steps(self._policy, layer, columns), back)
+            counts[layer] = visits(chain, entries[layer])
         return counts
 
     def excursions(self, number: int, places: Indices) -> Floats:
         """(k, A, 4): what the function `excursions` gives, for these places in one layer."""
-        layer, count = self.layers[number], self._policy.shape[1]
+        layer, (columns, back) = self.layers[number], self._ways_back(number)
+        chain = self._steps(self._policy, layer, columns)
+        count = self._policy.shape[1]
         # One policy for each action, which always takes that action.
         always = np.broadcast_to(np.eye(count)[:, None], (count, *self._policy.shape))
-        chain = self._steps_within(number, self._policy, layer)
-        return excursions(chain, places, self._steps_within(number, always, layer[places]))
+        actions = bypass(self._steps(always, layer[places], columns), back).swapaxes(0, 1)
+        return excursions(bypass(chain, back), places, actions)
 
     def _steps(self, policy: Floats, rows: Indices, columns: Indices) -> Floats:
         """(..., n, m + 4): the discounted steps of a (..., S, A) policy, from n states to m."""
@@ -103,35 +102,37 @@ class LayeredChain:
         chain[..., ENDS:] = np.einsum("...sa,sat->...st", policy[..., rows, :], one_step)
         return chain
 
-    def _steps_within(self, number: int, policy: Floats, rows: Indices) -> Floats:
-        """`_steps` from some states of a layer to all of it, with the other layers eliminated.
+    def _ways_back(self, number: int) -> tuple[Indices, Floats]:
+        """What `bypass` needs to eliminate everything outside one layer.
 
-        A step out of the layer goes straight on to where the chain's own policy comes back in.
+        The first array lists the states of the two layers beside it, and then its own. The second
+        has a row for each state beside it, which says where play from there enters the layer.
         """
-        forward, backward = self._sweeps
-        before, layer, from_before = forward[number]
-        after, _, from_after = backward[-1 - number]
-        steps = self._steps(policy, rows, np.concatenate([before, after, layer]))
-        return bypass(steps, np.concatenate([from_before, from_after]))
+        layers, none = self.layers, [np.zeros((0, len(self.layers[number]) + TOTALS))]
+        before, after = [NO_STATES, *layers][number], [*layers, NO_STATES][number + 1]
+        back = (none + self._forward)[number], (self._backward[::-1] + none)[number]
+        return np.concatenate([before, after, layers[number]]), np.concatenate(back)
 
     @cached_property
-    def _sweeps(self) -> list[list[tuple[Indices, Indices, Floats]]]:
-        """The `_sweep` from the first layer on, and the one from the last layer back."""
-        return [self._sweep(self.layers), self._sweep(self.layers[::-1])]
+    def _forward(self) -> list[Floats]:
+        return self._exits(self.layers, len(self.layers) - 1)
 
-    def _sweep(self, layers: list[Indices]) -> list[tuple[Indices, Indices, Floats]]:
-        """Eliminates the layers in turn, up to the last. For each it gives (before, layer, exits).
+    @cached_property
+    def _backward(self) -> list[Floats]:
+        return self._exits(self.layers[::-1], len(self.layers) - 1)
 
-        `before` is the layer before it, of n states. `exits` is (..., n, m + 4), and says where
-        play from there first enters the m states of this layer.
+    def _exits(self, layers: list[Indices], count: int | None = None) -> list[Floats]:
+        """For each of the first `count` layers, where play from it first enters the next layer.
+
+        Each is (..., n, m + 4), for a layer of n states and a next one of m.
         """
-        found = [(NO_STATES, layers[0], np.zeros((0, len(layers[0]) + TOTALS)))]
-        for after in layers[1:]:
-            before, layer, exits = found[-1]
+        found = [np.zeros((0, len(layers[0]) + TOTALS))]
+        padded = [NO_STATES, *layers, NO_STATES]
+        for before, layer, after in zip(padded, layers[:count], padded[2:], strict=False):
             chain = self._steps(self._policy, layer, np.concatenate([before, layer, after]))
-            back = np.insert(exits, [len(layer)] * len(after), 0, axis=-1)
-            found.append((layer, after, totals(bypass(chain, back))))
-        return found
+            back = np.insert(found[-1], [len(layer)] * len(after), 0, axis=-1)
+            found.append(totals(bypass(chain, back)))
+        return found[1:]
 
 
 def totals(chain: Floats, sums: int = 2) -> Floats:
@@ -151,31 +152,48 @@ def totals(chain: Floats, sums: int = 2) -> Floats:
     return np.concatenate([bypass(first, rest), rest], axis=-2)
 
 
+def visits(chain: Floats, start: Floats) -> Floats:
+    """(n,): the expected visits to each state, n = start + Pᵀ n. Not finite if play may not end."""
+    if not len(chain):
+        return start
+    half = (len(chain) + 1) // 2
+    # Eliminate the first half, with a column for each of its states that counts the visits there.
+    # STAKES is 1 for every step, so that a loop which is never left counts as ENDLESS.
+    counted = np.hstack([chain[:half, :STAKES], np.ones((half, 1)), np.eye(half)])
+    first, stays = np.hsplit(totals(counted, sums=1 + half), [-half])
+    first = np.hstack([first, np.zeros((half, 1))])  # In place of REWARD.
+    rest = visits(bypass(chain[half:], first), start[half:] + start[:half] @ first[:, :ENDS])
+    entries = start[:half] + rest @ chain[half:, :half]
+    return np.concatenate([np.where(first[:, ENDLESS] > 0, np.inf, entries @ stays), rest])
+
+
 def excursions(chain: Floats, states: Indices, actions: Floats) -> Floats:
     """(k, A, 4): the totals from taking a in s, and following the chain until it is back at s.
 
-    `chain` is (n, n + 4), `states` holds k rising row numbers, and `actions` is (A, k, n + 4): the
+    `chain` is (n, n + 4), `states` holds k rising row numbers, and `actions` is (k, A, n + 4): the
     row that each of those states would have if it always took one action.
 
     Each state needs all the others eliminated. To share that work, one half of the states is
     eliminated for the sake of the other half, both ways round, and so on down to single states.
     """
-    # The axes of `rows` are the chain, the policy and then each action, the state, and the column.
-    rows = np.concatenate([chain[None, states], actions])[None]
-    places = np.arange(len(states))[None]
     others = np.delete(np.arange(len(chain)), states)
     if len(others):
         order = np.concatenate([others, states, np.arange(-TOTALS, 0)])
-        rows = bypass(rows.take(order, axis=-1), totals(chain[np.ix_(others, order)]))
+        onward = totals(chain[np.ix_(others, order)])
+        chain = bypass(chain[np.ix_(states, order)], onward)
+        actions = _bypass_actions(actions.take(order, axis=-1)[None], onward)[0]
+    rows = np.concatenate([chain[:, None], actions], axis=1)[None]
+    places = np.arange(len(states))[None]
     while (count := places.shape[1]) > 1:
         half = count // 2
-        backwards = np.concatenate([rows[..., ::-1, count - 1 :: -1], rows[..., ::-1, ENDS:]], -1)
+        backwards = np.concatenate([rows[:, ::-1, :, count - 1 :: -1], rows[:, ::-1, :, ENDS:]], -1)
         rows = np.concatenate(
-            [bypass(way[:, :, half:], totals(way[:, :1, :half])) for way in (rows, backwards)]
+            [_bypass_actions(way[:, half:], totals(way[:, :half, 0])) for way in (rows, backwards)]
         )
         places = np.concatenate([places, places[:, ::-1]])[:, half:]
-    _, chain_of_state = np.unique(places, return_index=True)
-    return rows[chain_of_state, 1:, 0, ENDS:]
+    found = np.empty((*actions.shape[:2], TOTALS))
+    found[places[:, 0]] = rows[:, 0, 1:, ENDS:]
+    return found
 
 
 def bypass(rows: Floats, onward: Floats) -> Floats:
@@ -184,14 +202,27 @@ def bypass(rows: Floats, onward: Floats) -> Floats:
     `onward` has a row for each of the k states, which says where that state leads.
     """
     count = onward.shape[-2]
-    return rows[..., :count] @ onward + rows[..., count:]
+    if not count:
+        return rows
+    passed = rows[..., :count] @ onward
+    passed += rows[..., count:]
+    return passed
+
+
+def _bypass_actions(rows: Floats, onward: Floats) -> Floats:
+    """`bypass` for rows of shape (chains, states, actions, columns), with one product a chain."""
+    flat = rows.reshape(len(rows), -1, rows.shape[-1])
+    return bypass(flat, onward).reshape(*rows.shape[:-1], -1)
 
 
 def _until_it_leaves(row: Floats, sums: int) -> Floats:
     """One state's row without its step to itself, which is taken until another step comes."""
     leaving = row[..., :-sums].sum(axis=-1, keepdims=True)
     stakes = row[..., -sums, None]
+    free = leaving > stakes / MAX_STAKES
+    if free.all():
+        return row / leaving
     # A loop without rewards is as good as an end.
     stuck = np.zeros_like(row)
     stuck[..., -sums - 2 : -sums] = np.concatenate([stakes == 0, stakes > 0], axis=-1)
-    return np.divide(row, leaving, out=stuck, where=leaving > stakes / MAX_STAKES)
+    return np.divide(row, leaving, out=stuck, where=free)

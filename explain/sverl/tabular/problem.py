@@ -14,6 +14,10 @@ from explain.sverl.tabular import checks
 
 MIN_LAYER = 48
 """Layers are merged up to about this many states, since numpy is slow on many tiny arrays."""
+MAX_UNLAYERED = 512
+"""An MDP of at most this many states is quickest to solve as one layer."""
+MAX_LAYER_SHARE = 1 / 3
+"""So is one in which a single layer would hold this share of the states."""
 
 
 class Problem:
@@ -108,13 +112,16 @@ class Problem:
         States are grouped by their distance from the first one. On a grid, those are diagonals.
         """
         rows = np.arange(len(self.legal))
+        if len(rows) <= MAX_UNLAYERED:
+            return [rows]
         links = self.links(self.legal) | self.links(self.legal, backwards=True)
         depth = np.full(len(rows), np.inf)
         while (unplaced := np.isinf(depth)).any():  # Once for each part with no link to the rest.
             placed = np.count_nonzero(~unplaced)
             depth = np.minimum(depth, placed + distances(links, rows == unplaced.argmax()))
         group = np.searchsorted(np.sort(depth), depth) // MIN_LAYER
-        return [rows[group == number] for number in np.unique(group)]
+        layers = [rows[group == number] for number in np.unique(group)]
+        return layers if max(map(len, layers)) < MAX_LAYER_SHARE * len(rows) else [rows]
 
 
 def distances(links: Flags, start: Flags) -> Floats:
