@@ -77,9 +77,8 @@ class App:
             self._hear(news)
         if not self._has_address:
             return False
-        if self.host.is_page and self.state != self._kept:  # Now, and not in a move's frame.
-            self._kept = self.state
-            self.host.keep(*snapshot.write(self.state))
+        if self.host.is_page:  # Before the input, so that it is not in a move's frame.
+            self._keep_for_reload(self.state.with_preview)
         for event in self.host.events():
             self.handle(self._intent_of(event))
         self.handle(self._pointer.tick(self.display.canvas, self._now))
@@ -173,6 +172,11 @@ class App:
         else:
             state, self.notice = link.follow(fragment, self.state)
         self.change(state)
+
+    def _keep_for_reload(self, state: State) -> None:
+        if not (self._kept and upkeep.only_moves_pointer(self._kept, state)):
+            self._kept = state
+            self.host.keep(*snapshot.write(state))
 
     def _run_tasks(self) -> None:
         """Runs tasks until the frame's time is up, or until one has a notice to be seen."""

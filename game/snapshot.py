@@ -28,7 +28,6 @@ PLAIN_FIELDS = (
 
 def write(state: State) -> tuple[str, list[int]]:
     """The text to keep, and the numbers of the files that must be kept with it."""
-    state = state.with_preview
     text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
     files = [agent.file for agent in state.outside_tour.loaded.values()]
     files += state.outside_tour.imports

@@ -98,7 +98,7 @@ class Painter:
         """Draws the shapes as they are at the time `now`. Returns the parts that it repainted."""
         if goal is self._painted:
             return []
-        if _tile_colours(goal) != _tile_colours(self._goal):
+        if goal is not self._goal and _tile_colours(goal) != _tile_colours(self._goal):
             self._fade_from = _tile_colours(self._painted)
             self._fade_ends = now + FADE_SECONDS - 1 / 60  # The first frame already shows a change.
         left = (self._fade_ends - now) / FADE_SECONDS
