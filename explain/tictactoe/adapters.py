@@ -4,14 +4,14 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from explain.tictactoe.functions import Function, FunctionPolicy, name_of, our_view
+from explain.tictactoe.functions import Function, FunctionPolicy, name_of
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import play, to_move
-from explain.tictactoe.views import all_views
+from explain.tictactoe.views import POSITIONS, all_views
 
 DOWN_THE_COLUMNS = [0, 3, 6, 1, 4, 7, 2, 5, 8]  # PettingZoo's action for each cell.
-PLANES = np.array([[0, 0], [1, 0], [0, 1]], dtype=np.int8)  # Its bits for 0, +1 and −1 in a view.
 
 
 def from_pettingzoo(
@@ -84,11 +84,20 @@ def _board_and_mark(signs: dict[str, Any], row: int, move: int | None) -> tuple[
     return [signs[mark] for mark in shown], signs[to_move(board)]
 
 
-def _pettingzoo_observation(row: int, move: int | None) -> tuple[dict[str, Any]]:
-    """The planes of my marks and of theirs, and the mask. After a move, no action is allowed."""
-    squares = our_view(row, move)[0].reshape(3, 3).T
-    mask = (squares == 0).astype(np.int8).ravel() if move is None else np.zeros(9, dtype=np.int8)
-    return ({"observation": PLANES.take(squares, axis=0), "action_mask": mask},)
+def _pettingzoo_observation(row: int, move: int | None) -> tuple[dict[str, NDArray[np.int8]]]:
+    every_planes, every_mask = _pettingzoo_arrays()
+    planes, mask = every_planes[row].copy(), every_mask[row].copy()
+    if move is not None:  # After its move it is the other's turn, so no action is allowed.
+        planes[move % 3, move // 3, 0], mask[:] = 1, 0
+    return ({"observation": planes, "action_mask": mask},)
+
+
+@cache
+def _pettingzoo_arrays() -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """For each position: the (3, 3, 2) planes of my marks and of theirs, and the action mask."""
+    squares = all_views().cells[:POSITIONS, DOWN_THE_COLUMNS]
+    planes = np.stack([squares == 1, squares == -1], axis=-1).reshape(-1, 3, 3, 2)
+    return planes.astype(np.int8), (squares == 0).astype(np.int8)
 
 
 def _open_spiel_state(luck: "np.random.Generator", row: int, move: int | None) -> tuple[Any]:

@@ -32,12 +32,12 @@ class OptionError(ValueError):
     """A fault that an option of `as_policy` may mend. Each interface names it in its own way."""
 
     def __init__(self, cause: str, option: str, value: object) -> None:
-        # `args` stays as the constructor got it, so that a subclass can be pickled too.
-        self.cause, self.option, self.value = cause, option, value
+        super().__init__(cause, option, value)
+        self.option, self.value = option, value
         self.add_note(f"For example, give as_policy {option}={value!r}.")
 
     def __str__(self) -> str:
-        return self.cause
+        return self.args[0]
 
 
 class Policy:
@@ -50,6 +50,7 @@ class Policy:
         listed: Flags | None = None,
         *,
         seat: str = "either",
+        reading: str = "",
         estimates: Floats | None = None,
     ) -> None:
         """`weigh` gives (n, 9) weights for n rows of `all_views`."""
@@ -58,7 +59,7 @@ class Policy:
         """(4520,): the positions that it holds, if it knows real positions only."""
         self.seat = seat
         """The side that it knows: "x", "o" or "either"."""
-        self.reading = ""
+        self.reading = reading
         """How a user's agent was read, in one line. It is empty for our own agents and format."""
         self.estimates = estimates
         """(4520,): what the agent itself expects in each position, if it has values of its own."""
@@ -83,7 +84,9 @@ class Policy:
         table, is_known = self._memory
         if len(new := rows[~is_known[rows]]):
             table[new], is_known[new] = normalised(self._weigh(new), new), True
-        return np.broadcast_to(table, table.shape)  # A view that cannot be written to.
+        table = table.view()
+        table.flags.writeable = False
+        return table
 
     def learn(self, rows: Indices) -> Iterator[float]:
         """Does the slow part of `table` in short steps, and yields the share that is done.
@@ -176,8 +179,10 @@ def sampling_note(samples: int) -> str:
 
 def seat_of(rows: Indices) -> str:
     """The seat that these views belong to, or "either"."""
-    seats = {"x" if count % 2 else "o" for count in set(all_views().empties[rows].tolist())}
-    return seats.pop() if len(seats) == 1 else "either"
+    is_x = all_views().empties[rows] % 2 == 1
+    if is_x.any() == is_x.all() and len(rows):
+        return "x" if is_x[0] else "o"
+    return "either"
 
 
 def how_read(what: str, seat: str, boards: int, notes: Sequence[str]) -> str:

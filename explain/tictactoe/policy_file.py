@@ -35,6 +35,9 @@ class AmbiguousPolicy(OptionError):
         super().__init__("\n".join(lines), "numbers", commonest)
         self.subject, self.questions = subject, questions
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AmbiguousPolicy, (self.subject, self.questions)
+
 
 class Form(NamedTuple):
     """A file's questions with an answer chosen for each, as an import dialog shows them."""
@@ -73,7 +76,7 @@ class AgentFile:
         table = documents.table_in(document)
         is_q = bool(re.fullmatch(r"q|q[\W_]?(val(ue)?s?|table)", table.title.lower()))
         reader = self._reader = questions.Reader(
-            contents.Contents(table.entries), table.is_array, is_q
+            contents.contents_of(table.entries), table.is_array, is_q
         )
         habits = reader.complete(Habits())
         if not habits.marks:
@@ -160,7 +163,7 @@ class AgentFile:
 
     def _build(self, habits: Habits) -> Policy:
         """The agent that has these habits."""
-        weights, listed, estimates = self._reader.by_position(habits).moves(habits)
+        weights, listed, estimates = self._reader.moves(habits)
         seat = seat_of(np.flatnonzero(listed))
         policy = Policy(self.name, weights.__getitem__, listed, seat=seat, estimates=estimates)
         if self._extras:
@@ -176,7 +179,7 @@ class AgentFile:
         names, rows = reader.boards(habits.empty).names, reader.rows(habits)
         words = [w for w in self._choices(habits) if w not in (habits.kind, *self._presumed)]
         notes = [text[0].lower() + text[1:] for text in (describe(word, names) for word in words)]
-        used = np.any([rows.of_role[role] for role in rows.roles(habits.marks)], axis=0)
+        used = np.any([rows.of_role[role] for role in reader.roles(habits)], axis=0)
         skipped = {
             "for holding no board": contents.strays,
             "as boards that it never plays": np.sum(~used),

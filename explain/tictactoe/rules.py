@@ -10,6 +10,7 @@ EMPTY_BOARD = "." * 9
 MAX_BOARD_TEXT = 1000
 SWAP = str.maketrans("XO", "OX")
 BLANKS = str.maketrans(" -_", "...")
+SPACED = str.maketrans("/|,", "   ")
 SEPARATOR = re.compile(r"\r?\n|[/|,]")
 RULING = re.compile(r"\s*+(?:-{3,}+|_{3,}+)\s*")
 # Nine characters, a cell each. A space is an empty cell only where no other sign stands for one.
@@ -89,9 +90,13 @@ def symbols_of(text: str) -> str:
     >>> symbols_of("x   o    "), symbols_of("1, , , ,2, , , , ")
     ('X...O....', '1...2....')
     """
+    if not isinstance(text, str):
+        raise _misspelt(text, "is not text")
     if len(text) > MAX_BOARD_TEXT:
         raise _misspelt(text, f"is longer than {MAX_BOARD_TEXT} characters")
     typed = text.replace("…", "...")  # As phones and word processors type three dots.
+    if SOLID.fullmatch(typed):
+        return typed.upper().translate(BLANKS)
     parts = SEPARATOR.split(typed.strip("\r\n"))
     if len(parts) == 9 and len(cells := "".join([part.strip() or "." for part in parts])) == 9:
         return cells.upper().translate(BLANKS)
@@ -100,16 +105,14 @@ def symbols_of(text: str) -> str:
     if "|" in typed and sum(bool(RULING.fullmatch(line)) for line in typed.splitlines()) > 1:
         raise _misspelt(text, "has lines of dashes that could be rulings or empty cells")
     typed = re.sub(r"([|,])[ \t]*(?=\1)", ".", typed)  # A blank between two bars or two commas.
-    cells = re.sub(r"[\s/|,]", "", typed).upper().translate(BLANKS)
+    cells = "".join(typed.translate(SPACED).split()).upper().translate(BLANKS)
     if len(cells) != 9:
         raise _misspelt(text, f"has {len(cells)} cells")
     return cells
 
 
 def _cells(text: str) -> str:
-    if not isinstance(text, str):
-        raise _misspelt(text, "is not text")
-    if stray := re.search(r"[^XxOo0._\-/|,\s…]", text):
+    if isinstance(text, str) and (stray := re.search(r"[^XxOo0._\-/|,\s…]", text)):
         raise _misspelt(text, f"holds {stray[0]!r}")
     return symbols_of(text).replace("0", "O")
 

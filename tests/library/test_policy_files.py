@@ -74,7 +74,7 @@ BAD = {
     "'a' where a number": json.dumps({"....O.X.X": ["a"] * 9}),
     "disagree": json.dumps({"....O.X.X": BLOCK, "----o-x-x": [1] * 9}),
     "Two keys": json.dumps([["X........", 8, 0.5], ["X........", 8, 0.6]]),
-    "no boards with a number": json.dumps({"....O.X.X": [float("nan")] * 9}),
+    "no board a number": json.dumps({"....O.X.X": [float("nan")] * 9}),
     "infinite": '{"....O.X.X": [1,1,1,1,1,1,1,1e999,1]}',
     "4300 digits": '{"....O.X.X": [1,1,1,1,1,1,1,1' + "0" * 5000 + ",1]}",
     "'X...Z....' has a fourth sign": json.dumps({"....O.X.X": BLOCK, "X...Z....": BLOCK}),
@@ -82,13 +82,12 @@ BAD = {
     "'X.' has 2 cells": json.dumps([["X.", 4, 0.5], ["X........", 8, 0.5]]),
     "'centre' is not a cell": json.dumps({"X........": {"centre": 1}}),
     "not cells in any usual": json.dumps({"XOX.O.XOX": {"0": 0.5, "2": 0.1, "9": 0.3}}),
-    "'4 B3', are not cells": json.dumps({"X........": {"b3": 0.5, "4": 0.1}}),
     "two tables, 'q' and 'visits'": f'{{"q": {CLEAN}, "visits": {CLEAN}}}',
     "format 3, of a later release": '{"format": 3}',
     "estimate for": f'{{"format": 2, "probabilities": {CLEAN}, '
     + '"own_estimates": {"X........": NaN}}',
     "no number for a legal move": json.dumps({"X........|X-4": 1, "X........|X-0": None}),
-    "valid JSON": b"\0\0\0\x18ftypmp42\0\0\0\0" + bytes(range(256)),
+    "not text": b"\0\0\0\x18ftypmp42\0\0\0\0" + bytes(range(256)),
     "JSON.*line 3001": "{\n" + '"X........": [0,1,0,0,0,0,0,0,0],\n' * 2999 + "]}",
     "too many lists": "[" + ",".join(["[" * 18 + "]" * 18] * 100_000) + "]",
     "longer than 1000": json.dumps({"\n" * 2000 + "X........": BLOCK}),
@@ -111,6 +110,12 @@ def test_bad_files_get_one_line(load, cause):
     with pytest.raises(ValueError, match=rf"'policy\.json'.*{cause}") as refusal:
         load(BAD[cause])
     assert "\n" not in str(refusal.value)
+
+
+def test_a_table_may_name_some_cells_and_number_others():
+    table = {".........": {"b2": 1.0, "0": 0.5}, "X........": {"4": -1.0, "c1": 1.0}}
+    policy = as_policy(table, numbers="q,begins=x,not-symmetric,missing=0,first-tie")
+    assert [policy.probabilities(board).argmax() for board in table] == [4, 8]
 
 
 def test_missing_file_and_folder(tmp_path):
@@ -176,7 +181,6 @@ def test_sheets_as_people_save_them(load, data):
         ("state,move,mean,best\nX........,4,1,2\n", "do not say which"),
         ("state,action,q\n8193,1,0.5\n", "packed into integers"),
         ("Dear reader,\n", "neither JSON nor a CSV"),
-        (b"\x1f\x8b\x08\0" + bytes(range(256)), "neither JSON nor a CSV.*your-agent"),
     ],
 )
 def test_bad_sheets(load, data, cause):

@@ -57,11 +57,8 @@ def from_csv(text: str) -> Listing:
             "Use the file that the agent wrote."
         )
     if re.search(r"(?m)^\d{2,}[\t;,]\d[\t;,][^\t;,]+$", text[:3000]):
-        raise ValueError(f"{keys.PACKED}. {keys.NEEDS_ITS_CODE}")
-    raise ValueError(
-        f"It is neither JSON nor a CSV file that lists boards. {ADVICE} For any other kind of "
-        "file, the manual has short recipes in docs/your-agent.md."
-    )
+        raise keys.needs_its_code(keys.PACKED)
+    raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {ADVICE}")
 
 
 def from_records(records: Sequence[Any]) -> Listing | None:
@@ -72,7 +69,7 @@ def from_records(records: Sequence[Any]) -> Listing | None:
     if board := _board_columns(rows[:HEAD], is_csv=False):
         return _listing(rows, board, list)
     if len(records) == 3**9:
-        raise ValueError(f"{keys.PACKED}. {keys.NEEDS_ITS_CODE}")
+        raise keys.needs_its_code(keys.PACKED)
     return None
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
-from itertools import compress, count
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,95 +21,105 @@ MAX_BOARDS = 50_000
 MAX_NUMBERS = 1_000_000
 MAX_TAGS = 10_000
 MAX_STRAY_SHARE = 0.05  # If more of the entries hold no possible board, we have misread the file.
-ASCII = 128
 NAMES = [name.upper() for name in CELL_NAMES]
-SPELLINGS = (
-    ("from-0", list("012345678")),
-    ("from-1", list("123456789")),
-    ("from-0", [row + column for row in "012" for column in "012"]),
-    ("from-1", [row + column for row in "123" for column in "123"]),
-    ("from-0", NAMES),
-)
-"""The ways to write the nine cells, each with the word for its numbering."""
+NUMBERINGS = {
+    "from-0": (list("012345678"), [row + column for row in "012" for column in "012"]),
+    "from-1": (list("123456789"), [row + column for row in "123" for column in "123"]),
+}
+"""The tags of the nine cells: as one number, and as a row and a column."""
 PACKED_KEY = re.compile(r"\s*-?\d+(\.0|, ?\d+(, ?\w)?)?\s*$|\s*[(\[]\W*\d{3}")
 """A board as one number, or as two bit masks."""
 
 
-class Contents:
+class Contents(NamedTuple):
     """A file's table, with m rows: one for each board and mover. NaN is a number left out."""
 
-    def __init__(self, entries: list[Entry]) -> None:
-        texts, values = _read_keys(entries)
-        boards, board_of = _distinct([text[:9] for text in texts])
-        grid, self.signs = _signs(boards)
-        """The three signs that the boards have, or fewer."""
-        is_kept = np.all(np.isin(grid, list(self.signs.encode())), axis=1)[board_of]
-        self.strays = len(entries) - int(is_kept.sum())
-        """How many entries were skipped because they hold no board."""
-        if self.strays > MAX_STRAY_SHARE * len(entries) and not is_kept.all():
+    boards: NDArray[np.uint8]
+    """(m, 9): the signs of each board, in ASCII."""
+    signs: str
+    """The three signs that the boards have, or fewer."""
+    movers: NDArray[np.uint8]
+    """(m,): the sign of the player whom the key names, or 0."""
+    by_move: dict[str, Floats]
+    """(m, 9): a number for each move, under each of the `NUMBERINGS` that fits the file's cells.
+
+    If the file has one number for each board and it may be a cell, that move has a 1.
+    """
+    by_board: Floats | None
+    """(m, 1), if the file has one number for each board."""
+    has_named_cells: bool
+    is_lists: bool
+    """Whether every board has a list of nine numbers."""
+    strays: int
+    """How many entries were skipped because they hold no board."""
+
+
+def contents_of(entries: list[Entry]) -> Contents:
+    """Sets a file's entries out as arrays. Two keys for one board must agree."""
+    texts, values = _read_keys(entries)
+    boards, board_of = _distinct([text[:9] for text in texts])
+    grid, signs = _signs(boards)
+    is_stray = ~np.all(np.isin(grid, list(signs.encode())), axis=1)[board_of]
+    strays = len(entries) - len(texts) + int(is_stray.sum())
+    if is_stray.any():
+        if strays > MAX_STRAY_SHARE * len(entries):
             raise ValueError(
-                f"Board {texts[is_kept.argmin()][:9]!r} has a fourth sign. Write boards with one "
+                f"Board {texts[is_stray.argmax()][:9]!r} has a fourth sign. Write boards with one "
                 "sign for each player and one for an empty cell."
             )
-        texts, values = list(compress(texts, is_kept)), list(compress(values, is_kept))
-        self.is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
-        """Whether every board has a list of nine numbers."""
-        rows, self.by_cell = self._table(texts, values, board_of[is_kept])
-        """(m,) for each cell that the file names, or for "" if it names none: its numbers."""
-        self.boards = grid[rows // ASCII]
-        """(m, 9): the signs of each board, in ASCII."""
-        self.movers = rows % ASCII
-        """(m,): the sign of the player whom the key names, or 0."""
-        left_out = np.full(len(rows), np.nan)
-        self.by_move = {
-            word: np.column_stack([self.by_cell.get(cell, left_out) for cell in cells])
-            for word, cells in SPELLINGS
-            if self.by_cell.keys() <= set(cells)
-        }
-        """(m, 9): a number for each move, under each numbering that fits the file's cells.
+        kept = np.flatnonzero(~is_stray)
+        texts, values, board_of = (
+            [texts[i] for i in kept],
+            [values[i] for i in kept],
+            board_of[kept],
+        )
 
-        If the file has one number for each board and it may be a cell, that move has a 1.
-        """
-        self.by_board = self.by_cell[""][:, None] if "" in self.by_cell else None
-        """(m, 1), if the file has one number for each board."""
-        for word, cells in ("from-0", range(9)), ("from-1", range(1, 10)):
-            if self.by_board is not None and np.isin(given(self.by_board), cells).all():
-                self.by_move[word] = np.where(self.by_board == cells, 1.0, np.nan)
+    # From here on, `numbers`, `entry_of`, `tag_of` and `row_of` have an item for each number.
+    numbers, entry_of, tag_of, tags = _flattened(texts, values)
+    is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
+    if len(numbers) > MAX_NUMBERS or (is_lists and len(texts) > MAX_BOARDS):
+        raise ValueError(
+            f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. List each board once."
+        )
+    if np.isnan(numbers).all():
+        raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
+    movers, cells, numberings = _split(tags, signs)
+    players, player_of = _distinct(movers)
+    board_and_player = board_of[entry_of] * len(players) + player_of[tag_of]
+    is_row = np.bincount(board_and_player) > 0  # np.unique would do this too, but slowly.
+    rows, row_of = np.flatnonzero(is_row), is_row.cumsum(dtype=np.intp)[board_and_player] - 1
 
-    def _table(
-        self, texts: list[str], values: list[Any], board_of: Indices
-    ) -> tuple[Indices, dict[str, Floats]]:
-        """Each row's board and mover as one number, and the columns. Two keys must agree."""
-        numbers, entry_of, tag_of, tags = _flattened(texts, values)
-        if len(numbers) > MAX_NUMBERS or (self.is_lists and len(texts) > MAX_BOARDS):
-            raise ValueError(
-                f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. "
-                "List each board once."
-            )
-        is_given = ~np.isnan(numbers)
-        if not is_given.any():
-            raise ValueError(f"It lists no boards with a number. Write it like {keys.EXAMPLE}")
-        movers, cells = _split(tags, self.signs)
-        cells, columns = _distinct(cells)
-        rows, row_of = np.unique(ASCII * board_of[entry_of] + movers[tag_of], return_inverse=True)
-        table = np.full((len(cells), len(rows)), np.nan)
-        places = columns[tag_of] * len(rows) + row_of
+    def table_of(column_by_tag: list[int], width: int) -> Floats:
+        table, is_given = np.full((len(rows), width), np.nan), ~np.isnan(numbers)
+        places = row_of * width + np.array(column_by_tag, dtype=np.intp)[tag_of]
         table.put(places[is_given], numbers[is_given])
-
         differs = is_given & (table.take(places) != numbers)
-        if self.is_lists and differs.any():  # In version 1, two lists may agree in proportion.
+        if is_lists and differs.any():  # Version 1 lets two lists of weights agree in proportion.
             lists = np.nan_to_num([numbers, table.take(places)]).reshape(2, -1, 9)
             one, other = lists * abs(lists).max(axis=2, keepdims=True)[::-1]
             differs &= ~np.isclose(one, other, atol=0).ravel()
         if differs.any():
             board = texts[entry_of[differs.argmax()]][:9]
             raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
-        return rows, dict(zip(cells, table, strict=True))
+        return table
 
-
-def given(numbers: Floats) -> Floats:
-    """The numbers that are not NaN, in one row."""
-    return numbers[~np.isnan(numbers)]
+    by_board, by_move = None, {word: table_of(columns, 9) for word, columns in numberings.items()}
+    if not by_move:
+        by_board = table_of([0] * len(tags), 1)
+        for word, (digits, _) in NUMBERINGS.items():
+            is_played = by_board == np.array(digits, dtype=float)
+            if (is_played.any(axis=1) | np.isnan(by_board[:, 0])).all():
+                by_move[word] = np.where(is_played, 1.0, np.nan)
+    return Contents(
+        boards=grid[rows // len(players)],
+        signs=signs,
+        movers=np.array(players, dtype=np.uint8)[rows % len(players)],
+        by_move=by_move,
+        by_board=by_board,
+        has_named_cells=set(cells) <= set(NAMES),
+        is_lists=is_lists,
+        strays=strays,
+    )
 
 
 def _read_keys(entries: list[Entry]) -> tuple[list[str], list[Any]]:
@@ -120,14 +131,16 @@ def _read_keys(entries: list[Entry]) -> tuple[list[str], list[Any]]:
             text = read(key)
         except ValueError as fault:
             if PACKED_KEY.match(key):
-                faults.append(f"{keys.PACKED}, such as {quoted(key)}. {keys.NEEDS_ITS_CODE}")
+                faults.append(keys.needs_its_code(f"{keys.PACKED}, such as {quoted(key)}"))
             elif value is not None and not isinstance(value, str):  # Or else no number is lost.
-                faults.append(str(fault))
+                faults.append(fault)
             if len(faults) > MAX_STRAY_SHARE * len(entries):
-                raise ValueError(faults[0]) from None
+                raise faults[0] from None
         else:
             texts.append(text + keys.read_tag(tag))
             values.append(value)
+    if not texts:
+        raise ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
     return texts, values
 
 
@@ -142,7 +155,7 @@ def _signs(boards: list[str]) -> tuple[NDArray[np.uint8], str]:
         is_digit = (grid >= first) & (grid <= ord("9"))
         if is_own_number[:, 3:].any() and (is_own_number == is_digit).all():
             grid = np.where(is_own_number, np.uint8(ord(".")), grid)
-    counts = np.bincount(grid.ravel(), minlength=ASCII)
+    counts = np.bincount(grid.ravel(), minlength=128)
     commonest = np.argsort(-counts, kind="stable")[:3].tolist()
     return grid, "".join(chr(sign) for sign in commonest if counts[sign])
 
@@ -152,13 +165,17 @@ def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, In
 
     A number's tag is that of its entry, followed by its own cell if the entry has several.
     """
-    if set(map(type, values)) <= {float, int}:  # A short cut, where each value is one number.
+    cells: list[Any] = []
+    numbers: list[Any] = []
+    sizes = []
+    if set(map(type, values)) <= {float, int}:  # A short cut for the loop below.
         cells, numbers, sizes = [""] * len(values), values, [1] * len(values)
     else:
-        rows = [_by_cell(text[:9], value) for text, value in zip(texts, values, strict=True)]
-        cells = [cell for row in rows for cell in row]
-        numbers = [number for row in rows for number in row.values()]
-        sizes = list(map(len, rows))
+        for text, value in zip(texts, values, strict=True):
+            by_cell = value if type(value) is dict else _by_cell(text[:9], value)
+            cells += by_cell
+            numbers += by_cell.values()
+            sizes.append(len(by_cell))
     entry_of = np.arange(len(texts)).repeat(sizes)
     try:
         floats = np.fromiter(numbers, np.float64, len(numbers))
@@ -173,12 +190,12 @@ def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, In
     return floats, entry_of, outer_of[entry_of] * len(inner) + inner_of, tags
 
 
-def _by_cell(board: str, value: Any) -> dict[Any, Any]:
+def _by_cell(board: str, value: Any) -> Mapping[Any, Any]:
     """An entry's value as a dict from cell to number. A lone number has the cell ""."""
     if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
         value = value.tolist()
     if not isinstance(value, (list, tuple)):
-        return value if hasattr(value, "values") else {"": value}
+        return value if isinstance(value, Mapping) else {"": value}
     try:  # It may be three lists of three.
         nine = value if len(value) == 9 else np.array(value, dtype=object).reshape(9)
     except ValueError:
@@ -188,11 +205,11 @@ def _by_cell(board: str, value: Any) -> dict[Any, Any]:
 
 def _as_float(board: str, number: Any) -> float:
     """One of a board's numbers. A blank, a dash or a mark in its place gives NaN."""
+    if number is None or (isinstance(number, str) and number.strip().upper() in ("", "-", *"XO")):
+        return np.nan
     try:
         return float(number)
     except (TypeError, ValueError, OverflowError):
-        if number is None or str(number).strip().upper() in ("", "-", *"XO"):
-            return np.nan
         raise ValueError(
             f"Board {board!r} has {quoted(number)} where a number should be. "
             f"Write it like {keys.EXAMPLE}"
@@ -206,17 +223,27 @@ def _distinct(items: list[Any]) -> tuple[list[Any], Indices]:
     return list(places), place_of
 
 
-def _split(tags: list[str], signs: str) -> tuple[Indices, list[str]]:
-    """Parts each tag into the mover's sign and a cell. The mover may be absent, first or last."""
+def _split(tags: list[str], signs: str) -> tuple[list[int], list[str], dict[str, list[int]]]:
+    """Parts each tag into a mover and a cell. The mover may be absent, first or last.
+
+    Returns the movers' signs, the cells, and the cells' places under each numbering that fits.
+    """
     for movers, cells in (
         ([""] * len(tags), tags),
         ([tag[:1] for tag in tags], [tag[1:] for tag in tags]),
         ([tag[-1:] for tag in tags], [tag[:-1] for tag in tags]),
     ):
-        are_cells = not any(cells) or any(set(cells) <= set(nine) for _, nine in SPELLINGS)
+        numberings: dict[str, list[int]] = {}
+        for word, spellings in NUMBERINGS.items():
+            for spelling in spellings:
+                place_of = dict(zip(spelling + NAMES, [*range(9)] * 2, strict=True))
+                places = [place_of.get(cell, -1) for cell in cells]
+                if -1 not in places and places not in numberings.values():
+                    numberings[word] = places
         are_players = len(set(cells)) == 2 and set(cells) <= set(signs)  # Such as 1 and 2.
-        if are_cells and not are_players and set(movers) <= {"", "X", "O", *signs}:
-            return np.array([ord(sign or "\0") for sign in movers]), cells
+        are_cells = (numberings or not any(cells)) and not are_players
+        if are_cells and set(movers) <= {"", "X", "O", *signs}:
+            return [ord(sign or "\0") for sign in movers], cells, numberings
     raise ValueError(
         f"Its moves, {quoted(' '.join(sorted(tags)))}, are not cells in any usual numbering. "
         "Number the cells 0 to 8 in reading order."

@@ -19,10 +19,6 @@ from explain.sverl.refusals import quoted
 from explain.tictactoe.rules import BLANKS, MAX_BOARD_TEXT, symbols_of
 
 EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
-NEEDS_ITS_CODE = (
-    "Only the agent's own code can read it. In the manual, docs/your-agent.md has short recipes "
-    "that explain such an agent, and that save it as a file which opens here."
-)
 PACKED = "Its boards are packed into integers"
 TAG = re.compile(r"[XON]?(?:\d{0,3}|[A-C][1-3])[XON]?")
 CALLS = re.compile(r"np\.\w+\(|array\(|tensor\(|,\s*dtype=[^)]*")
@@ -32,13 +28,21 @@ PETTINGZOO = {"00": ".", "10": "<", "01": ">"}  # Two bits for each cell.
 ARRAY_TYPES = {9: ["i1"], 18: ["i1"], 36: ["<i4", "<f4"], 72: ["<i8", "<f8"]}
 PUNCTUATION = str.maketrans("-_", "..", "[](),:;|/ \t\r\n")
 # Nine characters, alone or printed with a cell, as in ('X   O    ', 4).
-NINE_IN_A_ROW = re.compile(r"(\(')?([XOxo ]{9}|[XOxo012._-]{9})(?(1)', (\d)\))")
+NINE_IN_A_ROW = re.compile(r"(\(')?([XO ]{9}|[XO012._-]{9})(?(1)', (\d)\))")
 CELL_LAST = re.compile(r"""(.{9,999}['")\]]), (\d|\(\d, \d\))[)\]]""")
 MOVER_FIRST = re.compile(r"""[(\[]\s*(['"][XxOo]['"]|-?\d),\s*(?=[(\[]|['"][^'"]{9})""")
 GLUED = re.compile(
     r"(?s)(?:([XxOo])[:|])?(.{9}|.+(?=[:|]))"  # Perhaps the mover, and the board.
     r"([ ,:;|_-]{0,3}[XxOo]?[ ,:;|_-]{0,3}(?:\(?\d(?:[ ,_-]{0,2}\d)?\)?|[a-c][1-3])?)"
 )
+
+
+def needs_its_code(cause: str) -> ValueError:
+    """The refusal of a file that only its author's code can read."""
+    return ValueError(
+        f"{cause}. Only the agent's own code can read it. In the manual, docs/your-agent.md has "
+        "short recipes that explain such an agent, and that save it as a file which opens here."
+    )
 
 
 def as_text(key: Any) -> str:
@@ -83,7 +87,7 @@ def read_plain(key: str) -> str:
     """The nine signs and the tag of a board that is typed, or printed by Python with its tag."""
     # The first two cases are short cuts, for the commonest keys.
     if found := NINE_IN_A_ROW.fullmatch(key):
-        return found[2].upper().translate(BLANKS) + (found[3] or "")
+        return found[2].translate(BLANKS) + (found[3] or "")
     if (pair := CELL_LAST.fullmatch(key)) and len(board := _printed(pair[1])) == 9:
         return board + read_tag(pair[2])
     if len(key) > MAX_BOARD_TEXT:

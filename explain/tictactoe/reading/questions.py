@@ -5,48 +5,36 @@ cells are in reading order, and a seat plays its highest number. The file can sp
 """
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
 from explain.tictactoe.habits import ANSWERS, Habits, missing_word
 from explain.tictactoe.policy import MAX_VALUE, add_up
-from explain.tictactoe.reading.contents import MAX_STRAY_SHARE, NAMES, Contents, given
+from explain.tictactoe.reading.contents import MAX_STRAY_SHARE, Contents
 from explain.tictactoe.reading.play import (
-    LEGAL,
     ORDERS,
-    WINS,
-    Boards,
-    ByPosition,
-    Rows,
+    FilePlayer,
     commonest,
     empty_word,
+    given,
+    is_turn_of,
+    legal_and_wins,
     role_words,
 )
-from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, replies_to, seat_rows
+from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, replies_to
 
 EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
 
 
-class Reader:
-    """Tries habits on a file. `is_q` says that the file calls its numbers Q-values."""
+class Reader(FilePlayer):
+    """Also knows the possible answers. `is_q` says that the file calls its numbers Q-values."""
 
     def __init__(self, contents: Contents, is_array: bool, is_q: bool) -> None:
-        self.contents, self._is_array, self.is_q = contents, is_array, is_q
-        # Many sets of habits share each step, so all are remembered.
-        self.boards = cache(partial(Boards, contents))
-        self._rows, self._by_position = cache(Rows), cache(ByPosition)
+        super().__init__(contents)
+        self._is_array, self.is_q = is_array, is_q
         self._cached_answers, self._cached_play_hash = cache(self._answers), cache(self._play_hash)
         self.on_taken_cells = cache(self._on_taken_cells)
-
-    def rows(self, habits: Habits) -> Rows:
-        """The file's rows, under the habits up to `kind`."""
-        boards = self.boards(habits.empty)
-        return self._rows(boards, habits.numbering, habits.order, habits.kind == "afterstates")
-
-    def by_position(self, habits: Habits) -> ByPosition:
-        """The file's numbers by position, under the habits up to `symmetry`."""
-        return self._by_position(self.rows(habits), habits.marks, habits.symmetry == "symmetric")
 
     def complete(self, said: Habits) -> Habits:
         """`said`, with the commonest answer wherever it has none, or one that cannot be true."""
@@ -64,7 +52,7 @@ class Reader:
         if habit == "kind":
             return word in self._kinds(habits)
         if habit == "marks":
-            roles = self.rows(habits).roles(word)
+            roles = self.roles(habits._replace(marks=word))
             return bool(roles) and all(role in self.rows(habits).of_role for role in roles)
         return bool(offered) and habit in ("order", "direction", "missing")
 
@@ -98,7 +86,7 @@ class Reader:
 
     def _play_hash(self, habits: Habits) -> int:
         """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
-        weights = self.by_position(habits).moves(habits)[0]
+        weights = self.moves(habits)[0]
         # The first ten positions are the empty board, and the nine with one mark.
         turns = [np.flatnonzero(self.by_position(habits).in_seat[:10])]
         while len(rows := turns[-1]):
@@ -126,24 +114,22 @@ class Reader:
                     self.contents.by_move,
                     key=lambda word: self.on_taken_cells(habits.empty, word, "by-rows"),
                 )
-            case "order" if self._is_array:
-                return ["by-rows"]
             case "order" if habits.numbering:
                 return self._orders(habits)
             case "kind":
                 kinds = self._kinds(habits)
                 return ["q"] if self.is_q and "q" in kinds else kinds
             case "marks":
-                learnt = self.rows(habits).learnt_roles
+                learnt = set(self.rows(habits).learnt_roles)
                 words = role_words(self.boards(habits.empty).names)
                 return [word for word, roles in words.items() if learnt.issuperset(roles)]
             case "symmetry":
                 return ["not-symmetric"] if self._has_two_images(habits) else [*ANSWERS[habit]]
-            case "direction" if has_values:
+            case "direction" if has_values and habits.marks:
                 return self._directions(habits)
             case "missing" if has_values:
                 return self._missing_values(habits)
-            case "wins" if self.rows(habits).lists_no_win:
+            case "wins" if self._lists_no_win(habits):
                 return [*ANSWERS[habit]]
             case "ties" if habits.kind == "afterstates":
                 return ["first-tie", "split-ties", "last-tie"]
@@ -154,17 +140,19 @@ class Reader:
 
     def _empty_signs(self) -> list[str]:
         """The signs that can be the empty cell, because they leave the other two taking turns."""
-        signs, count = self.contents.signs, len(self.contents.boards)
-        has_number = np.any([abs(column) > 0 for column in self.contents.by_cell.values()], axis=0)
+        signs, numbers = self.contents.signs, self.contents.by_board
+        if numbers is None:
+            numbers = next(iter(self.contents.by_move.values()))
         candidates = [] if "." in signs else sorted(set(signs) - set("XO"))
         possible = []
         for word in map(empty_word, candidates or "."):
-            impossible = self.contents.boards[has_number & (abs(self.boards(word).lead) > 1)]
-            if len(impossible) <= MAX_STRAY_SHARE * count or count >= EVERY_BOARD:
+            rows = np.flatnonzero(abs(self.boards(word).lead) > 1)
+            impossible = rows[np.nan_to_num(numbers[rows]).any(axis=1)]
+            if len(impossible) <= MAX_STRAY_SHARE * len(numbers) or len(numbers) >= EVERY_BOARD:
                 possible.append(word)
         if not possible:
             raise ValueError(
-                f"Board {impossible[0].tobytes().decode()!r} is impossible, "
+                f"Board {self.contents.boards[impossible[0]].tobytes().decode()!r} is impossible, "
                 "since one player is more than one mark ahead. List boards on which the players "
                 "have taken turns."
             )
@@ -185,15 +173,16 @@ class Reader:
 
     def _orders(self, habits: Habits) -> list[str]:
         """Reading order, and any order that leaves fewer numbers on taken cells."""
-        has_names = self.contents.by_cell.keys() <= set(NAMES)
-        counts = {
-            order: self.on_taken_cells(habits.empty, habits.numbering, order)
-            for order in ORDERS
-            if has_names or order != "letter-rows"
-        }
-        fewer = [order for order in counts if np.less(counts[order], counts["by-rows"]).any()]
-        # One that leaves none is first.
-        return sorted(["by-rows", *fewer], key=lambda order: counts[order][0] > 0)
+        on_taken, positive = self.on_taken_cells(habits.empty, habits.numbering, "by-rows")
+        if self._is_array or not on_taken:
+            return ["by-rows"]
+        left = {"by-rows": on_taken}
+        for order in ["by-columns", "keypad", "letter-rows"]:
+            other, other_positive = self.on_taken_cells(habits.empty, habits.numbering, order)
+            applies = order != "letter-rows" or self.contents.has_named_cells
+            if applies and (other < on_taken or other_positive < positive):
+                left[order] = other
+        return sorted(left, key=lambda order: left[order] > 0)  # One that leaves none is first.
 
     def _kinds(self, habits: Habits) -> list[str]:
         """What the numbers can be. Weights are never negative, and always allow a legal move."""
@@ -212,25 +201,30 @@ class Reader:
     def _has_two_images(self, habits: Habits) -> bool:
         """Whether the agent has learnt about two boards that are symmetric to one another."""
         rows, marks = self.rows(habits), self.boards(habits.empty).marks
-        for role in rows.roles(habits.marks):
+        for role in self.roles(habits):
             learnt = marks[rows.of_role[role] & rows.is_learnt][:1000]  # No role has 1,000 classes.
             least_images = codes_of(learnt[:, SYMMETRIES]).min(axis=1)
             if len(set(least_images.tolist())) < len(learnt):
                 return True
         return False
 
+    def _lists_no_win(self, habits: Habits) -> bool:
+        """Whether these are afterstates, and none of them is a won game with a cell left empty."""
+        boards = self.boards(habits.empty)
+        return habits.kind == "afterstates" and bool(boards.marks[~boards.is_open].all())
+
     def _directions(self, habits: Habits) -> list[str]:
         """Highest alone, unless a seat's winning moves have lower numbers than its other moves.
 
         Afterstates with no won board cannot show this, so they too may be played lowest.
         """
-        numbers = self.by_position(habits).numbers.clip(-MAX_VALUE, MAX_VALUE)
-        seats = {seat for seat, _ in self.rows(habits).roles(habits.marks)}
-        for rows in map(seat_rows, seats):
-            ours, is_win = numbers.T.take(rows, axis=1), WINS.T.take(rows, axis=1)
-            wins, others = given(ours[is_win]), given(ours[~is_win])
+        numbers = self.by_position(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
+        seats = {seat for seat, _ in self.roles(habits)}
+        for seat in seats:
+            is_ours, is_win = is_turn_of(seat), legal_and_wins()[1].T
+            wins, others = given(numbers[is_ours & is_win]), given(numbers[is_ours & ~is_win])
             wins_are_lower = len(wins) and len(others) and wins.mean() < others.mean() - 1e-12
-            if wins_are_lower or self.rows(habits).lists_no_win:
+            if wins_are_lower or self._lists_no_win(habits):
                 return [*ANSWERS["direction"]] if len(seats) == 2 else ["highest", "lowest"]
         return ["highest"]
 
@@ -240,12 +234,12 @@ class Reader:
         The choices are the usual starting values, the file's commonest number if it is a round
         one, and a number that is as high as any other.
         """
-        table = self.by_position(habits)
-        is_given = ~np.isnan(table.numbers)
-        rows = table.in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
-        if not (LEGAL & ~is_given & rows[:, None]).any():
+        numbers, _, in_seat = self.by_position(habits)
+        is_given = ~np.isnan(numbers)
+        rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
+        if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():
             return []
-        listed = given(table.numbers.T).clip(-1e9, 1e9)
+        listed = given(numbers.T).clip(-1e9, 1e9)
         usual = [0.5, 0.0] if habits.kind == "afterstates" and (listed >= 0).all() else [0.0, 0.5]
         own = [start] if (start := commonest(listed)) == round(start, 2) else []
         words = [*dict.fromkeys(map(missing_word, [*usual, *own, np.ceil(listed.max(initial=1))]))]

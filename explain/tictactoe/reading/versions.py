@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from explain.sverl.arrays import Floats
-from explain.sverl.refusals import number, quoted
-from explain.tictactoe.functions import checked_samples
+from explain.sverl.refusals import quoted
+from explain.tictactoe.functions import MAX_SAMPLES
 from explain.tictactoe.habits import Habits
 from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.policy import MAX_VALUE, add_up, are_equal
-from explain.tictactoe.reading.contents import given
-from explain.tictactoe.reading.play import commonest
+from explain.tictactoe.reading.play import commonest, given
 from explain.tictactoe.reading.questions import Reader
 from explain.tictactoe.rules import LINES
 from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, replies_to
@@ -64,12 +63,14 @@ def _are_results(reader: Reader, habits: Habits) -> bool:
 
 def extras_of_version_2(document: Mapping[str, Any]) -> tuple[Floats | None, int | None]:
     """The agent's own estimates, (4520,), and its number of samples, where the file has them."""
-    listed, estimates = document.get("own_estimates"), np.zeros(POSITIONS)
+    listed, samples = document.get("own_estimates"), document.get("samples", 0)
+    estimates = np.zeros(POSITIONS)
     for board, value in listed.items() if isinstance(listed, Mapping) else ():
-        estimates[number_of(board)] = number(
-            f"The estimate for {quoted(board)}", value, lambda x: abs(x) <= MAX_VALUE, "such as 0.5"
-        )
-    return estimates if listed else None, checked_samples(document.get("samples"))
+        if not (isinstance(value, float | int) and abs(value) <= MAX_VALUE):
+            raise ValueError(f"The estimate for {quoted(board)} is {quoted(value)}. Give a number.")
+        estimates[number_of(board)] = value
+    is_count = samples in range(1, MAX_SAMPLES + 1)
+    return estimates if listed else None, int(samples) if is_count else None
 
 
 def habits_in_2_0(reader: Reader, said: Habits) -> Habits:
