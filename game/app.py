@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 
 import pygame
 
@@ -59,6 +60,7 @@ class App:
         self._kept: State | None = None
         self._loading_as: Role = "policy"
         self._idle_work = self.solver.precompute(self.state)
+        self._rehearsal = self.display.rehearse() if self.host.is_page else iter(())
 
     async def run(self) -> None:
         """Runs frames until the window is closed."""
@@ -73,6 +75,7 @@ class App:
         """One turn of the loop. Returns whether anything was drawn."""
         self._now = self._clock()
         self._deadline = time.perf_counter() + self.host.work_seconds
+        self.display.measure()
         for news in self.host.news():
             self._hear(news)
         if not self._has_address:
@@ -133,6 +136,7 @@ class App:
         if event.type == pygame.QUIT:
             self.running = False
         elif event.type in REPAINT_EVENTS:
+            self.display.measure()
             self.display.painter = Painter()
         elif event.type == pygame.WINDOWLEAVE:
             return self._pointer.leave()
@@ -207,7 +211,7 @@ class App:
 
     def _use_idle_time(self) -> None:
         with suppress(ValueError):  # The scene has said why.
-            for _ in self._idle_work:
+            for _ in chain(self._idle_work, self._rehearsal):
                 if time.perf_counter() > self._deadline:
                     return
 

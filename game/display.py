@@ -1,6 +1,7 @@
 """Keeps the host's surface up to date with the state, doing no more than each frame needs."""
 
 import time
+from itertools import cycle
 from typing import Any
 
 from . import link
@@ -11,10 +12,14 @@ from .picture.shapes import Painter
 from .screen.compose import compose
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Pausable, Solver
+from .state import playing
+from .state.history import USER
 from .state.model import State
 
 PATIENCE_SECONDS = 0.25
 """How long the last scene, true of its own state, may stay while the next is worked out."""
+REHEARSED_GAMES = (0, 4, 1, 2, 3, 6), (4, 0, 8, 2, 1, 7, 3, 5, 6), (7, 4, 5, 8, 0, 2, 6, 3, 1)
+"""Their moves have blocks, a blunder, a win and a draw, so they draw most of what a game can."""
 
 
 class Display:
@@ -31,16 +36,18 @@ class Display:
         self._busy_since, self._is_busy = 0.0, False
         self._composed_for: tuple[tuple[int, int], float] | None = None
         """The window that the canvas was laid out for, or None if the scene has changed since."""
+        self.measure()
 
     @property
     def is_working(self) -> bool:
         """Whether the scene for the latest state is still being worked out."""
         return self._work is not None
 
-    @property
-    def window(self) -> tuple[tuple[int, int], float]:
-        """The size of the host's surface in pixels, and how many of them make a point."""
-        return self._host.surface().size, self._host.ratio()
+    def measure(self) -> None:
+        """Takes the host's surface at its present size. In a page that is slow, so it is kept."""
+        self._surface = self._host.surface()
+        self.window = self._surface.size, self._host.ratio()
+        """The size of the surface in pixels, and how many of them make a point."""
 
     def follow(
         self, state: State, notice: str, has_task: bool, now: float, deadline: float
@@ -61,14 +68,29 @@ class Display:
                 self.scene, self._composed_for, self._work = done.value, None, None
         was_busy, self._is_busy = self._is_busy, self.is_working or has_task
         if self.scene and (self._composed_for != self.window or self._is_busy != was_busy):
-            self.canvas, self._composed_for = compose(self.scene, *self.window), self.window
+            self.canvas = compose(self.scene, *self.window, self.canvas)
+            self._composed_for = self.window
             self._host.show(self.report)
 
     def paint(self, now: float) -> bool:
         """Draws what has changed since the last frame, and returns whether anything had."""
-        if parts := self.painter.paint(self._host.surface(), self.canvas.shapes, now):
+        if parts := self.painter.paint(self._surface, self.canvas.shapes, now):
             self._host.flip(parts)
         return bool(parts)
+
+    def rehearse(self) -> Pausable[None]:
+        """Draws some games off screen, since a browser is slow at whatever is new to it."""
+        assert self.scene
+        state, surface, painter = self.scene.state.outside_tour, self._surface.copy(), Painter()
+        for moves in REHEARSED_GAMES:
+            state = playing.reset(state)
+            for cell, mover in zip(moves, cycle([USER, state.settings.policy])):
+                state = playing.make_move(cell, mover, state)
+                scene = yield from scene_of(state, self._solver)
+                shapes = compose(scene, *self.window).shapes
+                yield None
+                painter.paint(surface, shapes, now=0)
+                yield None
 
     def report(self) -> dict[str, Any]:
         """Describes the screen, for the page's address bar, its screen readers and its tests."""

@@ -1,5 +1,7 @@
 """Numbers as people read them."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from explain.sverl.arrays import Floats
@@ -25,6 +27,7 @@ def decimals_for(values: Floats) -> int:
     return next((d for d in range(2, MAX_DECIMALS) if largest >= 5 / 10**d), MAX_DECIMALS)
 
 
+@lru_cache(maxsize=256)  # One screen asks about the same few values many times.
 def shown(value: float, decimals: int = 2) -> float:
     """A value rounded as it is shown: to `decimals`, or to fewer if it is 10 or more."""
     value = round(float(value), NOISE_DIGITS)

@@ -1,6 +1,7 @@
 """Describes a move or a position from the rules alone: what a move does, never what was meant."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from explain import CELL_NAMES
@@ -129,6 +130,7 @@ def outlook(board: str, cell: int) -> str:
     return f"With perfect play, {CELL_NAMES[cell]} {VERBS[evaluation(board, cell)]}."
 
 
+@lru_cache(maxsize=16)  # The review asks about each of a game's boards after every move.
 def _best_moves(board: str) -> tuple[str, list[int]]:
     """The result that the mover can force, and the moves that keep it."""
     results = {cell: evaluation(board, cell) for cell in legal_moves(board)}

@@ -3,7 +3,7 @@
 Callers measure in points. The canvas multiplies by its scale, and records everything in pixels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor
 from typing import NamedTuple
@@ -68,6 +68,8 @@ class Canvas:
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
+    reusable: "tuple[object, Canvas] | None" = None
+    """What `add_reusable` last drew, and from what. One canvas hands this on to the next."""
 
     def box(
         self,
@@ -165,6 +167,15 @@ class Canvas:
     def blank(self) -> "Canvas":
         """An empty canvas with the same scale and settings, to draw what will scroll."""
         return Canvas(self.scale, self.hover, self.focus, self.selected, self.shows_keys)
+
+    def add_reusable(self, draw: Callable[..., None], *arguments: object) -> None:
+        """Adds what `draw(canvas, *arguments)` draws. It is called only if those have changed."""
+        inputs = self.blank(), draw, arguments
+        if not self.reusable or self.reusable[0] != inputs:
+            self.reusable = inputs, self.blank()
+            draw(self.reusable[1], *arguments)
+        self.shapes += self.reusable[1].shapes
+        self.targets += self.reusable[1].targets
 
     def add_scrolled(self, contents: "Canvas", bottom: float, window: FRect, at: float) -> None:
         """Adds what shows of another canvas through `window`, after scrolling down `at` points.

@@ -17,7 +17,7 @@ from ..picture.board import draw_board, draw_legend
 from ..picture.canvas import CENTRE, Canvas, columns
 from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
-from ..state.model import CHALLENGE_LENSES, OPENING, State
+from ..state.model import CHALLENGE_LENSES, OPENING, Match, State
 from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene, headline, scene_of
@@ -30,12 +30,18 @@ SLIDE_AREAS = {
 """Where a saved picture has its boards and its panel, by the number of boards."""
 
 
-def compose(scene: Scene, size: tuple[int, int], ratio: float) -> Canvas:
-    """Lays a scene out for a window of `size` pixels, with `ratio` of them to a CSS pixel."""
+def compose(
+    scene: Scene, size: tuple[int, int], ratio: float, last: Canvas | None = None
+) -> Canvas:
+    """Lays a scene out for a window of `size` pixels, with `ratio` of them to a CSS pixel.
+
+    What the `last` canvas has drawn already may be used again.
+    """
     state, content = scene.state, scene.content
     layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
     shows_keys = layout.kind == "wide" and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
+    canvas.reusable = last.reusable if last else None
     canvas.box(layout.whole, theme.BACKGROUND)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
@@ -120,7 +126,9 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     _draw_status(canvas, layout.status, scene, 26, 16)
     if state.lens.has_position:
         controls.draw_moves(canvas, layout.moves, state)
-    controls.draw_column(canvas, layout.controls, state)
+    # The column does not depend on the moves. Without them, a move's frame need not draw it again.
+    without_moves = replace(state, match=Match(playing=state.match.playing), seed=0)
+    canvas.add_reusable(controls.draw_column, layout.controls, without_moves)
     if scene.dialog:
         return
     foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, theme.TOUCH_SIZE)

@@ -147,5 +147,7 @@ def test_monkey(flawed_file, request, tmp_path, monkeypatch):
         written = link.write(game.state)
         assert link.write(link.read(written, State(loaded=after.loaded))[0]) == written
         if luck.random() < 0.1:
+            display = game.app.display
+            assert game.canvas.shapes == compose(display.scene, *display.window).shapes, written
             assert screen(game) == screen(game.reload()), written
     assert checked > events / 3
