@@ -1,6 +1,7 @@
 """Keeps the host's surface up to date with the state, doing no more than each frame needs."""
 
 import time
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -12,9 +13,8 @@ from .picture.shapes import Painter
 from .screen.compose import compose
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Pausable, Solver
-from .state import playing
-from .state.history import USER
-from .state.model import State
+from .state.history import USER, History
+from .state.model import Match, State
 
 PATIENCE_SECONDS = 0.25
 """How long the last scene, true of its own state, may stay while the next is worked out."""
@@ -81,12 +81,13 @@ class Display:
     def rehearse(self) -> Pausable[None]:
         """Draws some games off screen, since a browser is slow at whatever is new to it."""
         assert self.scene
-        state, surface, painter = self.scene.state.outside_tour, self._surface.copy(), Painter()
+        state = replace(self.scene.state, tour=None)
+        surface, painter = self._surface.copy(), Painter()
         for moves in REHEARSED_GAMES:
-            state = playing.reset(state)
+            history = History()
             for cell, mover in zip(moves, cycle([USER, state.settings.policy])):
-                state = playing.make_move(cell, mover, state)
-                scene = yield from scene_of(state, self._solver)
+                history = history.then(cell, mover)
+                scene = yield from scene_of(replace(state, match=Match(history)), self._solver)
                 shapes = compose(scene, *self.window).shapes
                 yield None
                 painter.paint(surface, shapes, now=0)
