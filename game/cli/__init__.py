@@ -37,4 +37,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
+    finally:
+        gc.enable()  # A command that ends early has not come to the place where it does this.
     return 0

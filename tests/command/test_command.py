@@ -1,6 +1,7 @@
 """The command line, mostly as a real process with no display."""
 
 import csv
+import gc
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -357,6 +359,13 @@ def test_bad_input_gets_one_line(capsys, line, cause):
     assert main(line.split()) == 2
     out, err = capsys.readouterr()
     assert out == "" and err.removeprefix("loading\n").count("\n") == 1 and cause in err
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["no-such-command"], ["--policy=nobody"]])
+def test_a_command_that_ends_early_leaves_the_garbage_collector_on(arguments):
+    with suppress(SystemExit):
+        main(arguments)
+    assert gc.isenabled()
 
 
 def test_help_and_version():
