@@ -100,7 +100,7 @@ class Judge:
 
     def mistakes(self) -> list[tuple[str, float]]:
         """(board, cost) wherever the policy gives away return to this opponent, costliest first."""
-        return list(_ranked(self._costs >= NEGLIGIBLE, self._costs).items())
+        return list(self._mistakes.items())
 
     def mistake(self, board: str) -> Mistake | None:
         """The move that the policy plays here and the better one, or None if it costs nothing."""
@@ -126,6 +126,11 @@ class Judge:
             return None
         safe = _safe(move_scores()[row])
         return self._describe(row, np.where(safe, 0, self.environment.policy[row]), safe)
+
+    @cached_property
+    def _mistakes(self) -> dict[str, float]:
+        """Each board with a mistake, and its cost. Costliest first."""
+        return _ranked(self._costs >= NEGLIGIBLE, self._costs)
 
     @cached_property
     def _blunders(self) -> dict[str, float]:

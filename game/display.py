@@ -67,9 +67,11 @@ class Display:
             except StopIteration as done:
                 self.scene, self._composed_for, self._work = done.value, None, None
         was_busy, self._is_busy = self._is_busy, self.is_working or has_task
-        if self.scene and (self._composed_for != self.window or self._is_busy != was_busy):
+        if self.scene and self._composed_for != self.window:
             self.canvas = compose(self.scene, *self.window, self.canvas)
             self._composed_for = self.window
+            self._host.show(self.report)
+        elif self.scene and self._is_busy != was_busy:
             self._host.show(self.report)
 
     def paint(self, now: float) -> bool:
