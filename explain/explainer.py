@@ -52,19 +52,15 @@ class Explainer(BaseExplainer, Judge):
         sources = [policy, opponent] if beside is None else [policy, opponent, beside]
         self.policy, self.opponent, *others = _as_policies(*sources)
         self.beside = others[0] if others else None
-        sides = {agent.seat for agent in (self.policy, *others)} - {"either"}
-        if seat is None and len(sides) > 1:
-            raise ValueError(
-                "One agent plays only X and the other only O, so they have no position in common. "
-                "Compare agents of the same seat."
-            )
+        if seat is None:
+            seat = _shared_seat(self.policy, *others)
         self.settings = Settings(
             self.policy.name,
             self.opponent.name,
             hidden,
             gamma,
             loss,
-            next(iter(sides), "either") if seat is None else seat,
+            seat,
             beside=self.beside.name if self.beside else None,
         )
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
@@ -91,7 +87,9 @@ class Explainer(BaseExplainer, Judge):
         batch, labels = views.Batch(np.array([row])), self._labels(record)
         game = record.game(self._sight, batch)[0]
         if record.per_move:  # It has a row for each legal move. Give the taken cells rows of zeros.
-            game = np.eye(9)[:, batch.moves[0]] @ game
+            by_cell = np.zeros((9, COALITIONS))
+            by_cell[batch.moves[0]] = game
+            game = by_cell
         standard = views.all_views().boards[row]
         if board != standard and (remark := rules.assumed(board)):
             labels["caveats"] = (remark, *self.caveats)
@@ -236,6 +234,17 @@ def _as_policies(*sources: PolicyLike) -> list[Policy]:
     firsts = [keys.index(key) for key in keys]
     policies = {first: as_policy(sources[first]) for first in sorted(set(firsts))}
     return [policies[first] for first in firsts]
+
+
+def _shared_seat(*agents: Policy) -> str:
+    """The seat in which all of these agents can play: "either", "x" or "o"."""
+    sides = {agent.seat for agent in agents} - {"either"}
+    if len(sides) > 1:
+        raise ValueError(
+            "One agent plays only X and the other only O, so they have no position in common. "
+            "Compare agents of the same seat."
+        )
+    return sides.pop() if sides else "either"
 
 
 def _coalition(seen: int) -> int:

@@ -117,9 +117,7 @@ class App:
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
         elif isinstance(intent, Share):
-            self._tasks.append(
-                tasks.share(intent.what, after, self.solver, self.host, self._options)
-            )
+            self._tasks.append(tasks.share(intent, after, self.solver, self.host, self._options))
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""

@@ -12,6 +12,7 @@ from explain.tictactoe.agents import games_trained
 from explain.tictactoe.policy_file import AgentFile
 
 from . import COMMAND, link, link_agents
+from .commands import Share
 from .hosts.host import File, Host
 from .lenses import players
 from .screen.compose import slide
@@ -46,9 +47,9 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
     yield "" if current().imports else f"Loaded {names}.{side}"
 
 
-def share(what: str, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Task:
+def share(request: Share, state: State, solver: Solver, host: Host, options: Sequence[str]) -> Task:
     """Does what a `Share` asks for. `options` are those that a copied command must repeat."""
-    state = state.with_preview
+    what, state = request.what, state.with_preview
     if what == "picture":
         host.save(f"{COMMAND}.png", (yield from slide(state, solver))[0])
     elif what == "game":

@@ -14,6 +14,8 @@ from explain.tictactoe.views import POSITIONS, VIEWS
 
 NEGLIGIBLE = 1e-12
 """A difference in return that is smaller than this is none."""
+YARDSTICKS = ("random", "minimax")
+"""The opponents that every agent's record is given against."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from explain.sverl.arrays import Floats, Indices
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import LINES
-from explain.tictactoe.views import PLACE_VALUES, all_views, codes_of, number_of
+from explain.tictactoe.views import PLACE_VALUES, VIEWS, all_views, codes_of, number_of
 
 RESULTS = ("loss", "draw", "win")
 """What `evaluation` can say, from worst to best."""
@@ -37,14 +37,8 @@ def solve(lines: tuple[tuple[int, ...], ...]) -> NDArray[np.int8]:
     return scores.T
 
 
-@cache
-def move_scores() -> Floats:
-    """(11093, 9): `solve`'s scores for the real game in each view, with −∞ on the taken cells."""
-    return np.where(all_views().legal, solve(LINES)[codes_of(all_views().cells)], -np.inf)
-
-
-def best_moves(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
-    """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others.
+def _scores(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
+    """(n, 9): `solve`'s scores for each view in `rows`, with −∞ on the taken cells.
 
     If the blind spot is one cell, the opponent's mark there is taken for an empty cell, though no
     move is made there. If it is the three cells of a line, that line wins for neither side.
@@ -53,7 +47,18 @@ def best_moves(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
     if len(blind_spot) == 1:
         seen[:, blind_spot] = np.maximum(seen[:, blind_spot], 0)
     lines = tuple(line for line in LINES if line != blind_spot)
-    scores = np.where(all_views().legal[rows], solve(lines)[codes_of(seen)], -np.inf)
+    return np.where(all_views().legal[rows], solve(lines)[codes_of(seen)], -np.inf)
+
+
+@cache
+def move_scores() -> Floats:
+    """(11093, 9): the scores for the real game in each view, with −∞ on the taken cells."""
+    return _scores(np.arange(VIEWS))
+
+
+def best_moves(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
+    """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others."""
+    scores = _scores(rows, blind_spot)
     return np.where(scores == scores.max(axis=1, keepdims=True), 1.0, 0.0)
 
 

@@ -97,11 +97,12 @@ def is_symmetric(table: Floats) -> bool:
     The table is (4520, 9) or (11093, 9). Entries may differ by a rounding error, but a zero must
     match a zero.
     """
-    images = all_views().images[: len(table)]
-    return all(
-        np.allclose(table.take(images[:, n], 0), table.take(SYMMETRIES[n], 1), rtol=1e-14, atol=0)
-        for n in (1, 4)  # A quarter turn and a mirror. Repeating these two gives all the others.
-    )
+    for index in 1, 4:  # A quarter turn and a mirror. Repeating these two gives all the others.
+        expected = table.take(SYMMETRIES[index], axis=1)
+        found = table.take(all_views().images[: len(table), index], axis=0)
+        if (abs(found - expected) > 1e-14 * expected).any():
+            return False
+    return True
 
 
 def number_of(board: str) -> int:
@@ -110,10 +111,15 @@ def number_of(board: str) -> int:
     return numbers[board if isinstance(board, str) and board in numbers else parse_board(board)]
 
 
+def is_turn_of(seat: str) -> Flags:
+    """(4520,): whether "x", "o" or "either" player is to move in each position."""
+    x_moves = all_views().empties[:POSITIONS] % 2 == 1
+    return {"x": x_moves, "o": ~x_moves, "either": np.ones_like(x_moves)}[seat]
+
+
 def seat_rows(seat: str) -> Indices:
     """The rows of the positions in which "x", "o" or "either" player is to move."""
-    x_moves = all_views().empties[:POSITIONS] % 2 == 1
-    return np.flatnonzero({"x": x_moves, "o": ~x_moves, "either": np.ones(POSITIONS)}[seat])
+    return np.flatnonzero(is_turn_of(seat))
 
 
 def positions(seat: str = "either") -> tuple[str, ...]:

@@ -20,7 +20,8 @@ from .. import COMMAND
 from ..shell import command_line
 from .request import Request
 
-YARDSTICKS = ("random", "minimax")
+TABLE_FORMAT = 2
+"""The version of the files that `table` writes. docs/formats.md describes them."""
 
 
 def filled(text: str, indent: str = "") -> str:
@@ -42,7 +43,7 @@ def record_fields(explainer: Explainer, top: int | None) -> dict[str, Any]:
     """The JSON fields of an agent's record, with its first `top` blunders."""
     return {
         "rates": explainer.outcomes()._asdict(),
-        "against": {name: explainer.outcomes(name)._asdict() for name in YARDSTICKS},
+        "against": {name: explainer.outcomes(name)._asdict() for name in verdicts.YARDSTICKS},
         "worst_case": explainer.worst_case()._asdict(),
         "blunders": explainer.blunders()[:top],
     }
@@ -113,7 +114,7 @@ def notes(explainer: Explainer, game: Explanation) -> list[str]:
 def _records(explainer: Explainer) -> list[str]:
     """A sentence for each record: against the opponent, the other yardsticks, and at worst."""
     settings = explainer.settings
-    others = (name for name in YARDSTICKS if name != settings.opponent)
+    others = (name for name in verdicts.YARDSTICKS if name != settings.opponent)
     return [
         verdicts.record(settings, explainer.outcomes()),
         *(verdicts.record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
@@ -145,10 +146,6 @@ def _moves(explainer: Explainer, board: str) -> str:
         f"{' '.join(cells)} ({share}{' each' if len(cells) > 1 else ''})"
         for share, cells in groups.items()
     )
-
-
-TABLE_FORMAT = 2
-"""The version of the files that `table` writes. docs/formats.md describes them."""
 
 
 def as_csv(table: Table) -> bytes:

@@ -37,11 +37,8 @@ class Window(Host):
         if unseen and not os.environ.get("SDL_VIDEODRIVER"):  # SDL's last resort, not a choice.
             raise ValueError(NO_DISPLAY)
         desktop = pygame.display.get_desktop_sizes()[0]
-        share = (
-            1
-            if unseen
-            else min(1, desktop[0] * 0.95 / theme.WIDE[0], desktop[1] * 0.85 / theme.WIDE[1])
-        )
+        fits = min(1, desktop[0] * 0.95 / theme.WIDE[0], desktop[1] * 0.85 / theme.WIDE[1])
+        share = 1 if unseen else fits
         size = [round(side * share) for side in theme.WIDE]
         # Not set_mode, which cannot ask for all the pixels of a dense screen.
         self.window = pygame.Window(TITLE, size, resizable=True, allow_high_dpi=True)

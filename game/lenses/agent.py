@@ -20,14 +20,13 @@ from ..state.model import AGENT, ALL_CELLS, COMPARE, Lens, State, register
 from . import content, players, why
 from .content import Content
 
-YARDSTICKS = "random", "minimax"
 DONE = open_lens(AGENT, "Done")._replace(name="done")
 
 
 def agent(state: State, solver: Solver) -> Pausable[Content]:
     """The policy's record in the panel. The board is the Why tab's, so that play can go on."""
     explainer = yield from solver.explainer(state)
-    opponents = dict.fromkeys([*YARDSTICKS, state.settings.opponent])
+    opponents = dict.fromkeys([*verdicts.YARDSTICKS, state.settings.opponent])
     rows = yield from records(explainer.policy, explainer.settings.seat, opponents, state, solver)
     worst = explainer.worst_case()
     yield None

@@ -165,10 +165,8 @@ def _draw_labels(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int
         canvas.text(text, at, size, theme.CELL_TEXT, align, bold)
 
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
-    top, tag = (
-        rect.y + margin + size * 0.4,
-        board.tags.get(cell, "later" if cell in board.later else ""),
-    )
+    top = rect.y + margin + size * 0.4
+    tag = board.tags.get(cell, "later" if cell in board.later else "")
     if rect.w > 62:
         if not tag or canvas.width(f"b1 {tag}", size) < rect.w - 2 * margin:
             label(CELL_NAMES[cell], (rect.x + margin, top), size, LEFT)

@@ -146,7 +146,8 @@ class LineChart(Block):
         for y in top, bottom:
             canvas.box(FRect(area.x, round(y), area.w, 1), theme.RULE)
         canvas.text("0 to 100%", (area.right, area.y + LINE / 2), 12, theme.MUTED, RIGHT)
-        left, (wins, _, losses) = area.x, zip(*self.records, strict=True)
+        wins, _, losses = zip(*self.records, strict=True)
+        left = area.x
         for label, shares, colour in (
             ("wins", wins, theme.BRIGHT_POSITIVE),
             ("loses", losses, theme.BRIGHT_NEGATIVE),

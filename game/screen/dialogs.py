@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from explain.report.names import full_label
+from explain.report.verdicts import YARDSTICKS
 
 from .. import commands, link_agents
 from ..commands import COMMANDS, OTHER_KEYS, Control, Share, open_lens
@@ -171,7 +172,7 @@ def _questions(state: State, solver: Solver) -> Pausable[DialogContent]:
             for word, meaning in question.answers.items()
         ]
         blocks.append(Choices(question.text, "", answers))
-    rows = yield from agent.records(form.policy, form.policy.seat, agent.YARDSTICKS, state, solver)
+    rows = yield from agent.records(form.policy, form.policy.seat, YARDSTICKS, state, solver)
     accept = Control("open file", "Open", partial(loading.accept, file), lit=True)
     cancel = COMMANDS["close"]._replace(label="Cancel")
     return DialogContent(

@@ -12,6 +12,8 @@ from .agents import MINIMAX
 from .history import USER, History
 from .model import AGENT, OTHER, Match, State
 
+MOST_GAMES = 30
+
 
 def after_action(before: State, after: State) -> State:
     """The state that an action gave, put right where one change calls for another."""
@@ -58,9 +60,6 @@ def _keep_sides_apart(before: State, after: State) -> State:
         able = [name for name in played if after.agent(name).seat != match.side.lower()]
         after = choosing.choose_player("policy", min(able, default=MINIMAX), after)
     return choosing.choose("seat", after.player("policy").seat, after)
-
-
-MOST_GAMES = 30
 
 
 def undo(state: State) -> State:

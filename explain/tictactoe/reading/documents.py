@@ -13,6 +13,7 @@ from explain.sverl.refusals import quoted
 from explain.tictactoe.policy import FORMAT
 from explain.tictactoe.reading import columns, keys
 from explain.tictactoe.reading.columns import Entry, Listing
+from explain.tictactoe.settings import SEATS
 from explain.tictactoe.views import positions
 
 MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's stack.
@@ -67,7 +68,7 @@ def _array(data: bytes) -> Listing:
         if "allow_pickle" in str(error):
             raise keys.needs_its_code("It holds a pickle, which could run any code") from None
         raise ValueError(f"It is damaged: {quoted(error, 120)}. Save the array again.") from None
-    for boards in map(positions, ("either", "x", "o")):
+    for boards in map(positions, SEATS):
         if array.shape == (len(boards), 9) and array.dtype.kind in "biuf":
             rows = zip(boards, array.tolist(), strict=True)
             return Listing([(board, "", numbers) for board, numbers in rows], is_array=True)

@@ -22,6 +22,7 @@ from explain.tictactoe.views import (
     WON,
     all_views,
     codes_of,
+    is_turn_of,
     seat_rows,
 )
 
@@ -285,9 +286,3 @@ def legal_and_wins() -> tuple[Flags, Flags]:
     """(4520, 9) each, column by column: the legal moves, and those that win at once."""
     legal = np.asfortranarray(all_views().legal[:POSITIONS])
     return legal, np.asfortranarray(legal & (all_views().after[:POSITIONS] == WON))
-
-
-def is_turn_of(seat: str) -> Flags:
-    """(4520,): the positions in which "x" or "o" is to move."""
-    x_moves = all_views().empties[:POSITIONS] % 2 == 1
-    return x_moves if seat == "x" else ~x_moves

@@ -18,11 +18,10 @@ from explain.tictactoe.reading.play import (
     commonest,
     empty_word,
     given,
-    is_turn_of,
     legal_and_wins,
     role_words,
 )
-from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, replies_to
+from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, is_turn_of, replies_to
 
 EVERY_BOARD = 10_000  # Games reach fewer, so such a table lists impossible boards on purpose.
 
