@@ -14,10 +14,10 @@ from PIL import Image
 sys.path.insert(1, str(Path(__file__).resolve().parents[1]))  # To import this checkout's code.
 
 from explain.report.colours import NEGATIVE, POSITIVE
-from game import link
 from game.app import App
 from game.picture import theme
 from game.picture.canvas import Canvas
+from game.saved import link
 
 ROOT = Path(__file__).resolve().parents[1]
 FRAME_MS = 50

@@ -11,7 +11,7 @@ from itertools import chain
 
 import pygame
 
-from . import link, snapshot, tasks, tour, turns
+from . import tour, turns
 from .commands import Intent, PickFile, Share, SolverAction
 from .display import Display
 from .hosts import this_host
@@ -20,11 +20,15 @@ from .input import pointer
 from .input.keyboard import key_intent
 from .picture.canvas import Canvas
 from .picture.shapes import Painter
+from .saved import link, snapshot
 from .screen.layout import layout_for
 from .solver import Solver, run_to_end
 from .state import upkeep, viewing
 from .state.agents import BLIND_SPOTS, Role
 from .state.model import OPENING, State
+from .tasks import Task
+from .tasks.load import open_files
+from .tasks.share import share
 
 REPLY_SECONDS = 0.4  # Long enough to see one's own move land.
 REPAINT_EVENTS = (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.VIDEORESIZE)
@@ -54,7 +58,7 @@ class App:
         self._now = self._moved_at = clock()
         self._deadline = 0.0
         self._pointer = pointer.Pointer()
-        self._tasks: deque[tasks.Task] = deque()
+        self._tasks: deque[Task] = deque()
         self._has_address = not self.host.is_page
         self._before_reload: Kept | None = None
         self._kept: State | None = None
@@ -117,7 +121,7 @@ class App:
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
         elif isinstance(intent, Share):
-            self._tasks.append(tasks.share(intent, after, self.solver, self.host, self._options))
+            self._tasks.append(share(intent, after, self.solver, self.host, self._options))
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
@@ -150,7 +154,7 @@ class App:
     def _hear(self, news: News) -> None:
         match news:
             case Files(files):
-                self._tasks.append(tasks.open_files(files, self._loading_as, lambda: self.state))
+                self._tasks.append(open_files(files, self._loading_as, lambda: self.state))
                 self._loading_as = "policy"
             case Link(fragment):
                 self._open_link(fragment)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
-from . import link
 from .hosts.host import Host
 from .input.keyboard import next_stop
 from .picture.canvas import Canvas
 from .picture.shapes import Painter
+from .saved import link
 from .screen.compose import compose
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Pausable, Solver

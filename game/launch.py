@@ -10,7 +10,7 @@ from explain.tictactoe.rules import assumed, legal_move
 
 from . import tour
 from .app import App
-from .link import read
+from .saved.link import read
 from .screen.compose import slide
 from .screen.scene import spoken
 from .solver import Solver, run_to_end

@@ -15,7 +15,7 @@ from benchmarks import Rows, agent_file
 from benchmarks.startup import SLOWDOWN
 from explain import positions
 from explain.tictactoe.rules import is_finished, legal_moves
-from game import link
+from game.saved import link
 
 Action = Callable[[], object]
 QUICK_REPLIES = "import game.app; game.app.REPLY_SECONDS = 0.17"  # Just after the fade.

@@ -158,7 +158,7 @@ def convert(request: Request) -> None:
 
 def link(request: Request) -> str:
     """The part after # of a link that holds the agent."""
-    from ..link import for_agent
+    from ..saved.link import for_agent
 
     policy = copy.copy(request.player("policy"))
     policy.seat = request.settings.get("seat", policy.seat).lower()

@@ -1,19 +1,16 @@
-"""What opens over the panel: the menu, settings, sharing, help, and the questions about a file."""
+"""What opens over the panel: the menu, settings, sharing and help."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from explain.report.names import full_label
-from explain.report.verdicts import YARDSTICKS
-
-from .. import commands, link_agents
+from .. import commands
 from ..commands import COMMANDS, OTHER_KEYS, Control, Share, open_lens
 from ..hosts.host import Host
-from ..lenses import agent, players, setting_label
+from ..lenses import players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
-from ..solver import Pausable, Solver
-from ..state import choosing, loading, playing, viewing
+from ..saved import agents
+from ..state import choosing, playing, viewing
 from ..state.model import OPENING, PAPER, State
 from . import controls
 
@@ -36,14 +33,14 @@ class DialogContent(NamedTuple):
     """These stand beside the title."""
 
 
-def open_dialog(state: State, solver: Solver, host: Host) -> Pausable[DialogContent | None]:
+def open_dialog(state: State, host: Host) -> DialogContent | None:
     """The contents of the dialog that is open, if one is."""
     if state.dialog == "share":
         return DialogContent("Share", _share(state, host))
     if state.dialog:
         blocks = {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
         return DialogContent(state.dialog.capitalize(), blocks)
-    return (yield from _questions(state, solver)) if state.imports else None
+    return None
 
 
 def _menu(state: State) -> list[Block]:
@@ -117,9 +114,9 @@ def _share(state: State, host: Host) -> list[Block]:
     offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
     if host.is_page:
         copy = COMMANDS["copy"]
-        if link_agents.needing_files(state.outside_tour):
+        if agents.needing_files(state.outside_tour):
             copy = copy._replace(label="Copy link and save file", intent=Share("link and files"))
-        offers = [(copy, f"It opens this screen. {link_agents.caveat(state)}".strip())]
+        offers = [(copy, f"It opens this screen. {agents.caveat(state)}".strip())]
     offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
     if host.can_embed:
         embed = Control("embed", "Copy embed code", Share("embed"))
@@ -151,30 +148,3 @@ def _help(state: State) -> list[Block]:
         Buttons([COMMANDS["tour"]._replace(name="take tour", label="Take the tour")]),
         *([] if state.touch else [Heading("Keys"), *(KeyHelp(*key) for key in keys)]),
     ]
-
-
-def _questions(state: State, solver: Solver) -> Pausable[DialogContent]:
-    """Asks how the first of the waiting files plays, and shows its record under those answers."""
-    file, *waiting = state.imports
-    form = file.source.form(file.numbers)
-    more = f" ({len(waiting)} more to come)" if waiting else ""
-    name = Heading(full_label(form.policy.name) + more)
-    blocks: list[Block] = [Note("Answer from the code that saved this file.")]
-    for question, chosen in zip(form.questions, form.chosen, strict=True):
-        others = [word for word in form.chosen if word != chosen]
-        answers = [
-            Control(
-                f"answer {word}",
-                meaning,
-                partial(loading.answer, ",".join([word, *others])),
-                lit=word == chosen,
-            )
-            for word, meaning in question.answers.items()
-        ]
-        blocks.append(Choices(question.text, "", answers))
-    rows = yield from agent.records(form.policy, form.policy.seat, YARDSTICKS, state, solver)
-    accept = Control("open file", "Open", partial(loading.accept, file), lit=True)
-    cancel = COMMANDS["close"]._replace(label="Cancel")
-    return DialogContent(
-        "How it plays", blocks, [name, agent.record_table("Against", rows)], [cancel, accept]
-    )

@@ -15,7 +15,7 @@ from ..picture.blocks import Title
 from ..solver import Pausable, Solver
 from ..state.history import UNKNOWN, USER
 from ..state.model import State
-from . import dialogs
+from . import dialogs, questions
 
 
 class Scene(NamedTuple):
@@ -36,7 +36,9 @@ def scene_of(
         content = yield from lenses.content_of(state, solver)
     except ValueError as error:  # A user's function fails under these settings.
         content = without_numbers(state, "There are no values to show", str(error))
-    dialog = (yield from dialogs.open_dialog(state, solver, host)) if host else None
+    dialog = dialogs.open_dialog(state, host) if host else None
+    if host and state.imports and not dialog:
+        dialog = yield from questions.ask(state, solver)
     return Scene(state, content, dialog, notice)
 
 

@@ -12,8 +12,9 @@ from player import Player
 from website.visit import Visit
 
 from explain import METHODS, Explainer, as_policy
-from game import commands, link
+from game import commands
 from game.commands import PickFile, Share
+from game.saved import link
 from game.screen.layout import layout_for
 from game.state import loading
 from game.state.model import State

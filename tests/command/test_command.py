@@ -18,8 +18,9 @@ import pytest
 from saved_agents import FILES, declines_wins, perfect
 
 from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, positions
-from game import __version__, launch, link
+from game import __version__, launch
 from game.cli import main
+from game.saved import link
 from game.shell import command_line
 
 BOARD = "....O.X.X"

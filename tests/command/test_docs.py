@@ -4,8 +4,8 @@ from urllib.parse import unquote
 import pytest
 from manual import ROOT, run_examples
 
-from game import link
 from game.commands import with_keys
+from game.saved import link
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explain import Settings
-from game import link
+from game.saved import link
 from game.state.history import History
 from game.state.model import Match, State
 

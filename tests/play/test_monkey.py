@@ -10,9 +10,9 @@ from player import Player
 
 from explain.report.figures import signed
 from explain.tictactoe.rules import EMPTY_BOARD, to_move
-from game import link
 from game.app import App
 from game.commands import COMMANDS
+from game.saved import link
 from game.screen.compose import compose
 from game.screen.scene import scene_of, spoken
 from game.solver import run_to_end

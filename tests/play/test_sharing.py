@@ -10,8 +10,8 @@ import pytest
 from player import Player
 
 from explain import as_policy, positions
-from game import link
 from game.hosts.host import File, Kept
+from game.saved import link
 
 
 @pytest.fixture

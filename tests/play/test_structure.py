@@ -59,4 +59,4 @@ def test_the_state_holds_no_words_no_solver_and_no_pygame():
 
 def test_the_commands_reach_the_game_through_launch_and_links_alone():
     needs = {name for module in GRAPH if part(module) == "cli" for name in GRAPH[module]}
-    assert {part(name) for name in needs if name in GRAPH} <= {"cli", "launch", "link", "shell"}
+    assert {part(name) for name in needs if name in GRAPH} <= {"cli", "launch", "saved", "shell"}

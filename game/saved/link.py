@@ -16,12 +16,12 @@ from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe.agents import BUILT_IN, STAGES, q_learner_after
 from explain.tictactoe.rules import EMPTY_BOARD, assumed, to_move
 
-from . import lenses, link_agents, tour  # noqa: F401  Importing the lenses registers their names.
-from .state import challenge, loading, playing
-from .state.agents import BLIND_SPOTS, MYSTERIES, OWN, ROLES, Role, missing_agent
-from .state.choosing import choose, choose_method, choose_player
-from .state.history import UNKNOWN, USER, History
-from .state.model import (
+from .. import lenses, tour  # noqa: F401  Importing the lenses registers their names.
+from ..state import challenge, loading, playing
+from ..state.agents import BLIND_SPOTS, MYSTERIES, OWN, ROLES, Role, missing_agent
+from ..state.choosing import choose, choose_method, choose_player
+from ..state.history import UNKNOWN, USER, History
+from ..state.model import (
     AGENT,
     ALL_CELLS,
     HINT,
@@ -33,6 +33,7 @@ from .state.model import (
     Walk,
     WalkKind,
 )
+from . import agents
 
 VERSION = "2"
 MAX_LENGTH = 4000
@@ -52,11 +53,11 @@ def write(state: State) -> str:
     """
     fields = {key: text for key, text in _fields(state).items() if text != USUAL[key]}
     state = state.outside_tour
-    with_moves = link_agents.with_moves(state)
+    with_moves = agents.with_moves(state)
     for role, agent in state.loaded_on_screen.items():
         if agent.fingerprint:
             name = state.name(role)
-            described = {name: link_agents.write(name, state, has_room=name in with_moves)}
+            described = {name: agents.write(name, state, has_room=name in with_moves)}
             fields = {role: fields[role]} | fields | described
     return "_".join(map("=".join, {"v": VERSION, **fields}.items())) if fields else ""
 
@@ -92,7 +93,7 @@ def for_agent(policy: Policy, board: str | None = None) -> str:
     It is a ValueError if the agent's moves cannot be written in a link.
     """
     state = loading.choose_policy("policy", policy, OPENING, ask_function=True)
-    if state.loaded and not link_agents.with_moves(state):
+    if state.loaded and not agents.with_moves(state):
         raise ValueError(
             "A link holds only an agent that picks one move, or splits evenly among several. "
             "Send this one as a file."
@@ -295,7 +296,7 @@ def _with_player(role: Role, fields: dict[str, str], state: State) -> State:
         return loading.adopt(role, missing_agent(f"No {role}"), state)
     if not re.fullmatch(OWN_NAME, text):
         return choose_player(role, PLAYERS[one_of(role, text, list(PLAYERS))], state)
-    agent = link_agents.read(fields.get(text, ""))
+    agent = agents.read(fields.get(text, ""))
     if text in state.loaded:  # Its own file has more in it than a link has.
         return choose_player(role, text, state)
     return loading.adopt(role, agent, state)

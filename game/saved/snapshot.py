@@ -9,14 +9,13 @@ from typing import Any
 
 from explain import Settings
 from explain.sverl.refusals import one_of
-from explain.tictactoe.policy_file import AgentFile
 
-from . import link, link_agents, tour
-from .hosts.host import File, Kept
-from .state import loading, upkeep
-from .state.agents import Import
-from .state.history import UNKNOWN, USER, History
-from .state.model import LENSES, Challenge, Match, State, Tour, Walk
+from .. import tour
+from ..hosts.host import Kept
+from ..state import upkeep
+from ..state.history import UNKNOWN, USER, History
+from ..state.model import LENSES, Challenge, Match, State, Tour, Walk
+from . import files, link
 
 VERSION = 2
 PLAIN_FIELDS = (
@@ -29,9 +28,7 @@ PLAIN_FIELDS = (
 def write(state: State) -> tuple[str, list[int]]:
     """The text to keep, and the numbers of the files that must be kept with it."""
     text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
-    files = [agent.file for agent in state.outside_tour.loaded.values()]
-    files += state.outside_tour.imports
-    return text, [file.file_number for file in files if file and file.file_number is not None]
+    return text, files.numbers(state.outside_tour)
 
 
 def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
@@ -39,12 +36,11 @@ def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
 
     If the address has changed meanwhile, it is followed, and the game from before is kept for Undo.
     """
-    files = {file.number: file for file in kept.files}
     try:
         saved = json.loads(kept.memo)
         if "version" not in saved:
-            return _from_version_1(saved, files, fragment, state)
-        restored = _from_json(saved, files, state)
+            return _from_version_1(saved, kept, fragment, state)
+        restored = _from_json(saved, kept, state)
         one_of("view", restored.lens_name, list(LENSES))
         if fragment.removeprefix("#") == saved["link"]:
             return restored, ""
@@ -61,45 +57,24 @@ def _as_json(state: State) -> dict[str, Any]:
         "games": [_match_as_json(match) for match in (state.match, *state.undo_stack)],
         "walk": state.walk and [state.walk.kind, _match_as_json(state.walk.home)],
         "challenge": state.latest_challenge,
-        "agents": {
-            name: [
-                agent.file and agent.file.file_number,
-                agent.numbers,
-                link_agents.write(name, state),
-            ]
-            for name, agent in state.loaded.items()
-        },
-        "imports": [file[1:] for file in state.imports],
+        **files.as_json(state),
         "tour": state.tour and [state.tour.step, _as_json(state.tour.saved)],
     }
 
 
-def _from_json(saved: dict[str, Any], files: dict[int | None, File], state: State) -> State:
+def _from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
     """An agent whose file the browser has lost comes back as it would from a link."""
     match, *undo_stack = map(_match_from_json, saved["games"])
     walk, progress, touring = saved["walk"], saved["challenge"], saved["tour"]
     return replace(
-        state,
+        files.from_json(saved, kept, state),
         **{name: saved[name] for name in PLAIN_FIELDS},
         settings=Settings(**saved["settings"]),
         match=match,
         undo_stack=tuple(undo_stack),
         walk=walk and Walk(walk[0], _match_from_json(walk[1])),
         latest_challenge=progress and Challenge(progress[0], tuple(progress[1]), *progress[2:]),
-        loaded={
-            name: loading.imported_agent(
-                Import(_parsed(files[number]), number, "policy", "", words)
-            )
-            if number in files
-            else link_agents.read(text)
-            for name, (number, words, text) in saved["agents"].items()
-        },
-        imports=tuple(
-            Import(_parsed(files[number]), number, *details)
-            for number, *details in saved["imports"]
-            if number in files
-        ),
-        tour=touring and Tour(touring[0], _from_json(touring[1], files, state)),
+        tour=touring and Tour(touring[0], _from_json(touring[1], kept, state)),
     )
 
 
@@ -113,12 +88,8 @@ def _match_from_json(saved: list[Any]) -> Match:
     return Match(History(start, tuple(moves), tuple(movers), at), playing, side)
 
 
-def _parsed(file: File) -> AgentFile:
-    return AgentFile(file.read(), file.name)
-
-
 def _from_version_1(
-    saved: dict[str, Any], files: dict[int | None, File], fragment: str, state: State
+    saved: dict[str, Any], kept: Kept, fragment: str, state: State
 ) -> tuple[State, str]:
     """Version 1 kept a file for each role, and a link to each game for Undo.
 
@@ -129,11 +100,5 @@ def _from_version_1(
         movers = tuple(mover if mover == USER else UNKNOWN for mover in match.history.movers)
         undo_stack.append(match._replace(history=replace(match.history, movers=movers)))
     state, remark = link.follow(fragment, replace(state, undo_stack=tuple(undo_stack)))
-    touring, state = state.tour, state.outside_tour
-    for role, (number, words) in saved["files"].items():
-        if number in files:
-            source, name = _parsed(files[number]), state.name(role)
-            file = Import(source, number, role, "", source.released_numbers(words))
-            adopted = loading.adopt(role, loading.imported_agent(file), state, name)
-            state = adopted if name in state.loaded else replace(state, loaded=adopted.loaded)
+    touring, state = state.tour, files.from_version_1(saved["files"], kept, state.outside_tour)
     return tour.start_at(touring.step, state) if touring else state, remark

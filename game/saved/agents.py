@@ -5,10 +5,10 @@ import re
 from explain.report.names import listing
 from explain.tictactoe.packing import unpack
 
-from .lenses.players import full_label
-from .state.agents import LoadedAgent, missing_agent
-from .state.loading import loaded_agent
-from .state.model import State
+from ..lenses.players import full_label
+from ..state.agents import LoadedAgent, missing_agent
+from ..state.loading import loaded_agent
+from ..state.model import State
 
 ROOM = 3600
 """How many of a link's characters its agents may take up."""

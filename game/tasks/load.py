@@ -1,0 +1,35 @@
+"""Opens the files that the user has picked or dropped."""
+
+from collections.abc import Callable, Sequence
+
+from explain.report.names import distinct_labels, listing
+from explain.tictactoe.policy_file import AgentFile
+
+from ..hosts.host import File
+from ..state import loading
+from ..state.agents import Import, Role
+from ..state.model import AGENT, COMPARE, State
+from . import Task
+
+LENS_AFTER_LOADING = {"policy": AGENT, "opponent": "", "rival": COMPARE}
+
+
+def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) -> Task:
+    """Loads one file for a role, or two files to be compared. `current` gives the state."""
+    if len(files) > 2:
+        raise ValueError(f"Those are {len(files)} files. Load one, or two to compare them.")
+    names = listing(distinct_labels([file.name for file in files]))
+    yield f"Reading {names}…"
+    sources = []
+    for file in files:  # Each of these steps can be slow, so a frame may be drawn between them.
+        contents = file.read()
+        yield None
+        sources.append(AgentFile(contents, file.name))
+        yield None
+    roles: list[Role] = [role] if len(files) == 1 else ["policy", "rival"]
+    for file, source, each in zip(files, sources, roles, strict=True):
+        lens = LENS_AFTER_LOADING[roles[-1]]
+        yield loading.start_import(Import(source, file.number, each, lens), current().outside_tour)
+    seat = current().player("policy").seat
+    side = f" It plays {seat.upper()} only." if roles == ["policy"] and seat != "either" else ""
+    yield "" if current().imports else f"Loaded {names}.{side}"
