@@ -11,6 +11,8 @@ from itertools import chain
 
 import pygame
 
+from explain.tictactoe.minimax import FLAWS
+
 from . import tour, turns
 from .commands import Intent, PickFile, Share, SolverAction
 from .display import Display
@@ -24,7 +26,7 @@ from .saved import link, snapshot
 from .screen.layout import layout_for
 from .solver import Solver, run_to_end
 from .state import upkeep, viewing
-from .state.agents import BLIND_SPOTS, Role
+from .state.agents import Role
 from .state.model import OPENING, State
 from .tasks import Task
 from .tasks.load import open_files
@@ -161,7 +163,7 @@ class App:
             case Kept():
                 self._before_reload = news
             case Remembered(text):
-                done = frozenset(number for number in BLIND_SPOTS if str(number) in text.split())
+                done = frozenset(number for number in FLAWS if str(number) in text.split())
                 self.change(replace(self.state, done=done))
             case str():
                 self._say(news)

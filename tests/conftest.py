@@ -27,9 +27,9 @@ def game(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def flawed_file(tmp_path_factory):
-    """A policy file of Minimax with a blind spot on the bottom row."""
-    from explain.tictactoe.minimax import blind_to
+    """A policy file of Minimax that ignores the bottom row."""
+    from explain import as_policy
 
     path = tmp_path_factory.mktemp("policies") / "flawed.json"
-    blind_to((6, 7, 8), "flawed").save(path)
+    as_policy("mystery15").save(path)
     return path

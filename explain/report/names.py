@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, games_trained
+from explain.tictactoe.agents import BUILT_IN, MYSTERIES, Q_LEARNER, games_trained
 from explain.tictactoe.qlearning import FULLY_TRAINED
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.settings import Settings
@@ -29,6 +29,8 @@ def label(name: str, limit: int = MAX_LABEL) -> str:
         name = Q_LEARNER
     if name in BUILT_IN:
         return name.capitalize()
+    if name in MYSTERIES:
+        return f"Mystery {MYSTERIES[name]}"
     own = re.split(r"[/\\:]", name)[-1]
     if len(own) > limit:
         own = re.sub(r"(?<=.)\.[A-Za-z]{1,5}$", "", own)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,8 @@ RULES: dict[str, Callable[[Indices], Floats]] = {
     "minimax": minimax.best_moves,
 }
 BUILT_IN = (*RULES, Q_LEARNER)
+MYSTERIES = {f"mystery{number}": number for number in minimax.FLAWS}
+"""The names of the agents that play like Minimax but for one flaw, each with its number."""
 
 
 def as_policy(
@@ -72,6 +74,8 @@ def as_policy(
 
 def _standard_name(text: str) -> str:
     """The standard spelling of a built-in policy's name, or a ValueError."""
+    if isinstance(text, str) and text.strip().lower().startswith("mystery"):
+        return one_of("mystery agent", text, list(MYSTERIES))
     kind, at, games = text.partition("@") if isinstance(text, str) else (text, "", "")
     kind = one_of("policy", kind, BUILT_IN, ", q-learner@GAMES, a policy file or a function")
     if not at:
@@ -94,8 +98,10 @@ def games_trained(name: str) -> int | None:
     return int(found[1] or qlearning.FULLY_TRAINED) if found else None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _built_in(name: str) -> Policy:
+    if name in MYSTERIES:
+        return Policy(name, partial(minimax.best_moves, flaw=minimax.FLAWS[MYSTERIES[name]]))
     games = games_trained(name)
     if games is None:
         return Policy(name, RULES[name])

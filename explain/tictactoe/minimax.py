@@ -1,17 +1,27 @@
 """Perfect play, and agents that play perfectly but for one line or one cell that they overlook."""
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explain.sverl.arrays import Floats, Indices
-from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import LINES
 from explain.tictactoe.views import PLACE_VALUES, VIEWS, all_views, codes_of, number_of
 
 RESULTS = ("loss", "draw", "win")
 """What `evaluation` can say, from worst to best."""
+
+# fmt: off
+FLAWS = dict(enumerate([
+    (8,), (3, 4, 5), (4,), (0,), (1, 4, 7), (1,), (0, 3, 6), (2,), (5,),
+    (0, 1, 2), (6,), (7,), (2, 5, 8), (3,), (6, 7, 8), (0, 4, 8), (2, 4, 6),
+], start=1))
+# fmt: on
+"""By each mystery agent's number, the cell that it misreads or the line that it ignores.
+
+Links and the browser's record of finished challenges use these numbers, so they must not change.
+"""
 
 
 @cache
@@ -37,16 +47,16 @@ def solve(lines: tuple[tuple[int, ...], ...]) -> NDArray[np.int8]:
     return scores.T
 
 
-def _scores(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
+def _scores(rows: Indices, flaw: tuple[int, ...] = ()) -> Floats:
     """(n, 9): `solve`'s scores for each view in `rows`, with −∞ on the taken cells.
 
-    If the blind spot is one cell, the opponent's mark there is taken for an empty cell, though no
+    If the flaw is one cell, the opponent's mark there is taken for an empty cell, though no
     move is made there. If it is the three cells of a line, that line wins for neither side.
     """
     seen = all_views().cells[rows]
-    if len(blind_spot) == 1:
-        seen[:, blind_spot] = np.maximum(seen[:, blind_spot], 0)
-    lines = tuple(line for line in LINES if line != blind_spot)
+    if len(flaw) == 1:
+        seen[:, flaw] = np.maximum(seen[:, flaw], 0)
+    lines = tuple(line for line in LINES if line != flaw)
     return np.where(all_views().legal[rows], solve(lines)[codes_of(seen)], -np.inf)
 
 
@@ -56,18 +66,12 @@ def move_scores() -> Floats:
     return _scores(np.arange(VIEWS))
 
 
-def best_moves(rows: Indices, blind_spot: tuple[int, ...] = ()) -> Floats:
+def best_moves(rows: Indices, flaw: tuple[int, ...] = ()) -> Floats:
     """(n, 9): for each view in `rows`, 1 on the moves with the best score and 0 on the others."""
-    scores = _scores(rows, blind_spot)
+    scores = _scores(rows, flaw)
     return np.where(scores == scores.max(axis=1, keepdims=True), 1.0, 0.0)
 
 
 def evaluation(board: str, cell: int) -> str:
     """ "win", "draw" or "loss": what a legal move gives its player if both then play perfectly."""
     return RESULTS[1 + int(np.sign(move_scores()[number_of(board), cell]))]
-
-
-@cache
-def blind_to(cells: tuple[int, ...], name: str) -> Policy:
-    """Minimax with a blind spot on one cell, or on the three cells of one line."""
-    return Policy(name, partial(best_moves, blind_spot=cells))

@@ -9,6 +9,7 @@ import numpy as np
 from explain import as_policy
 from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
+from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import is_finished
 
 from ..commands import Control, open_lens
@@ -16,7 +17,7 @@ from ..picture.blocks import Alert, Block, Buttons, Choices, Note, Paragraph, Ti
 from ..picture.board import Board
 from ..solver import Pausable, Solver
 from ..state import challenge
-from ..state.agents import BLIND_SPOTS, MINIMAX
+from ..state.agents import MINIMAX
 from ..state.history import History
 from ..state.model import (
     AGENT,
@@ -86,7 +87,7 @@ def hint(state: State, solver: Solver) -> Pausable[Content]:
 def answer(state: State, solver: Solver) -> Pausable[Content]:
     """A position in which the blind spot makes the agent blunder, beside Minimax."""
     found = _challenge(state)
-    flaw, comparing = BLIND_SPOTS[found.number], _beside_minimax(state)
+    flaw, comparing = FLAWS[found.number], _beside_minimax(state)
     board = yield from _telling_position(flaw, comparing, solver)
     comparing = replace(comparing, match=Match(History(board), playing=False))
     own, best = yield from compare.both_decisions(comparing, solver)
@@ -113,9 +114,9 @@ def answer(state: State, solver: Solver) -> Pausable[Content]:
 
 def _header(state: State, solver: Solver) -> Pausable[list[Block]]:
     """Says how far the user has got, and offers the way on."""
-    progress, history, total = _challenge(state), state.history, len(BLIND_SPOTS)
+    progress, history, total = _challenge(state), state.history, len(FLAWS)
     title, text = f"Challenge {progress.number} of {total}", ""
-    flaw = _flaw_name(BLIND_SPOTS[progress.number])
+    flaw = _flaw_name(FLAWS[progress.number])
     controls = [open_lens(HINT), open_lens(NAMING)]
     if progress.is_named and progress.is_beaten:
         title, controls = f"Challenge {progress.number} is done", [NEXT]
@@ -144,7 +145,7 @@ def _picker(state: State) -> Choices:
             note="done" if number in state.done else "",
             lit=number == _challenge(state).number,
         )
-        for number in BLIND_SPOTS
+        for number in FLAWS
     ]
     return Choices("Challenges", "The easier ones come first.", controls)
 
@@ -199,7 +200,7 @@ def _picking(state: State, introduction: str) -> list[Block]:
     name = _flaw_name(progress.suspect)
     if not progress.is_checked:
         return [Buttons([Control("check", f"It is blind to {name}", challenge.check, lit=True)])]
-    if set(progress.suspect) < set(BLIND_SPOTS[progress.number]):
+    if set(progress.suspect) < set(FLAWS[progress.number]):
         return [Alert(f"Close: {name} is only a part of its blind spot. {how}")]
     return [Alert(f"No, its blind spot is not {name}. {how}")]
 

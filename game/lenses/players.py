@@ -8,7 +8,7 @@ from explain.tictactoe.agents import Q_LEARNER, STAGES, games_trained, q_learner
 from ..commands import Control
 from ..picture.blocks import Choices
 from ..state import choosing
-from ..state.agents import MYSTERIES, OWN, Role
+from ..state.agents import OWN, Role
 from ..state.history import UNKNOWN, USER
 from ..state.model import OTHER, State
 
@@ -21,7 +21,7 @@ def label(name: str, state: State) -> str:
         return _loaded_label(name, state, names.MAX_LABEL)
     if name == UNKNOWN or name.startswith(OWN):
         return "Another agent"
-    return names.label(state.agent(name).name if name in MYSTERIES else name)
+    return names.label(name)
 
 
 def full_label(name: str, state: State) -> str:

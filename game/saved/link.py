@@ -13,12 +13,13 @@ from urllib.parse import unquote
 from explain import CELL_NAMES, Policy, parse_board
 from explain.sverl.methods import method_named
 from explain.sverl.refusals import one_of, quoted
-from explain.tictactoe.agents import BUILT_IN, STAGES, q_learner_after
+from explain.tictactoe.agents import BUILT_IN, MYSTERIES, STAGES, q_learner_after
+from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import EMPTY_BOARD, assumed, to_move
 
 from .. import lenses, tour  # noqa: F401  Importing the lenses registers their names.
 from ..state import challenge, loading, playing
-from ..state.agents import BLIND_SPOTS, MYSTERIES, OWN, ROLES, Role, missing_agent
+from ..state.agents import OWN, ROLES, Role, missing_agent
 from ..state.choosing import choose, choose_method, choose_player
 from ..state.history import UNKNOWN, USER, History
 from ..state.model import (
@@ -305,7 +306,7 @@ def _with_player(role: Role, fields: dict[str, str], state: State) -> State:
 USUAL = _fields(OPENING)
 READERS: dict[str, Callable[[str, State], State]] = {
     "challenge": lambda text, s: challenge.choose_agent(
-        _count("challenge", text, 1, len(BLIND_SPOTS)), s
+        _count("challenge", text, 1, len(FLAWS)), s
     ),
     "board": lambda text, s: _change_match(s, history=History(parse_board(text))),
     "moves": _with_moves,

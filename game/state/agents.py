@@ -7,7 +7,6 @@ loaded agent, "own" and its fingerprint.
 from typing import Literal, NamedTuple, NoReturn
 
 from explain import Policy
-from explain.tictactoe.minimax import blind_to
 from explain.tictactoe.policy_file import AgentFile
 
 Role = Literal["policy", "opponent", "rival"]
@@ -15,18 +14,6 @@ Role = Literal["policy", "opponent", "rival"]
 ROLES: tuple[Role, ...] = ("policy", "opponent", "rival")
 OWN = "own"
 MINIMAX = "minimax"
-
-# fmt: off
-BLIND_SPOTS = dict(enumerate([
-    (8,), (3, 4, 5), (4,), (0,), (1, 4, 7), (1,), (0, 3, 6), (2,), (5,),
-    (0, 1, 2), (6,), (7,), (2, 5, 8), (3,), (6, 7, 8), (0, 4, 8), (2, 4, 6),
-], start=1))
-# fmt: on
-"""The cells that each challenge's agent overlooks. Those that stand out most in the hint are first.
-
-Links and the browser's record of finished challenges use these numbers, so they must not change.
-"""
-MYSTERIES = {f"mystery{number}": number for number in BLIND_SPOTS}
 
 
 class Import(NamedTuple):
@@ -62,11 +49,6 @@ class LoadedAgent(NamedTuple):
     def is_missing(self) -> bool:
         """Whether a link names this agent without holding it, so the game waits for its file."""
         return self.is_from_link and self.packed is None
-
-
-def mystery_agent(name: str) -> Policy:
-    """The policy for one of the names in `MYSTERIES`."""
-    return blind_to(BLIND_SPOTS[MYSTERIES[name]], f"Mystery {MYSTERIES[name]}")
 
 
 def missing_agent(file_name: str, fingerprint: str = "", numbers: str | None = None) -> LoadedAgent:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from explain.tictactoe.agents import MYSTERIES
+from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import EMPTY_BOARD
 
 from . import choosing, playing, viewing
-from .agents import BLIND_SPOTS, MYSTERIES
 from .history import USER
 from .model import ALL_CELLS, ANSWER, CHALLENGE_LENSES, OPENING, OTHER, WHY, Challenge, Match, State
 
@@ -30,7 +31,7 @@ def start_next(state: State) -> State:
     first = state.latest_challenge.number if state.latest_challenge else 1
     if state.challenge:
         first += 1
-    numbers = sorted(BLIND_SPOTS, key=lambda number: (number in state.done, number < first))
+    numbers = sorted(FLAWS, key=lambda number: (number in state.done, number < first))
     return start(numbers[0], state)
 
 
@@ -52,7 +53,7 @@ def pick(cell: int, state: State) -> State:
 def check(state: State) -> State:
     """Checks what was picked. If it is the blind spot, a position that shows it opens."""
     assert state.challenge
-    if state.challenge.suspect != BLIND_SPOTS[state.challenge.number]:
+    if state.challenge.suspect != FLAWS[state.challenge.number]:
         return _with_progress(state.challenge._replace(is_checked=True), state)
     named = _with_progress(state.challenge._replace(is_named=True), state)
     return viewing.choose_lens(ANSWER, named)

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from explain import Policy, Settings, as_policy
 from explain.sverl.methods import BY_NAME, SVERL_GLOBAL, SVERL_LOCAL, Method
-from explain.tictactoe.agents import Q_LEARNER
+from explain.tictactoe.agents import MYSTERIES, Q_LEARNER
 from explain.tictactoe.rules import LINES, is_finished, to_move
 
-from .agents import MYSTERIES, ROLES, Import, LoadedAgent, Role, mystery_agent
+from .agents import ROLES, Import, LoadedAgent, Role
 from .history import USER, History
 
 WalkKind = Literal["mistakes", "differences", "loss"]
@@ -208,7 +208,7 @@ class State:
         """The policy of a loaded, mystery or built-in agent."""
         if name in self.loaded:
             return self.loaded[name].policy
-        return mystery_agent(name) if name in MYSTERIES else as_policy(name)
+        return as_policy(name)
 
     def player(self, role: Role) -> Policy:
         """The policy of the agent that has a role."""

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 from explain import CELL_NAMES, METHODS, Explainer, as_policy, compare, consult, positions
 from explain.report import verdicts
 from explain.tictactoe import rules
-from explain.tictactoe.minimax import blind_to
 
 
 def patchy(seed):
@@ -276,7 +275,7 @@ def test_a_difference_of_nothing_still_shows_a_legal_move():
 
 
 def test_the_overall_difference_is_lowest_on_a_blind_spot():
-    both = compare(blind_to((0, 3, 6), "left"), "minimax", opponent="casual")
+    both = compare("mystery7", "minimax", opponent="casual")
     expected = [-0.023, -0.006, -0.006, -0.016, -0.013, -0.007, -0.023, -0.006, -0.006]
     assert_allclose(both.difference(None).values, expected, atol=5e-4)
 

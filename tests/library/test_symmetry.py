@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 
 from explain import Explainer, as_policy, positions
 from explain.sverl.sight import Sight
-from explain.tictactoe.minimax import blind_to
 from explain.tictactoe.passes import backward_pass
 from explain.tictactoe.views import (
     POSITIONS,
@@ -66,7 +65,7 @@ def test_the_short_pass_equals_the_whole_one(settings):
 
 @pytest.mark.parametrize("role", ["policy", "opponent", "beside"])
 def test_a_lopsided_player_in_any_role_gets_lopsided_results(role):
-    explainer = Explainer(**{"opponent": "casual", role: blind_to((6, 7, 8), "lopsided")})
+    explainer = Explainer(**{"opponent": "casual", role: "mystery15"})
     a3, b3, c3, *_, a1, b1, c1 = explainer.explain(positions()[0], "sverl-global").values
     assert [a3, c3] == pytest.approx([c3, a3]) and [a1, c1] == pytest.approx([c1, a1])
     assert abs(b3 - b1) > 1e-4

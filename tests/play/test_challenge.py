@@ -7,12 +7,11 @@ import pygame
 import pytest
 from player import Player
 
-from explain import CELL_NAMES, Explainer, compare, positions
+from explain import CELL_NAMES, Explainer, as_policy, compare, positions
 from explain.report.figures import percent
-from explain.tictactoe.minimax import blind_to
+from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import LINES, is_finished, legal_moves, play
 from game.launch import picture
-from game.state.agents import BLIND_SPOTS
 
 LEFT_COLUMN, C1 = (0, 3, 6), (8,)
 
@@ -25,7 +24,7 @@ LEFT_COLUMN, C1 = (0, 3, 6), (8,)
     ],
 )
 def test_the_reference_figures(game, flaw, worst, difference):
-    number = next(number for number, cells in BLIND_SPOTS.items() if cells == flaw)
+    number = next(number for number, cells in FLAWS.items() if cells == flaw)
     game.open(f"v=2_challenge={number}_hint=on")
     assert game.report["values"] == pytest.approx(np.array(difference) / 1000, abs=5e-4)
     assert Explainer(game.state.player("policy")).worst_case().loss == pytest.approx(
@@ -34,7 +33,7 @@ def test_the_reference_figures(game, flaw, worst, difference):
 
 
 def test_the_agent_that_misses_c1_hardly_uses_the_threat():
-    values = Explainer(blind_to(C1, "c1"), "casual").explain("....O.X.X", "sverl-global").values
+    values = Explainer("mystery1", "casual").explain("....O.X.X", "sverl-global").values
     assert sorted(values[[6, 8]].round(2)) == [0.04, 0.05]
 
 
@@ -49,7 +48,7 @@ def test_an_agent_that_misses_a_line_plays_the_game_without_it():
             scores[after] = max((score(after, reply) for reply in legal_moves(after)), default=0)
         return -scores[after]
 
-    policy = blind_to(LEFT_COLUMN, "left")
+    policy = as_policy("mystery7")
     for board in positions():
         each = {cell: score(board, cell) for cell in legal_moves(board)}
         best = [cell for cell in each if each[cell] == max(each.values())]
@@ -57,8 +56,8 @@ def test_an_agent_that_misses_a_line_plays_the_game_without_it():
 
 
 def test_there_is_one_for_each_cell_and_line_with_the_diagonals_last():
-    assert sorted(BLIND_SPOTS.values()) == sorted([*LINES, *((cell,) for cell in range(9))])
-    assert [BLIND_SPOTS[16], BLIND_SPOTS[17]] == [(0, 4, 8), (2, 4, 6)]
+    assert sorted(FLAWS.values()) == sorted([*LINES, *((cell,) for cell in range(9))])
+    assert [FLAWS[16], FLAWS[17]] == [(0, 4, 8), (2, 4, 6)]
 
 
 def strongest_pink(game):
@@ -69,7 +68,7 @@ def strongest_pink(game):
     ]
     redness = [pygame.transform.average_color(surface, patch)[0] for patch in patches]
     ranked = sorted(range(9), key=lambda cell: -redness[cell])
-    return ranked[:3] if len(BLIND_SPOTS[game.state.challenge.number]) == 3 else ranked[:1]
+    return ranked[:3] if len(FLAWS[game.state.challenge.number]) == 3 else ranked[:1]
 
 
 def beat(game):
@@ -98,10 +97,10 @@ def beat(game):
     pytest.fail("It was never beaten.")
 
 
-@pytest.mark.parametrize("number", BLIND_SPOTS)
+@pytest.mark.parametrize("number", FLAWS)
 def test_the_colours_lead_to_the_flaw(game, number):
     cells = strongest_pink(game.open(f"v=2_challenge={number}_hint=on"))
-    assert sorted(cells) == list(BLIND_SPOTS[number])
+    assert sorted(cells) == list(FLAWS[number])
     assert "Right" in game.tap(*(f"cell {cell}" for cell in cells[:2]), "check").said
     own, best = game.app.display.scene.content.boards
     board = own.marks
