@@ -13,7 +13,7 @@ from explain.report.verdicts import NEGLIGIBLE, Mistake
 from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe import passes
 from explain.tictactoe.agents import PolicyLike, as_policy
-from explain.tictactoe.environment import TicTacToe, faced
+from explain.tictactoe.environment import TicTacToe, opponent_rows
 from explain.tictactoe.minimax import move_scores
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import (
@@ -48,7 +48,7 @@ class Judge:
         env = self.environment
         if against is None:
             return env.outcomes
-        replies = as_policy(against).table(faced(env.rows, env.settings))
+        replies = as_policy(against).table(opponent_rows(env.rows, env.settings))
         return passes.play(env.policy, replies, env.settings).outcomes
 
     def worst_case(self) -> passes.WorstCase:

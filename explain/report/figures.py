@@ -10,7 +10,7 @@ NOISE_DIGITS = 9
 MAX_DECIMALS = 5
 
 
-def settled(values: Floats) -> Floats:
+def denoised(values: Floats) -> Floats:
     """The values rounded to nine decimals, so that rounding error cannot tell equal ones apart."""
     return values.round(NOISE_DIGITS)
 
@@ -60,7 +60,7 @@ def percent(chance: float, decimals: int = 0) -> str:
 
 def largest_first(values: Floats) -> list[int]:
     """The indices of the values from the largest to the smallest in size. Ties keep their order."""
-    return np.argsort(-abs(settled(values)), kind="stable").tolist()
+    return np.argsort(-abs(denoised(values)), kind="stable").tolist()
 
 
 def _room(value: float, decimals: int) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explain.report import names
-from explain.report.figures import decimals_for, settled, shown, signed
+from explain.report.figures import decimals_for, denoised, shown, signed
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME, RETURN
 from explain.sverl.solution import Result, Solution, Solutions
@@ -252,7 +252,7 @@ def blank(explainer: Any, result: Solution) -> str:
         return ""
     if result.difference_of:
         return "Seeing each cell is worth the same to both agents."
-    if np.ptp(settled(result.game)):
+    if np.ptp(denoised(result.game)):
         return "What seeing each cell gains and loses comes to next to nothing."
     if method.plays_blind and board is not None:
         moves = legal_moves(board)
@@ -261,7 +261,7 @@ def blank(explainer: Any, result: Solution) -> str:
         if method.unit is RETURN:
             if result.settings.loss == 0 and not result.game.any():
                 return "A loss costs 0, and the agent never wins from here, whatever it sees."
-            scores = settled(explainer.action_values(board)[moves])
+            scores = denoised(explainer.action_values(board)[moves])
             if not np.ptp(scores):
                 score = signed(scores[0], decimals_for(scores))
                 return f"Every move here scores {score}: seeing makes no difference."

@@ -40,7 +40,7 @@ def imaginable(policies: Sequence[Policy], settings: Settings) -> Indices:
     return seat_rows(settings.seat)
 
 
-def faced(rows: Indices, settings: Settings) -> Indices:
+def opponent_rows(rows: Indices, settings: Settings) -> Indices:
     """The views that the opponent is asked about, when the agent is asked about `rows`."""
     replies = views.replies_to(rows)
     return np.append(np.intp(START), replies) if settings.plays("O") else replies
@@ -52,7 +52,7 @@ def consult(policy: Policy, opponent: Policy, settings: Settings) -> Iterator[fl
     After each view it yields the share that is done, so that a window can draw meanwhile.
     """
     rows = imaginable([policy, opponent], settings)
-    jobs = policy.learn(rows), opponent.learn(faced(rows, settings))
+    jobs = policy.learn(rows), opponent.learn(opponent_rows(rows, settings))
     # A built-in policy or a file has no steps to do, and takes none of the time.
     slow = [job for job in jobs if next(job, None) is not None]
     for finished, job in enumerate(slow):
@@ -78,7 +78,7 @@ class TicTacToe:
         """The positions that the agent can be asked about."""
         self.imaginable = imaginable([*agents, opponent], settings)
         self.policy = policy.table(self.imaginable)
-        self.opponent = opponent.table(faced(self.imaginable, settings))
+        self.opponent = opponent.table(opponent_rows(self.imaginable, settings))
         games = [
             passes.play(each.table(self.imaginable), self.opponent, settings) for each in agents
         ]
@@ -108,7 +108,7 @@ class TicTacToe:
 
     def row_of(self, board: str) -> int:
         """The row of a board, or a ValueError unless it is a turn that the agent can have."""
-        row = views.number_of(board)
+        row = views.position_row(board)
         board = all_views().boards[row]
         if not self.settings.plays(mark := rules.to_move(board)):
             raise ValueError(

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from explain.sverl.arrays import Floats, Indices
 from explain.tictactoe.rules import LINES
-from explain.tictactoe.views import PLACE_VALUES, VIEWS, all_views, codes_of, number_of
+from explain.tictactoe.views import PLACE_VALUES, VIEWS, all_views, codes_of, position_row
 
 RESULTS = ("loss", "draw", "win")
 """What `evaluation` can say, from worst to best."""
@@ -74,4 +74,4 @@ def best_moves(rows: Indices, flaw: tuple[int, ...] = ()) -> Floats:
 
 def evaluation(board: str, cell: int) -> str:
     """ "win", "draw" or "loss": what a legal move gives its player if both then play perfectly."""
-    return RESULTS[1 + int(np.sign(move_scores()[number_of(board), cell]))]
+    return RESULTS[1 + int(np.sign(move_scores()[position_row(board), cell]))]

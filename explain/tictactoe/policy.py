@@ -12,7 +12,7 @@ from explain.sverl.refusals import one_of
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.saving import write_whole
 from explain.tictactoe.settings import SEATS
-from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, seat_rows
+from explain.tictactoe.views import POSITIONS, VIEWS, all_views, position_row, seat_rows
 
 FORMAT = 2  # The version of the files that `Policy.save` writes.
 MAX_VALUE = 1e100
@@ -97,7 +97,7 @@ class Policy:
 
     def probabilities(self, board: str) -> Floats:
         """(9,): the chance of each move for the player whose turn it is."""
-        row = number_of(board)
+        row = position_row(board)
         return np.array(self.table(np.array([row], dtype=np.intp))[row])
 
     def known_rows(self, seat: str | None = None) -> Indices:

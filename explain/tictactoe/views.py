@@ -73,7 +73,7 @@ class Views:
 
         self.boards = tuple(spelt(marks[codes]))
         """Each view written with X and O. In a view that no game reaches, X is "mine"."""
-        self.numbers = dict(zip(self.boards, range(POSITIONS), strict=False))
+        self.row_by_board = dict(zip(self.boards, range(POSITIONS), strict=False))
         """The row of each real position."""
 
 
@@ -105,10 +105,10 @@ def is_symmetric(table: Floats) -> bool:
     return True
 
 
-def number_of(board: str) -> int:
+def position_row(board: str) -> int:
     """The row of a position, in any spelling that `parse_board` accepts."""
-    numbers = all_views().numbers
-    return numbers[board if isinstance(board, str) and board in numbers else parse_board(board)]
+    rows = all_views().row_by_board
+    return rows[board if isinstance(board, str) and board in rows else parse_board(board)]
 
 
 def is_turn_of(seat: str) -> Flags:
@@ -130,9 +130,9 @@ def positions(seat: str = "either") -> tuple[str, ...]:
 
 def replies_to(rows: Indices) -> Indices:
     """The rows of the views that the other player can face after one move from any of `rows`."""
-    faced = np.zeros(VIEWS + 2, dtype=bool)
-    faced[all_views().after[rows][all_views().legal[rows]]] = True
-    return np.flatnonzero(faced[:VIEWS])
+    is_reached = np.zeros(VIEWS + 2, dtype=bool)
+    is_reached[all_views().after[rows][all_views().legal[rows]]] = True
+    return np.flatnonzero(is_reached[:VIEWS])
 
 
 def later_turns(row: int) -> Indices:

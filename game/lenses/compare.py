@@ -5,7 +5,7 @@ import numpy as np
 from explain import Explanation
 from explain.report import words
 from explain.report.colours import scale_of
-from explain.report.figures import percent, settled, signed
+from explain.report.figures import denoised, percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import EMPTY_BOARD
 
@@ -101,7 +101,7 @@ def _habits(state: State, *decisions: Decision) -> list[Block]:
         Title("Here they play alike" if is_alike else "Here they play differently")
     ]
     for role, each in zip(SIDES, decisions, strict=True):
-        chances, cells = settled(each.chances), content.top_cells(each.result)
+        chances, cells = denoised(each.chances), content.top_cells(each.result)
         moves = np.flatnonzero(chances == chances.max()).tolist()
         choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
         often = percent(chances.max()) + (" each" if len(moves) > 1 else "")

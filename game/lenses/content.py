@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explain import CELL_NAMES, Explainer, Explanation, Policy
 from explain.report import words
 from explain.report.colours import scale_of
-from explain.report.figures import largest_first, settled, shown, signed
+from explain.report.figures import denoised, largest_first, shown, signed
 from explain.report.names import cell_phrase, listing
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME
@@ -88,7 +88,7 @@ def with_label(result: Explanation, policy: Policy, state: State) -> Explanation
 
 def likeliest_move(decision: Decision) -> int:
     """The move that the policy plays most often. Of several, it is the first."""
-    return int(settled(decision.chances).argmax())
+    return int(denoised(decision.chances).argmax())
 
 
 def press(state: State) -> str:
@@ -115,7 +115,7 @@ def playable(board: Board, state: State) -> Board:
 
 def with_values(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
     """The board with a figure and a colour on each cell. `scale` is the value of full colour."""
-    depths = (settled(values) / (scale or scale_of(values))).tolist()
+    depths = (denoised(values) / (scale or scale_of(values))).tolist()
     figures = [signed(value, decimals) for value in values.tolist()]
     return board._replace(values=values, depths=depths, figures=figures)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from explain import CELL_NAMES, Explanation
 from explain.report import words
-from explain.report.figures import decimals_for, largest_first, settled, shown, signed
+from explain.report.figures import decimals_for, denoised, largest_first, shown, signed
 
 from ..picture.blocks import Note, Paragraph, Title
 from ..picture.board import Legend, Pair
@@ -56,7 +56,7 @@ def strongest(result: Explanation, cell: int | None) -> list[Pair]:
     """
     interactions = result.interactions()
     cells = [pair for pair in combinations(range(9), 2) if cell in (None, *pair)]
-    values = settled(np.array([interactions[pair] for pair in cells]))
+    values = denoised(np.array([interactions[pair] for pair in cells]))
     digits = decimals_for(values)
     ranked = [i for i in largest_first(values) if shown(values[i], digits)]
     more, less = ([i for i in ranked if values[i] * sign > 0] for sign in (1, -1))

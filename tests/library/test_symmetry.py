@@ -14,7 +14,7 @@ from explain.tictactoe.views import (
     all_views,
     is_symmetric,
     later_turns,
-    number_of,
+    position_row,
 )
 
 
@@ -28,12 +28,12 @@ def test_a_view_s_images_are_the_view_turned_and_mirrored():
 def test_the_smallest_preference_makes_a_table_asymmetric(name):
     table = as_policy(name).table(np.arange(VIEWS)).copy()
     assert is_symmetric(table)
-    table[number_of("....O.X.X"), 0] += 1e-13
+    table[position_row("....O.X.X"), 0] += 1e-13
     assert not is_symmetric(table)
 
 
 def test_turns_alone_or_a_mirror_alone_are_not_enough():
-    row = number_of("XO.......")
+    row = position_row("XO.......")
     for kept in [0, 1, 2, 3], [0, 4]:
         table = np.zeros((VIEWS, 9))
         table[all_views().images[row, kept]] = 1
@@ -59,7 +59,7 @@ def test_the_short_pass_equals_the_whole_one(settings):
             assert not np.isnan(values[rows]).any()
         return values
 
-    short = solve(True, later_turns(number_of(".....O..X")), environment.rows)
+    short = solve(True, later_turns(position_row(".....O..X")), environment.rows)
     assert_allclose(short, solve(False, environment.rows), rtol=0, atol=1e-12)
 
 

@@ -23,13 +23,13 @@ ENDS = -4
 """The chance that no more rewards come. A discount counts as a chance 1 − γ of that."""
 ENDLESS = -3
 """The chance of entering a loop whose rewards never stop. If there is any, there is no return."""
-STAKES = -2
+ABS_REWARD = -2
 """The expected sum of |reward|. It tells a loop without rewards from one where they cancel."""
 REWARD = -1
 """The expected sum of rewards."""
 TOTALS = 4
 
-MAX_STAKES = 1e200
+MAX_ABS_REWARD = 1e200
 """A loop that gathers more than this before it ends counts as endless, so nothing overflows."""
 NO_STATES = np.zeros(0, dtype=np.intp)
 
@@ -139,7 +139,7 @@ def totals(chain: Floats, sums: int = 2) -> Floats:
     """Eliminates all n states of a chain of shape (..., n, n + m), and gives (..., n, m).
 
     That is the sum of each of the last m columns, over all play from each state until it leaves.
-    The last `sums` columns, from STAKES on, are amounts. The others are chances.
+    The last `sums` columns, from ABS_REWARD on, are amounts. The others are chances.
 
     >>> totals(np.array([[0.75, 0.25, 0, 1, -1]])).tolist()  # Pay 1 a step, and end one time in 4.
     [[1.0, 0.0, 4.0, -4.0]]
@@ -158,8 +158,8 @@ def visits(chain: Floats, start: Floats) -> Floats:
         return start
     half = (len(chain) + 1) // 2
     # Eliminate the first half, with a column for each of its states that counts the visits there.
-    # STAKES is 1 for every step, so that a loop which is never left counts as ENDLESS.
-    counted = np.hstack([chain[:half, :STAKES], np.ones((half, 1)), np.eye(half)])
+    # ABS_REWARD is 1 for every step, so that a loop which is never left counts as ENDLESS.
+    counted = np.hstack([chain[:half, :ABS_REWARD], np.ones((half, 1)), np.eye(half)])
     first, stays = np.hsplit(totals(counted, sums=1 + half), [-half])
     first = np.hstack([first, np.zeros((half, 1))])  # In place of REWARD.
     rest = visits(bypass(chain[half:], first), start[half:] + start[:half] @ first[:, :ENDS])
@@ -218,11 +218,11 @@ def _bypass_actions(rows: Floats, onward: Floats) -> Floats:
 def _until_it_leaves(row: Floats, sums: int) -> Floats:
     """One state's row without its step to itself, which is taken until another step comes."""
     leaving = row[..., :-sums].sum(axis=-1, keepdims=True)
-    stakes = row[..., -sums, None]
-    free = leaving > stakes / MAX_STAKES
+    abs_reward = row[..., -sums, None]
+    free = leaving > abs_reward / MAX_ABS_REWARD
     if free.all():
         return row / leaving
     # A loop without rewards is as good as an end.
     stuck = np.zeros_like(row)
-    stuck[..., -sums - 2 : -sums] = np.concatenate([stakes == 0, stakes > 0], axis=-1)
+    stuck[..., -sums - 2 : -sums] = np.concatenate([abs_reward == 0, abs_reward > 0], axis=-1)
     return np.divide(row, leaving, out=stuck, where=free)

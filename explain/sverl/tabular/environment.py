@@ -113,7 +113,7 @@ class TabularEnvironment:
         if self.mdp.gamma == 1:
             # Only π_C says whether the agent takes the actions that lead into endless play.
             mean = found.swapaxes(1, 2) @ Sight(self).policy(states)
-            never_leaves = mean[:, chains.ENDS] < mean[:, chains.STAKES] / chains.MAX_STAKES
+            never_leaves = mean[:, chains.ENDS] < mean[:, chains.ABS_REWARD] / chains.MAX_ABS_REWARD
             self._refuse_endless(states, never_leaves | (mean[:, chains.ENDLESS] > 0))
         return found[..., chains.REWARD], found[..., chains.ENDS]
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.tabular.chains import ENDLESS, REWARD, STAKES, LayeredChain
+from explain.sverl.tabular.chains import ABS_REWARD, ENDLESS, REWARD, LayeredChain
 from explain.sverl.tabular.problem import Problem
 
 TIE = 1e-9
 """Actions whose Q is within this of the best are optimal too. Less, if all rewards are under 1."""
 RELATIVE_TIE = 1e-12
-"""The same as a share of the rewards at stake, for returns so large that rounding passes TIE."""
+"""The same as a share of the summed |reward|, for returns so large that rounding passes TIE."""
 SWEEPS = 200
 """The sweeps of value iteration between two evaluations. They are cheap, and save evaluations."""
 
@@ -51,7 +51,7 @@ def _best_actions(mdp: Problem) -> Flags:
         if found[:, ENDLESS].any():
             raise _no_optimum(mdp, found[:, ENDLESS] > 0, "an agent can gather rewards for ever")
         values = found[:, REWARD]
-        tie = np.maximum(TIE * min(1, abs(mdp.rewards).max()), RELATIVE_TIE * found[:, STAKES])
+        tie = np.maximum(TIE * min(1, abs(mdp.rewards).max()), RELATIVE_TIE * found[:, ABS_REWARD])
         margin = tie / 10
         better = _improved(mdp, choice, values, margin)
         if (better == choice).all() or (values <= before + margin).all():
@@ -91,13 +91,13 @@ def _first_choice(mdp: Problem) -> Indices:
     if mdp.gamma < 1:
         return mdp.legal.argmax(axis=1)
     idle = _safe_actions(mdp, mdp.legal & (mdp.rewards == 0), lambda left: left.sum(axis=1) > 0)
-    choice, settled = idle.argmax(axis=1), idle.sum(axis=1) > 0
-    while not settled.all():
-        nearer = np.where(mdp.legal, mdp.ending + mdp.expected(settled), 0)
-        new = nearer.any(axis=1) & ~settled
+    choice, has_choice = idle.argmax(axis=1), idle.sum(axis=1) > 0
+    while not has_choice.all():
+        nearer = np.where(mdp.legal, mdp.ending + mdp.expected(has_choice), 0)
+        new = nearer.any(axis=1) & ~has_choice
         if not new.any():
-            raise _no_optimum(mdp, ~settled, "no play ever ends, and its rewards never stop")
-        choice, settled = np.where(new, nearer.argmax(axis=1), choice), settled | new
+            raise _no_optimum(mdp, ~has_choice, "no play ever ends, and its rewards never stop")
+        choice, has_choice = np.where(new, nearer.argmax(axis=1), choice), has_choice | new
     return choice
 
 

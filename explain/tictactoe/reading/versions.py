@@ -14,7 +14,7 @@ from explain.tictactoe.policy import MAX_VALUE, add_up, are_equal
 from explain.tictactoe.reading.play import commonest, given
 from explain.tictactoe.reading.questions import Reader
 from explain.tictactoe.rules import LINES
-from explain.tictactoe.views import POSITIONS, VIEWS, all_views, number_of, replies_to
+from explain.tictactoe.views import POSITIONS, VIEWS, all_views, position_row, replies_to
 
 OWN = Habits("our-rows", "", "from-0", "by-rows", "weights", "x-first", "not-symmetric")
 """What versions 1 and 2 of our format mean."""
@@ -68,7 +68,7 @@ def extras_of_version_2(document: Mapping[str, Any]) -> tuple[Floats | None, int
     for board, value in listed.items() if isinstance(listed, Mapping) else ():
         if not (isinstance(value, float | int) and abs(value) <= MAX_VALUE):
             raise ValueError(f"The estimate for {quoted(board)} is {quoted(value)}. Give a number.")
-        estimates[number_of(board)] = value
+        estimates[position_row(board)] = value
     is_count = samples in range(1, MAX_SAMPLES + 1)
     return estimates if listed else None, int(samples) if is_count else None
 
