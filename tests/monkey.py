@@ -11,7 +11,8 @@ from explain.tictactoe.rules import is_finished, to_move
 KEYS = [*"123456789" * 3, *"pmgouabitxhsvcd[]wylkfjenrz", *["space", "left", "right", "tab"] * 2]
 KEYS += ["return", "return", "down", "up", "escape", "escape", "escape"]
 BAD_FILES = ["", "{}", "[" * 100_000, '{"X........": [1]}', '{"\\u0000\\ud800": 1}', "a,b\n1,2\n"]
-SMALL_FILE = '{".........": [0,0,0,0,1,0,0,0,0], "X...O....": [0,1,2,3,0,5,6,7,8]}'
+WEIGHTS = {".........": [0, 0, 0, 0, 1, 0, 0, 0, 0], "X...O....": [0, 1, 2, 3, 0, 5, 6, 7, 8]}
+SMALL_FILE = json.dumps({"format": 2, "probabilities": WEIGHTS})
 Q_FILE = json.dumps({"X        ": {"4": 0.4, "1": -0.9}, "X   O   X": {"1": 0.1, "2": -1.0}})
 DOUBTFUL_FILE = json.dumps({"X........": [0, 0.2, 0.3, 0.2, 0.9, 0.1, 0.3, 0.1, 0.4]})
 GOOD_FILES = [SMALL_FILE, Q_FILE, DOUBTFUL_FILE]

@@ -131,6 +131,12 @@ class Player:
             self.app.frame()
         return self
 
+    def answer(self, *words, opens=True):
+        """Answers each question about a file with one of these words, or else the first answer."""
+        while names := [t.spot.name for t in self.canvas.targets if "answer " in t.spot.name]:
+            self.click(next((n for n in names if n.removeprefix("answer ") in words), names[0]))
+        return self.click("open file") if opens else self
+
     def resize(self, size):
         self.app.host.window.size = size
         self.post(pygame.WINDOWSIZECHANGED)

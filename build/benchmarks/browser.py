@@ -131,10 +131,8 @@ def _changes_of_answer(timer: Timer) -> list[float]:
 
     def actions() -> Iterator[Action]:
         tab.drop("doubt.json", json.dumps(table))
-        targets = tab.settle("s.sheet == 'question'")["targets"]
-        answers = [name for name in targets if name.startswith("answer ")]
-        for name in answers[::-1][1:3] * 2:
-            yield partial(tab.click, name)
+        while "open file" not in (targets := tab.settle("s.sheet == 'question'")["targets"]):
+            yield partial(tab.click, next(name for name in targets if name.startswith("answer ")))
 
     return timer.longest("", actions())
 

@@ -22,7 +22,8 @@ def rows() -> Rows:
     figure, small = partial(in_units, unit_seconds()), agent_file(0.5)
     table = json.loads(small)
     moves = [(board, int(cell), q) for board, row in table.items() for cell, q in row.items()]
-    policy = AgentFile(table, "dict").form().policy
+    file = AgentFile(table, "dict")
+    policy = file.policy(file.completed())
     files = {
         "JSON, board to cell to Q": (small, "10"),
         "JSON, (board, cell) to Q": (json.dumps({str(m[:2]): round(m[2], 6) for m in moves}), "10"),
@@ -36,7 +37,11 @@ def rows() -> Rows:
     yield "A dict, to its questions", figure(median_seconds(partial(_open, table), 5)), ""
     for size, text in ("0.5", small), ("5", agent_file(5)):
         slowest = 1000 * min(_slowest_answer(text.encode()) for _ in range(3))
-        yield f"The slowest change of answer, for {size} MB", f"{slowest:.1f} ms", "16.7 ms"
+        yield (
+            f"The slowest step to the next question, for {size} MB",
+            f"{slowest:.1f} ms",
+            "16.7 ms",
+        )
 
     yield "Packing an agent into a link", figure(median_seconds(partial(pack, policy), 9)), ""
     yield "Unpacking it", figure(median_seconds(partial(unpack, pack(policy) or "", "a"), 9)), ""
@@ -55,13 +60,15 @@ def _open(source: Any) -> None:
 
 
 def _slowest_answer(data: bytes) -> float:
-    """The longest that a dialog waits for its new form, over every answer that it offers."""
-    file = AgentFile(data, "agent.json")
-    form, times = file.form(), []
-    for place, question in enumerate(form.questions):
-        for word in question.answers:
-            words = ",".join([*form.chosen[:place], word, *form.chosen[place + 1 :]])
-            times.append(median_seconds(partial(file.form, words), 1))
+    """The longest that the dialog waits for its next question, once an answer is given."""
+    file, times = AgentFile(data, "agent.json"), []
+    words: list[str] = []
+    question = next(file.questions(), None)
+    while question:
+        words.append(next(iter(question.answers)))
+        started = time.perf_counter()
+        question = next(file.questions(",".join(words)), None)
+        times.append(time.perf_counter() - started)
     return max(times)
 
 

@@ -14,6 +14,7 @@ MAX_LABEL = 16
 MAX_FULL_LABEL = 32
 WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]*(?:\d+(?:\.\d+)?)?|\d+(?:\.\d+)?")
 """One word of a name, with the number that follows it: "run", "lr0.01", "Epoch7" or "100"."""
+NUMBER = re.compile(r"(?<!\d)\d{1,9}(\.\d{1,6})?(?!\d)")
 ASCII_SIGNS = str.maketrans({"−": "-", "·": "|", "…": "...", "×": "x", "’": "'"})
 
 
@@ -99,8 +100,12 @@ def counted(count: int, noun: str) -> str:
 def shortened(text: str, limit: int = MAX_FULL_LABEL) -> str:
     """A user's text on one line of at most `limit` letters. A long one loses its middle."""
     if len(text) > limit:
-        head = limit * 2 // 5
-        text = f"{text[:head]}…{text[head + 1 - limit :]}"
+        start = limit * 2 // 5
+        end = len(text) + start + 1 - limit
+        for number in NUMBER.finditer(text):  # A part of a number would read as another number.
+            if number.start() < end and start < number.end():
+                start, end = min(start, number.start()), max(end, number.end())
+        text = f"{text[:start]}…{text[end:]}"
     return "".join(letter if letter.isprintable() else "?" for letter in text) or "?"
 
 

@@ -1,13 +1,14 @@
 """How an agent turns a file's numbers into moves, and the words of `numbers` that say so."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from explain.sverl.refusals import one_of, quoted
 
 
 class Habits(NamedTuple):
-    """One word for each of the `QUESTIONS`, or "" where there is none. The weightiest is first."""
+    """The answer to each of the `QUESTIONS`, or "" for none, in the order that they are asked."""
 
     rows: str = ""
     empty: str = ""
@@ -26,6 +27,16 @@ class Habits(NamedTuple):
         return Habits(*self[: self._fields.index(habit)])
 
 
+class Question(NamedTuple):
+    """Something about an agent that only its author can tell us."""
+
+    text: str
+    answers: dict[str, str]
+    """Each word for `numbers`, and what it means. The commonest is first."""
+    code: Mapping[str, str] = {}
+    """For each word, a line that the author of such an agent might have written."""
+
+
 QUESTIONS = Habits(
     rows="It has numbers on taken cells. Are its rows in our order? If not, save each one with "
     "its board.",
@@ -38,7 +49,7 @@ QUESTIONS = Habits(
     direction="Does the agent play its highest number or its lowest?",
     missing="What is a move worth if the file has no number for it?",
     wins="The file has no won board. Does the agent take a win in one?",
-    ties="Which of equal moves does it play? Python's max and argmax take the first.",
+    ties="When several moves are equally good, which does it play?",
 )
 ANSWERS = {
     "rows": {"our-rows": "By number of marks, then alphabetically"},
@@ -55,7 +66,7 @@ ANSWERS = {
         "keypad": "Row by row, from the bottom",
         "letter-rows": "The letter is the row",
     },
-    "marks": {"x-first": "{} moves on level boards", "o-first": "{1} moves on level boards"},
+    "marks": {"x-first": "{} is the first player", "o-first": "{1} is the first player"},
     "symmetry": {
         "symmetric": "One board for all its symmetries",
         "not-symmetric": "Each board for itself",
@@ -86,6 +97,40 @@ ANSWERS_WITH_A_VALUE = {
     "missing": ("missing", "A move left out is worth {}"),
 }
 """For words such as always=o and missing=0.5: the habit, and what the word means."""
+CODE = {
+    "our-rows": "for board in explain.positions():",
+    "empty": "board = [{}] * 9",
+    "from-0": "board[cell] = mark",
+    "from-1": "board[cell - 1] = mark",
+    "by-rows": "cell = 3 * row + column",
+    "by-columns": "cell = 3 * column + row",
+    "keypad": "cell = 3 * (2 - row) + column",
+    "letter-rows": 'row = "abc".index(name[0])',
+    "q": "max(q, key=q.get)",
+    "weights": "random.choices(moves, weights)",
+    "afterstates": "value[board_after(move)]",
+    "logits": "random.choices(moves, softmax(logits))",
+    "begins": "first = {}; my_mark = turn",
+    "always": "my_mark = {}; first = random.choice(marks)",
+    "only-first": "my_mark = {}; first = my_mark",
+    "only-second": "my_mark = {}; first = their_mark",
+    "symmetric": "table[min(rotations_and_flips(board))]",
+    "not-symmetric": "table[board]",
+    "highest": "max(q, key=q.get)",
+    "o-lowest": "best = max if my_mark == first else min",
+    "x-lowest": "best = min if my_mark == first else max",
+    "lowest": "min(q, key=q.get)",
+    "missing": "table.get(key, {})",
+    "listed-moves": "moves = [move for move in moves if move in q]",
+    "takes-wins": "if wins(move): return move",
+    "values-only": "value.get(board_after(move), default)",
+    "first-tie": "max(q, key=q.get) or np.argmax(q)",
+    "split-ties": "random.choice(best_moves)",
+    "first-or-random": "if board not in table: random.choice(moves)",
+    "first-as-stored": "rotate_back(np.argmax(table[rotated]))",
+    "last-tie": "for move in moves: if q[move] >= best:",
+}
+"""For each word that a question offers, the code that it stands for. {} is the word's value."""
 HABIT_OF = {word: habit for habit, words in ANSWERS.items() for word in words}
 NUMBER = r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d\d?)?"
 
@@ -117,9 +162,22 @@ def missing_word(value: float) -> str:
     return f"missing={float(value) + 0.0}".removesuffix(".0")
 
 
+def question(habit: str, words: Iterable[str], marks: tuple[str, str] = ("X", "O")) -> Question:
+    """The question about one habit, with these answers. `marks` are the file's own two."""
+    answers = {word: describe(word, marks) for word in words}
+    code = {word: _filled(CODE[word.partition("=")[0]], word) for word in answers}
+    return Question(getattr(QUESTIONS, habit).format(*marks), answers, code)
+
+
 def describe(word: str, marks: tuple[str, str]) -> str:
     """What a word means, short enough for a button. `marks` are the file's own two."""
     name, _, value = word.partition("=")
     if value:
-        return ANSWERS_WITH_A_VALUE[name][1].format(value.upper() if len(value) == 1 else value)
+        return _filled(ANSWERS_WITH_A_VALUE[name][1], word)
     return ANSWERS[HABIT_OF[word]][word].format(*marks)
+
+
+def _filled(text: str, word: str) -> str:
+    """The text with the word's value in place of {}, such as the O of always=o."""
+    value = word.partition("=")[2]
+    return text.format(value.upper() if len(value) == 1 else value)

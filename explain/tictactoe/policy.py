@@ -1,5 +1,6 @@
 """A policy: move probabilities for each view, asked for once and remembered."""
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -128,11 +129,29 @@ class Policy:
     def save(self, path: str | os.PathLike[str], seat: str | None = None) -> None:
         """Writes a JSON file that opens anywhere with no options, whole or not at all.
 
-        Give `seat` to ask a function about one side's positions only.
+        It replaces no file but an earlier one of this kind. Give `seat` to ask a function about
+        one side's positions only.
         """
         if not os.fspath(path).lower().endswith(".json"):
             raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
+        if _would_lose_data(os.path.expanduser(path)):  # noqa: PTH111
+            raise ValueError(
+                f"{os.fspath(path)!r} exists, and is not a policy in format {FORMAT}. "
+                "Choose another name, or delete that file first."
+            )
         write_whole(path, self.to_json(seat).encode())
+
+
+def _would_lose_data(path: str) -> bool:
+    """Whether there is a file at this path that is neither empty nor labelled as our format."""
+    if not (os.path.isfile(path) and os.path.getsize(path)):  # noqa: PTH113, PTH202
+        return False
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123
+            document = json.load(file)
+        return document["format"] != FORMAT or "probabilities" not in document
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return True
 
 
 def normalised(weights: Floats | Flags, rows: Indices) -> Floats:

@@ -2,25 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.tictactoe.habits import QUESTIONS, Habits, MisfitError, describe, parse_habits
+from explain.tictactoe.habits import Habits, MisfitError, Question, describe, parse_habits, question
 from explain.tictactoe.policy import KINDS, OptionError, Policy, how_read, sampling_note, seat_of
 
 MAX_BYTES = 20_000_000
-
-
-class Question(NamedTuple):
-    """Something about an agent that its file does not say."""
-
-    text: str
-    """In the file's own symbols."""
-    answers: dict[str, str]
-    """Each word for `numbers`, and what it means. The commonest is first."""
+FORMAT_1 = "weights,x-first,not-symmetric,by-rows,our-rows"
+"""How our own files are played. Format 2 says so by its label, but format 1 has none."""
+WAY_OUT = "Or give the agent's own function to from_marks, as docs/your-agent.md shows."
 
 
 class AmbiguousPolicy(OptionError):
@@ -28,27 +22,15 @@ class AmbiguousPolicy(OptionError):
 
     def __init__(self, subject: str, questions: list[Question]) -> None:
         lines = [f"{subject} does not say how it is played. The agent's own code does."]
-        for question in questions:
-            lines.append(question.text)
-            lines += [f"  {word:16} {meaning}" for word, meaning in question.answers.items()]
-        commonest = ",".join(next(iter(question.answers)) for question in questions)
+        for text, answers, code in questions:
+            lines.append(text)
+            lines += [f"  {w:16} {answers[w]:40} {code.get(w, '')}".rstrip() for w in answers]
+        commonest = ",".join(next(iter(each.answers)) for each in questions)
         super().__init__("\n".join(lines), "numbers", commonest)
         self.subject, self.questions = subject, questions
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AmbiguousPolicy, (self.subject, self.questions)
-
-
-class Form(NamedTuple):
-    """A file's questions with an answer chosen for each, as an import dialog shows them."""
-
-    questions: tuple[Question, ...]
-    """Those that change the play, given the other answers."""
-    chosen: tuple[str, ...]
-    """A word for each question."""
-    numbers: str
-    """The words with which `AgentFile.policy` gives this agent, and asks nothing."""
-    policy: Policy
 
 
 class AgentFile:
@@ -62,11 +44,11 @@ class AgentFile:
         try:
             self._read(data)
         except ValueError as error:
-            raise ValueError(f"{self._subject}: {error}") from None
+            raise ValueError(f"{self._subject}: {error} {WAY_OUT}") from None
 
     def _read(self, data: bytes | Mapping[Any, Any]) -> None:
         # Most runs read no file, so the reader loads only now.
-        from explain.tictactoe.reading import contents, documents, questions, versions
+        from explain.tictactoe.reading import contents, documents, questions
 
         document: Any = data
         if isinstance(data, bytes):
@@ -87,47 +69,50 @@ class AgentFile:
         if np.isinf(reader.by_position(habits).numbers).any():
             raise ValueError("A legal move has an infinite number. Give it a finite one.")
         self._is_own = table.title == "probabilities" and "format" in document
-        self._extras = versions.extras_of_version_2(document) if self._is_own else None
+        self._extras = documents.estimates_and_samples(document) if self._is_own else None
         self._presumed = Habits()
         """What the file's format says."""
-        has_spaces = any(len(key) == 9 and " " in key for key, _, _ in table.entries[:50])
-        if self._is_own or (not table.title and versions.is_version_1(reader, has_spaces)):
-            self._presumed = versions.OWN
-            self._checked(versions.OWN)
+        if self._is_own:
+            self._presumed = parse_habits(FORMAT_1)
         elif table.is_array:
             self._presumed = Habits(marks=habits.marks, symmetry="not-symmetric")
 
     def policy(self, numbers: str | None = None) -> Policy:
         """The agent. It raises `AmbiguousPolicy` if `numbers` leaves open how it plays."""
-        said = self._said(numbers)
-        habits = self._checked(said)
-        if found := self._reader.open_habits(said):
-            questions = [self._question(habit, under, habits) for habit, under in found.items()]
+        if questions := list(self.questions(numbers)):
             raise AmbiguousPolicy(self._subject, questions)
-        return self._build(habits)
+        return self._build(self._reader.complete(self._said(numbers)))
 
-    def form(self, numbers: str | None = None) -> Form:
-        """The questions, answered by `numbers` where it fits, and else as most agents would."""
-        habits = self._reader.complete(self._said(numbers))
-        asked = [h for h in Habits._fields if not self._is_own and self._reader.matters(h, habits)]
-        return Form(
-            tuple(self._question(habit, habits, habits) for habit in asked),
-            tuple(getattr(habits, habit) for habit in asked),
-            ",".join(self._choices(habits)),
-            self._build(habits),
-        )
+    def questions(self, numbers: str | None = None) -> Iterator[Question]:
+        """The questions that `numbers` leaves open, and whose answers change how the agent plays.
 
-    def released_numbers(self, numbers: str | None = None) -> str:
-        """For a file that release 2.0.0 opened with `numbers`: the words that open it so today."""
-        from explain.tictactoe.reading.versions import habits_in_2_0
+        A word that cannot be true of this file is a `MisfitError`.
+        """
+        reader, said = self._reader, self._said(numbers)
+        usual = self._checked(said)
+        for habit, habits in reader.open_habits(said):
+            words = [*reader.answers(habit, usual), *reader.answers(habit, habits)]
+            text, answers, code = question(habit, words, reader.boards(habits.empty).names)
+            if reader.contents.by_board is not None and "weights" in answers:
+                answers["weights"] = "The cell that it plays"
+                code = {**code, "weights": "return table[board]"}
+            yield Question(text, answers, code)
 
-        return ",".join(self._choices(habits_in_2_0(self._reader, self._said(numbers))))
+    def meanings(self, numbers: str | None) -> dict[str, str]:
+        """Each word of `numbers`, and what it means in the file's own marks."""
+        names = self._reader.boards(self._reader.complete(self._said(numbers)).empty).names
+        return {word: describe(word, names) for word in parse_habits(numbers) if word}
+
+    def completed(self, numbers: str | None = None) -> str:
+        """`numbers`, with the commonest answer wherever it has none that fits.
+
+        This is a guess. Use it only where a fingerprint will show whether it is right.
+        """
+        return ",".join(self._choices(self._reader.complete(self._said(numbers))))
 
     def _said(self, numbers: str | None) -> Habits:
-        """The user's words, and then the format's. A file of Q-values is not version 1."""
+        """The user's words, and the format's where the user has none."""
         said = Habits() if self._is_own else parse_habits(numbers)
-        if self._presumed.kind and said.kind not in ("", "weights"):
-            return said
         return Habits(*(word or other for word, other in zip(said, self._presumed, strict=True)))
 
     def _checked(self, said: Habits) -> Habits:
@@ -136,30 +121,17 @@ class AgentFile:
         for habit in "empty", "numbering", "kind", "marks", "symmetry":
             word, offered = getattr(said, habit), self._reader.answers(habit, habits)
             if word not in ("", getattr(habits, habit)) and offered:
-                raise MisfitError(
-                    f"{self._subject} cannot be read as {word!r}. It allows {', '.join(offered)}."
-                )
+                allowed = f"It allows {', '.join(offered)}. {WAY_OUT}"
+                raise MisfitError(f"{self._subject} cannot be read as {word!r}. {allowed}")
         return habits
 
     def _choices(self, habits: Habits) -> list[str]:
         """The words of `habits`, but for those that go without saying."""
-        if self._is_own:
-            return []
         return [
             word
             for habit, word in habits._asdict().items()
             if word and (habit == "rows" or self._reader.answers(habit, habits) != [word])
         ]
-
-    def _question(self, habit: str, habits: Habits, usual: Habits) -> Question:
-        """One question, with the answers that are possible under `usual` or under `habits`."""
-        names = self._reader.boards(habits.empty).names
-        words = [*self._reader.answers(habit, usual), *self._reader.answers(habit, habits)]
-        words.append(getattr(habits, habit))
-        answers = {word: describe(word, names) for word in words}
-        if self._reader.contents.by_board is not None and "weights" in answers:
-            answers["weights"] = "The cell that it plays"
-        return Question(getattr(QUESTIONS, habit).format(*names), answers)
 
     def _build(self, habits: Habits) -> Policy:
         """The agent that has these habits."""
@@ -181,7 +153,7 @@ class AgentFile:
         notes = [text[0].lower() + text[1:] for text in (describe(word, names) for word in words)]
         used = np.any([rows.of_role[role] for role in reader.roles(habits)], axis=0)
         skipped = {
-            "for holding no board": contents.strays,
+            "for holding no board": contents.skipped,
             "as boards that it never plays": np.sum(~used),
         }
         if habits.kind != "afterstates":

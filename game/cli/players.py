@@ -44,7 +44,7 @@ def ask_and_open(
 
 def _answer(doubt: AmbiguousPolicy) -> str:
     """Asks the first question until the user gives an answer's number or word. Enter is 1."""
-    text, answers = doubt.questions[0]
+    text, answers, _ = doubt.questions[0]
     choices = {str(number): word for number, word in enumerate(answers, 1)}
     listed = "".join(f"\n  {number}. {answers[word]} ({word})" for number, word in choices.items())
     print(f"{doubt.subject}: {text}{listed}", file=sys.stderr)

@@ -8,7 +8,7 @@ from .. import commands, tour
 from ..commands import Intent
 from ..lenses import cell_intent
 from ..picture.canvas import Canvas, Target
-from ..state import loading, viewing
+from ..state import viewing
 from ..state.model import Spot, State
 
 # The keypad plays by its shape: 7 is the top left.
@@ -29,6 +29,8 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_ALT) and not needs_alt:
         is_undo = name == "z" and not shift and not held & pygame.KMOD_ALT
         return commands.COMMANDS["undo"].intent if is_undo else None
+    if pressed := _on_screen(f"key {typed or name}", canvas):  # A dialog's keypad.
+        return pressed
     if event.key in KEYPAD:
         return cell_intent("digit", state, KEYPAD.index(event.key))
     if name == "tab":
@@ -37,7 +39,7 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     if focused and name in ("enter", "space"):
         return focused.intent
     if name == "enter":
-        return _enter(state)
+        return _enter(state, canvas)
     _, at, most, page = canvas.scrolling
     scrolls = {"up": -LINE_POINTS, "down": LINE_POINTS, "page up": -page, "page down": page}
     scrolls["n"] = page if at < most - 1 else -most  # From the end, N goes back to the top.
@@ -77,10 +79,15 @@ def _tab(step: int, state: State, canvas: Canvas) -> Intent:
     return partial(viewing.focus_on, stop.spot if stop else Spot(), scroll)
 
 
-def _enter(state: State) -> Intent | None:
+def _on_screen(name: str, canvas: Canvas) -> Intent | None:
+    """The intent of the control with this name, if there is one."""
+    return next((target.intent for target in canvas.targets if target.spot.name == name), None)
+
+
+def _enter(state: State, canvas: Canvas) -> Intent | None:
     """What Enter does when no control has the focus."""
     if state.imports and not state.dialog:
-        return partial(loading.accept, state.imports[0])
+        return _on_screen("open file", canvas) or _on_screen("use number", canvas)
     if state.tour:
         return partial(tour.start_at, state.tour.step + 1)
     return None if state.selected is None else cell_intent("digit", state, state.selected)

@@ -94,7 +94,7 @@ def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
         controls.append(open_lens(COMPARE))
     controls += [open_lens("overall"), COMMANDS["load"]]
     own = state.loaded.get(state.settings.policy)
-    if own and own.file and own.file.source.form(own.numbers).questions:
+    if own and own.file and own.numbers:
         controls.append(Control("reread", "How it plays…", partial(loading.ask_again, own.file)))
     elif not can_lose:
         controls.append(COMMANDS["challenge"])

@@ -15,11 +15,15 @@ ROOM = 3600
 
 
 def with_moves(state: State) -> list[str]:
-    """The names of the user's agents on screen whose moves a link holds."""
+    """The names of the user's agents on screen whose moves a link holds.
+
+    Belief needs an agent's own estimates too. No link holds those, so it waits for the file.
+    """
     chosen: list[str] = []
     for name in dict.fromkeys(map(state.name, state.loaded_on_screen)):
-        texts = [write(each, state) for each in (*chosen, name)]
-        if state.loaded[name].packed and len("".join(texts)) <= ROOM:
+        agent, texts = state.loaded[name], [write(each, state) for each in (*chosen, name)]
+        needs_file = state.method.needs_estimate and agent.policy.estimates is not None
+        if agent.packed and not needs_file and len("".join(texts)) <= ROOM:
             chosen.append(name)
     return chosen
 
@@ -30,18 +34,20 @@ def needing_files(state: State) -> list[str]:
     return [name for name in names if name not in inside and not state.loaded[name].is_missing]
 
 
-def caveat(state: State) -> str:
-    """Says what a link to this screen does with the agents on it. It is "" if nothing special."""
+def link_note(state: State) -> str:
+    """The whole note on a link to this screen: what it opens, and what it does with the agents."""
     state = state.outside_tour
-    inside, sentences = with_moves(state), []
+    inside, sentences = with_moves(state), ["It opens this screen."]
     if state.challenge:
-        sentences.append("The challenge starts unsolved.")
+        sentences = ["It opens this challenge, unsolved."]
+    elif state.guessing and not state.awaits_guess:
+        sentences = ["It opens this screen, with the colours hidden until the reader has guessed."]
+    if left := [full_label(name, state) for name in needing_files(state)]:
+        sentences.append(f"It needs {listing(left)}: send the file from Share along with it.")
     if inside:
         sentences.append(f"It holds {listing([full_label(name, state) for name in inside])}.")
     if any(state.agent(name).estimates is not None for name in inside):
         sentences.append("The agent's own estimates stay behind, so the link has no Belief.")
-    if left := [full_label(name, state) for name in needing_files(state)]:
-        sentences.append(f"It cannot hold {listing(left)}. Send the file from Share along with it.")
     return " ".join(sentences)
 
 
@@ -64,5 +70,6 @@ def read(text: str) -> LoadedAgent:
     fingerprint, numbers, label = about.groups()
     name = f"./{label}"  # As a path, so that it cannot pass for a built-in policy.
     if parts[2]:
-        return loaded_agent(unpack(parts[2], name))._replace(is_from_link=True)
+        agent = loaded_agent(unpack(parts[2], name))
+        return agent._replace(numbers=numbers or None, is_from_link=True)
     return missing_agent(name, fingerprint, numbers or None)

@@ -1,8 +1,9 @@
-"""The user's agents in a snapshot. The page keeps their files, and the snapshot their numbers."""
+"""The user's agents in a snapshot. The page keeps their files, and gives each one a number."""
 
 from dataclasses import replace
 from typing import Any
 
+from explain.tictactoe.habits import MisfitError
 from explain.tictactoe.policy_file import AgentFile
 
 from ..hosts.host import File, Kept
@@ -12,7 +13,7 @@ from ..state.model import State
 from . import agents
 
 
-def numbers(state: State) -> list[int]:
+def to_keep(state: State) -> list[int]:
     """The numbers of the files that the page must keep."""
     files = [*(agent.file for agent in state.loaded.values()), *state.imports]
     return [file.file_number for file in files if file and file.file_number is not None]
@@ -30,12 +31,13 @@ def as_json(state: State) -> dict[str, Any]:
 def from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
     """Undoes `as_json`. An agent whose file the browser has lost comes back as from a link."""
     files = {file.number: file for file in kept.files}
-    loaded = {
-        name: loading.imported_agent(Import(_parsed(files[number]), number, "policy", "", words))
-        if number in files
-        else agents.read(text)
-        for name, (number, words, text) in saved["agents"].items()
-    }
+    loaded = {}
+    for name, (number, words, text) in saved["agents"].items():
+        loaded[name] = agents.read(text)
+        if number in files:
+            file = Import(_parsed(files[number]), number, None, "")
+            if found := loading.recognised(file, loaded[name]._replace(numbers=words)):
+                loaded[name] = loading.imported_agent(found)
     imports = tuple(
         Import(_parsed(files[number]), number, *details)
         for number, *details in saved["imports"]
@@ -45,14 +47,16 @@ def from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
 
 
 def from_version_1(by_role: dict[Any, Any], kept: Kept, state: State) -> State:
-    """Version 1 of the store kept a file for each role."""
+    """Version 1 of the store kept a file for each role, but not all the answers that it needs."""
     files = {file.number: file for file in kept.files}
     for role, (number, words) in by_role.items():
         if number in files:
-            source, name = _parsed(files[number]), state.name(role)
-            file = Import(source, number, role, "", source.released_numbers(words))
-            adopted = loading.adopt(role, loading.imported_agent(file), state, name)
-            state = adopted if name in state.loaded else replace(state, loaded=adopted.loaded)
+            name = state.name(role) if state.name(role) in state.loaded else ""
+            file = Import(_parsed(files[number]), number, None, "", words, replaces=name)
+            try:
+                state = loading.start_import(file, state)
+            except MisfitError:
+                state = loading.start_import(file._replace(numbers=None), state)
     return state
 
 

@@ -28,7 +28,7 @@ PLAIN_FIELDS = (
 def write(state: State) -> tuple[str, list[int]]:
     """The text to keep, and the numbers of the files that must be kept with it."""
     text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
-    return text, files.numbers(state.outside_tour)
+    return text, files.to_keep(state.outside_tour)
 
 
 def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:

@@ -116,7 +116,7 @@ def _share(state: State, host: Host) -> list[Block]:
         copy = COMMANDS["copy"]
         if agents.needing_files(state.outside_tour):
             copy = copy._replace(label="Copy link and save file", intent=Share("link and files"))
-        offers = [(copy, f"It opens this screen. {agents.caveat(state)}".strip())]
+        offers = [(copy, agents.link_note(state))]
     offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
     if host.can_embed:
         embed = Control("embed", "Copy embed code", Share("embed"))

@@ -22,13 +22,16 @@ class Import(NamedTuple):
     source: AgentFile
     file_number: int | None
     """The number by which a page gives the file back after a reload."""
-    role: Role
+    role: Role | None
+    """None if it is only to join the agents on offer."""
     lens: str
     """The lens to open once it is loaded, or "" to stay on the same screen."""
     numbers: str | None = None
     """The answers so far to the questions on how it plays."""
     replaces: str = ""
     """The name of a loaded agent that it takes the place of."""
+    typed: str | None = None
+    """What the user has typed so far as the worth of a missing move, while the keypad is open."""
 
 
 class LoadedAgent(NamedTuple):

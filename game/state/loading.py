@@ -1,10 +1,12 @@
 """Actions that bring the user's own agents into the game."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from explain import AmbiguousPolicy, Policy
+from explain import Policy
 from explain.tictactoe.agents import BUILT_IN, games_trained
 from explain.tictactoe.packing import fingerprint, pack
+from explain.tictactoe.policy_file import FORMAT_1
 
 from . import choosing, viewing
 from .agents import OWN, ROLES, Import, LoadedAgent, Role
@@ -23,7 +25,7 @@ def imported_agent(file: Import) -> LoadedAgent:
     return loaded_agent(file.source.policy(file.numbers))._replace(file=file, numbers=file.numbers)
 
 
-def adopt(role: Role, agent: LoadedAgent, state: State, replaces: str = "") -> State:
+def adopt(role: Role | None, agent: LoadedAgent, state: State, replaces: str = "") -> State:
     """Gives a role to one of the user's agents.
 
     With `replaces`, it takes over every role of that agent, and the screen stays as it is.
@@ -31,10 +33,13 @@ def adopt(role: Role, agent: LoadedAgent, state: State, replaces: str = "") -> S
     name = OWN + (agent.fingerprint or "agent")
     while name != replaces and _is_another_file(state.loaded.get(name, agent), agent):
         name += "x"  # Two files that play alike are still two agents, so each needs a name.
-    others = {key: other for key, other in state.loaded.items() if key != name}
-    state = replace(state, loaded={**others, name: agent})
-    if replaces in others and others[replaces].is_missing:
+    if replaces in state.loaded and state.loaded[replaces].is_from_link:
         state = _renamed(replaces, name, state)
+    # It is the newest of the agents, unless it takes the place of one and so has that one's age.
+    names = [key for key in state.loaded if key != name or key == replaces]
+    names.insert(names.index(replaces) if replaces in names else len(names), name)
+    agents = {**state.loaded, name: agent}
+    state = replace(state, loaded={key: agents[key] for key in names})
     for each in ROLES:
         if each == role or state.name(each) == replaces:
             state = choosing.choose_player(each, name, state)
@@ -59,16 +64,10 @@ def choose_policy(role: Role, policy: Policy, state: State, ask_function: bool =
 
 
 def start_import(file: Import, state: State) -> State:
-    """Opens a file's agent or, if it is not clear how that plays, asks the user.
-
-    While a link waits for a file, any other file is a ValueError.
-    """
-    if state.missing:
-        file = _as_awaited(file, state)
-    try:
-        return accept(file, state)
-    except AmbiguousPolicy:
-        return ask_about(file, state)
+    """Opens a file's agent or, if it is not clear how that plays, puts it in line for questions."""
+    if any(file.source.questions(file.numbers)):
+        return replace(state, imports=(*state.imports, file), dialog="")
+    return accept(file, state)
 
 
 def accept(file: Import, state: State) -> State:
@@ -84,41 +83,56 @@ def accept(file: Import, state: State) -> State:
     return viewing.choose_lens(file.lens or state.lens_name, state)
 
 
-def ask_about(file: Import, state: State) -> State:
-    """Puts a file in line for the dialog that asks how it plays, with the commonest answers."""
-    file = file._replace(numbers=file.source.form(file.numbers).numbers)
+def ask_again(file: Import, state: State) -> State:
+    """Opens the dialog about the policy's own file, with the answers that it was opened with."""
+    file = file._replace(role="policy", lens="", replaces=state.settings.policy)
     return replace(state, imports=(*state.imports, file), dialog="")
 
 
-def ask_again(file: Import, state: State) -> State:
-    """Opens that dialog for the policy's own file, with the answers that it was opened with."""
-    return ask_about(file._replace(role="policy", lens="", replaces=state.settings.policy), state)
-
-
-def answer(numbers: str, state: State) -> State:
+def answer(numbers: str, state: State, typed: str | None = None) -> State:
     """Changes the answers for the file being asked about. Impossible ones are a ValueError."""
     first, *waiting = state.imports
-    first = first._replace(numbers=first.source.form(numbers).numbers)
-    return replace(state, imports=(first, *waiting))
+    next(first.source.questions(numbers), None)
+    scroll = 0.0 if None in (first.typed, typed) else state.scroll  # The keypad stays where it is.
+    first = first._replace(numbers=numbers or None, typed=typed)
+    return replace(state, imports=(first, *waiting), scroll=scroll)
 
 
-def _is_another_file(loaded: LoadedAgent, new: LoadedAgent) -> bool:
-    return not loaded.is_missing and loaded.policy.name != new.policy.name
+def recognised(file: Import, wanted: LoadedAgent) -> Import | None:
+    """The file with the answers that make it the agent of a link, or None if we find none.
+
+    Earlier releases asked nothing about a file in format 1, so their links have no answers for it.
+    """
+    guesses = map(file.source.completed, (wanted.numbers or FORMAT_1, None))
+    for numbers in [wanted.numbers, *guesses] if any(file.source.questions()) else [None]:
+        with suppress(ValueError):  # These answers do not fit the file, or leave a question open.
+            agent = loaded_agent(file.source.policy(numbers))
+            same_moves = wanted.packed and agent.packed == wanted.packed
+            if same_moves or agent.fingerprint == wanted.fingerprint:
+                return file._replace(numbers=numbers)
+    return None
 
 
-def _as_awaited(file: Import, state: State) -> Import:
-    """The file, set to take the place of the missing agent that it holds."""
-    for role, wanted in state.loaded_on_screen.items():
+def as_awaited(file: Import, state: State) -> Import:
+    """While a link waits for a file: this file, set to take the place of the agent that it holds.
+
+    A file that holds none of the link's agents is a ValueError.
+    """
+    agents = state.loaded_on_screen
+    for role in sorted(agents, key=lambda role: (not agents[role].fingerprint, role != file.role)):
         placed = file._replace(role=role, lens="", replaces=state.name(role))
-        if wanted.is_missing and not wanted.fingerprint:  # The link does not say which file.
+        if agents[role].is_missing and not agents[role].fingerprint:  # The link names no file.
             return placed
-        for form in map(file.source.form, (wanted.numbers, None)) if wanted.is_missing else ():
-            if fingerprint(form.policy) == wanted.fingerprint:
-                return placed._replace(numbers=form.numbers)
+        if found := recognised(placed, agents[role]):
+            return found
     raise ValueError(
         "That file holds another agent than the one in this link. "
         "To open it all the same, choose another policy first."
     )
+
+
+def _is_another_file(loaded: LoadedAgent, new: LoadedAgent) -> bool:
+    return not loaded.is_missing and loaded.policy.name != new.policy.name
 
 
 def _renamed(old: str, new: str, state: State) -> State:

@@ -20,16 +20,18 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
         raise ValueError(f"Those are {len(files)} files. Load one, or two to compare them.")
     names = listing(distinct_labels([file.name for file in files]))
     yield f"Reading {names}…"
-    sources = []
-    for file in files:  # Each of these steps can be slow, so a frame may be drawn between them.
-        contents = file.read()
-        yield None
-        sources.append(AgentFile(contents, file.name))
-        yield None
     roles: list[Role] = [role] if len(files) == 1 else ["policy", "rival"]
-    for file, source, each in zip(files, sources, roles, strict=True):
-        lens = LENS_AFTER_LOADING[roles[-1]]
-        yield loading.start_import(Import(source, file.number, each, lens), current().outside_tour)
+    imports = []
+    for file, each in zip(files, roles, strict=True):
+        contents = file.read()
+        yield None  # Each of these steps can be slow, so a frame may be drawn between them.
+        source = AgentFile(contents, file.name)
+        yield None
+        new = Import(source, file.number, each, LENS_AFTER_LOADING[roles[-1]])
+        state = current().outside_tour
+        imports.append(loading.as_awaited(new, state) if state.missing else new)
+    for new in imports:
+        yield loading.start_import(new, current().outside_tour)
     seat = current().player("policy").seat
     side = f" It plays {seat.upper()} only." if roles == ["policy"] and seat != "either" else ""
     yield "" if current().imports else f"Loaded {names}.{side}"

@@ -28,7 +28,7 @@ def share(request: Share, state: State, solver: Solver, host: Host, options: Seq
     elif host.is_page:
         done = "Embed code copied." if what == "embed" else "Link copied."
         kind = "embed" if what == "embed" else "link"
-        host.copy(kind, link.write(state), f"{done} {agents.caveat(state)}".strip())
+        host.copy(kind, link.write(state), f"{done} {agents.link_note(state)}")
         home = state.outside_tour
         for name in agents.needing_files(home) if what == "link and files" else ():
             stem = players.full_label(name, home).removesuffix(".json")

@@ -60,6 +60,8 @@ def test_a_reload_keeps_an_open_question_and_its_answer(visit):
     before = tab.click("answer weights")
     tab.page.reload()
     assert tab.settle()["spoken"] == before["spoken"]
+    while "open file" not in (targets := tab.settle()["targets"]):
+        tab.click(next(name for name in targets if name.startswith("answer ")))
     state = tab.click("open file")
     assert state["sheet"] == "" and "policy=own" in state["link"]
 

@@ -35,7 +35,7 @@ from saved_agents import (
 )
 
 from explain import AmbiguousPolicy, Explainer, as_policy, positions
-from explain.tictactoe.policy_file import AgentFile
+from explain.tictactoe.policy_file import FORMAT_1, AgentFile
 
 AGENTS = Path(__file__).parent / "agents"
 MINIMAX = chances_of(as_policy("minimax"))
@@ -114,28 +114,6 @@ def test_usual_files_ask_little_and_then_have_their_true_record(name, numbers, w
     assert round(Explainer(as_policy(path, numbers=numbers), "random").outcomes().win, 3) == wins
 
 
-@pytest.mark.parametrize(
-    ("name", "wins"),
-    [
-        ("first-tie", 0.535),
-        ("always-o", 0.558),
-        ("few-symmetric", 0.572),
-        ("starts-at-half", 0.532),
-    ],
-)
-def test_a_file_that_a_browser_kept_opens_as_release_2_read_it(name, wins):
-    file = AgentFile((AGENTS / f"{name}.json").read_bytes(), "kept.json")
-    policy = file.policy(file.released_numbers(None))
-    assert round(Explainer(policy, "random").outcomes().win, 3) == wins
-
-
-@pytest.mark.parametrize(("mark", "first"), [("O", "O"), ("O", "XO"), ("X", "XO"), ("X", "X")])
-def test_release_2_told_who_began_from_a_well_grown_table(mark, first):
-    table = learnt(2000, 0, mark, first)
-    file = AgentFile({board: q for (board, _), q in table.items()}, "kept")
-    assert_array_equal(chances_of(file.policy(file.released_numbers("q"))), greedy(standard(table)))
-
-
 def test_a_file_opens_unasked_if_all_its_readings_play_alike():
     luck = np.random.default_rng(0)
     table = mapped(lambda q: q + luck.random() / 100, perfect("o"))
@@ -145,7 +123,7 @@ def test_a_file_opens_unasked_if_all_its_readings_play_alike():
     for is_reached in False, True:
         board = next(b for b in table if (b in reached) == is_reached and b.count(".") == 6)
         tied = table | {board: dict.fromkeys(table[board], 0.0)}
-        assert len(AgentFile(tied, "tied").form().questions) == is_reached
+        assert len([*AgentFile(tied, "tied").questions()]) == is_reached
 
 
 def test_the_error_lists_every_question_in_the_files_own_symbols():
@@ -161,17 +139,18 @@ def test_the_error_lists_every_question_in_the_files_own_symbols():
     assert_array_equal(chances_of(policy), greedy(LEARNT))
 
 
-def test_a_form_keeps_its_answers_and_drops_those_that_no_longer_apply():
+def test_every_answer_leads_to_an_agent_and_shows_its_code():
     file = AgentFile((AGENTS / "always-o.json").read_bytes(), "agent.json")
-    assert file.form().chosen == ("begins=x", "symmetric", "first-tie")
-    form = file.form("always=o,symmetric,first-as-stored")
-    assert form.chosen == ("always=o", "symmetric", "first-as-stored")
-    assert file.form("always=o,not-symmetric,first-as-stored").chosen[2] == "first-tie"
-    assert file.form("always=x,weights").chosen == file.form().chosen
-    for words in product(*(question.answers for question in form.questions)):
-        form = file.form(",".join(words))
-        assert_array_equal(chances_of(file.policy(form.numbers)), chances_of(form.policy))
-        assert not re.search("--|numbers|=", form.policy.reading)
+    paths, agents = [()], set()
+    for words in paths:
+        if question := next(file.questions(",".join(words)), None):
+            assert len(set(question.code.values())) == len(question.answers)
+            paths += [(*words, word) for word in question.answers]
+        else:
+            policy = file.policy(",".join(words))
+            assert not re.search("--|numbers|=", policy.reading)
+            agents.add(chances_of(policy).tobytes())
+    assert len(agents) > 20
 
 
 # Shapes
@@ -216,9 +195,9 @@ def test_the_estimate_is_the_best_legal_q():
     assert Explainer(policy).explain("XX.OO....", "belief").full == pytest.approx(1)
 
 
-def test_a_few_strays_are_skipped_and_counted():
-    strays = {"": "", "XO": {4: 1}, "XO..Z....": {4: 1}, "XXX.X....": {8: 1}, "XXXOO....": {8: 1}}
-    policy = answered(LEARNT | strays | {"X........": LEARNT["X........"] | {0: -1}})
+def test_a_few_misspelt_are_skipped_and_counted():
+    misspelt = {"": "", "XO": {4: 1}, "XO..Z....": {4: 1}, "XXX.X....": {8: 1}, "XXXOO....": {8: 1}}
+    policy = answered(LEARNT | misspelt | {"X........": LEARNT["X........"] | {0: -1}})
     assert_array_equal(chances_of(policy), greedy(LEARNT))
     assert re.findall(r"(\d+) skipped (\w+ \w+)", policy.reading) == [
         ("3", "for holding"),
@@ -281,24 +260,33 @@ def test_positive_values_are_asked_about(change, row):
         lambda w: 1.0 * (w == w.max()),
     ],
 )
-def test_version_1_opens_unasked(scale):
+def test_format_1_opens_whole_after_its_questions(scale):
     weights = np.array([scale(row) for row in chances_of(as_policy("casual"))])
-    policy = as_policy(dict(zip(positions(), weights, strict=True)))
-    assert_allclose(chances_of(policy), weights / weights.sum(axis=1, keepdims=True))
-    assert policy.reading == "Read as move weights, for both seats, on 4,520 boards."
-    assert policy.estimates is None
+    table = dict(zip(positions(), weights, strict=True))
+    np.save("old.npy", weights)
+    for source in table, "old.npy":
+        assert "weights" in questions(source)[0]
+        for policy in answered(source, "weights", "begins=x"), as_policy(source, numbers=FORMAT_1):
+            assert_allclose(chances_of(policy), weights / weights.sum(axis=1, keepdims=True))
+            assert policy.listed.all() and policy.estimates is None
 
 
-def test_version_1_has_x_begin_unless_told():
+def test_format_1_may_have_equal_weights_for_one_seat():
+    table = {b: [1] * 9 if mover(b) == "O" else list(range(1, 10)) for b in positions()}
+    with pytest.raises(AmbiguousPolicy, match="begins=x"):
+        as_policy(table, numbers="weights")
+    assert as_policy(table, numbers="weights,begins=x").listed.all()
+
+
+def test_format_1_has_x_begin():
     rows = [row for row, board in enumerate(positions()) if mover(board) == "X"]
     table = {positions()[row].translate(SWAP): MINIMAX[row].tolist() for row in rows}
-    policy = as_policy(table)
+    policy = as_policy(table, numbers=FORMAT_1)
     assert all(np.allclose(policy.probabilities(b), p) for b, p in table.items())
-    assert_allclose(chances_of(as_policy(table, numbers="o-first"))[rows], MINIMAX[rows])
-    assert any("only-first=o" in q.answers for q in AgentFile(table, "old").form().questions)
+    assert_allclose(chances_of(answered(table, "weights", "only-first=o"))[rows], MINIMAX[rows])
 
 
-def test_a_young_or_whole_q_table_is_not_taken_for_version_1():
+def test_a_young_or_whole_q_table_is_asked_about():
     young = {"X........": nine({4: 0.3}), "XO.......": nine({8: 0.09})}
     whole = {spaced(board): nine(q) for board, q in mapped(lambda q: 1 * (q >= 0)).items()}
     sums = {board: nine(q) for board, q in mapped(lambda q: max(0, round(9 * q)), LEARNT).items()}
@@ -306,11 +294,9 @@ def test_a_young_or_whole_q_table_is_not_taken_for_version_1():
     dotted = {board.replace(" ", "."): row for board, row in whole.items()}
     for table in young, whole, dotted, sums, results:
         assert any("first-tie" in words for words in questions(table))
-    chances = dict(zip(map(spaced, positions()), MINIMAX, strict=True))
-    assert_array_equal(chances_of(as_policy(chances)), MINIMAX)
 
 
-def test_counts_that_grew_in_games_that_o_began_are_not_version_1():
+def test_counts_that_grew_in_games_that_o_began_are_asked_about():
     table = {
         b: {c: 4 + 3 * (c in q) for c in free(b)} for (b, _), q in learnt(300, 0, "O", "O").items()
     }
@@ -484,7 +470,9 @@ UNREAD = {
 def test_one_short_refusal_names_the_file_and_leads_to_the_recipes(name):
     save, what = UNREAD[name]
     save(Path(name))
-    with pytest.raises(ValueError, match=rf"{re.escape(what)}.*docs/your-agent\.md") as refusal:
+    with pytest.raises(
+        ValueError, match=rf"{re.escape(what)}.*from_marks.*docs/your-agent\.md"
+    ) as refusal:
         as_policy(name)
     assert len(str(refusal.value)) < 300 and not re.search("--|=", str(refusal.value))
 
@@ -516,13 +504,37 @@ def test_a_saved_agent_opens_as_it_was(make):
     assert policy.listed is None or (again.listed == policy.listed).all()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"X........": [0,1,0,0,0,0,0,0,0]}',
+        '{"format": 2}',
+        '{"format": 3, "probabilities": {}}',
+        "[2]",
+        "my notes",
+        "[" * 100_000,
+        "\udcff",
+    ],
+    ids=len,
+)
+def test_saving_replaces_only_a_file_in_format_2(text):
+    data = text.encode(errors="surrogateescape")
+    Path("mine.json").write_bytes(data)
+    with pytest.raises(ValueError, match="exists, and is not a policy in format 2"):
+        as_policy("minimax").save("mine.json")
+    assert Path("mine.json").read_bytes() == data
+    for name in "random", "minimax":
+        as_policy(name).save("ours.json")
+    assert_allclose(chances_of(as_policy("ours.json")), MINIMAX)
+
+
 def test_format_2_as_first_released():
     data = (
         b'{"format": 2, "samples": 50, "probabilities": {"X........": [0,0.25,0,0,0.75,0,0,0,0]},'
         b' "own_estimates": {"X........": -0.5}}'
     )
     file = AgentFile(data, "two.json")
-    policy = file.policy(file.released_numbers(None))
+    policy = file.policy()
     assert (policy.seat, policy.probabilities("X........")[4]) == ("o", 0.75)
     assert policy.estimates[positions().index("X........")] == -0.5
-    assert "an estimate, from 50 samples" in policy.reading and file.form().questions == ()
+    assert "an estimate, from 50 samples" in policy.reading

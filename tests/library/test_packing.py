@@ -21,11 +21,12 @@ def agent(weights, seat="either"):
 
 ONE_MOVE = np.eye(9)[(LUCK.random(EMPTY.shape) * EMPTY).argmax(axis=1)]
 SOME_MOVES = np.maximum(ONE_MOVE, EMPTY * (LUCK.random(EMPTY.shape) < 0.35))
+ONE_BOARD = {"X........": [0, 1, 0, 0, 1, 0, 0, 0, 0]}
 AGENTS = {
     "any moves": (lambda: agent(SOME_MOVES), 3300),
     "one move": (lambda: agent(ONE_MOVE), 2400),
     "one move as O": (lambda: agent(ONE_MOVE, "o"), 1300),
-    "one board": (lambda: as_policy({"X........": [0, 1, 0, 0, 1, 0, 0, 0, 0]}), 100),
+    "one board": (lambda: as_policy(ONE_BOARD, numbers="weights,not-symmetric"), 100),
     "a function": (lambda: as_policy(lambda view: int(np.argmax(view == 0))), 100),
 }
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from saved_agents import FILES, answered, perfect
 
 from explain import Explainer, as_policy, positions
-from explain.tictactoe.policy_file import AgentFile
+from explain.tictactoe.policy_file import FORMAT_1, AgentFile
 
 BLOCK = [0, 0, 0, 0, 0, 0, 0, 1, 0]
 CLEAN = json.dumps({"....O.X.X": BLOCK, "X........": [0, 1, 0, 0, 3, 0, 0, 0, 0]}, indent=1)
@@ -27,7 +27,7 @@ def npy(array):
 def load(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
 
-    def load(data, name="policy.json", opener=as_policy):
+    def load(data, name="policy.json", opener=lambda path: as_policy(path, numbers=FORMAT_1)):
         (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
         return opener(str(folder / name))
 
@@ -107,7 +107,7 @@ BAD = {
 
 @pytest.mark.parametrize("cause", BAD)
 def test_bad_files_get_one_line(load, cause):
-    with pytest.raises(ValueError, match=rf"'policy\.json'.*{cause}") as refusal:
+    with pytest.raises(ValueError, match=rf"'policy\.json'.*{cause}.*from_marks") as refusal:
         load(BAD[cause])
     assert "\n" not in str(refusal.value)
 
@@ -127,7 +127,7 @@ def test_missing_file_and_folder(tmp_path):
 def test_what_a_file_leaves_out_is_reported(load):
     policy = load(json.dumps({".........": [1] * 9}))
     reading, note = Explainer(policy, "random").caveats
-    assert reading == "Read as move weights, for X only, on 1 board."
+    assert reading.startswith("Read as move weights, for X only, on 1 board")
     assert "2,422 of the 2,423" in note
     _, note = Explainer("random", policy, seat="x").caveats
     assert "opponent's file leaves out 2,097 of the 2,097" in note
@@ -184,7 +184,7 @@ def test_sheets_as_people_save_them(load, data):
     ],
 )
 def test_bad_sheets(load, data, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(ValueError, match=f"{cause}.*from_marks"):
         load(data, "q.csv")
 
 
@@ -216,14 +216,15 @@ def check(source):
     try:
         file = AgentFile(source, "policy.txt")
     except ValueError as error:
-        assert re.match(r"Policy .*: [A-Z'].*[.})X]$", str(error)), "not our own words"
+        assert re.match(r"Policy .*: [A-Z'].*[.})X] Or give.*from_marks", str(error)), (
+            "not our own words"
+        )
         return
-    form = file.form()
-    file.policy(form.numbers), file.policy(file.released_numbers())
-    for question in form.questions:
+    policy = file.policy(file.completed())
+    for question in file.questions():
         for word in question.answers:
-            policy = file.form(word).policy
-    explainer = Explainer(policy if form.questions else form.policy, seat="either")
+            policy = file.policy(file.completed(word))
+    explainer = Explainer(policy, seat="either")
     assert np.isfinite(explainer.explain("X........", explainer.methods[-1]).values).all()
 
 

@@ -1,13 +1,14 @@
 """Loading, judging and comparing agents, and taking a screen away."""
 
+import re
+
 import monkey
 import pygame
 import pytest
 from player import Player
 
-from explain import AmbiguousPolicy, Explainer, as_policy, compare, positions
+from explain import Explainer, as_policy, compare, positions
 from explain.report.figures import percent, signed
-from explain.tictactoe.packing import fingerprint
 from explain.tictactoe.rules import play, winning_lines
 from game.hosts.host import Cancelled
 from game.launch import opening, picture
@@ -41,7 +42,7 @@ def test_an_agent_that_declines_wins_is_not_cleared(game):
         declines = any(calm) and sum(calm) < board.count(".")
         return [float(x) for x in (calm if declines else minimax.probabilities(board))]
 
-    policy = as_policy({board: modest(board) for board in positions()})
+    policy = as_policy({board: modest(board) for board in positions()}, numbers="weights,begins=x")
     assert "No mistakes" in game.open("view=agent").said
     game = Player(opening(link="view=agent", policy=policy)[0])
     assert "No mistakes" not in game.said and "Mistake 1 of" in game.press("w").said
@@ -92,8 +93,8 @@ def test_two_agents_share_a_scale_and_a_walk(game):
 
 def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game, tmp_path):
     for name, text in ("001", monkey.SMALL_FILE), ("100", monkey.Q_FILE):
-        game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text)).press("return")
-    game.open(game.press("7").wait().report["link"]).click("compare")
+        game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text))
+    game.answer().open(game.press("7").wait().report["link"]).click("compare")
     for size in (1280, 720), (320, 568):
         words = game.resize(size).words + game.press("n").words
         assert "_100" in words and "_001" in words
@@ -104,29 +105,6 @@ def test_switching_between_two_agents_solves_nothing_again(game, monkeypatch):
     game.press("p").wait().click("policy minimax").wait()
     monkeypatch.setattr(Explainer, "__init__", None)
     assert game.click("policy q-learner", "policy minimax").report["values"]
-
-
-def test_a_doubtful_file_is_asked_about_in_one_dialog_whose_record_follows(game, tmp_path):
-    path = save(tmp_path, "doubt.json", monkey.DOUBTFUL_FILE)
-    with pytest.raises(AmbiguousPolicy) as doubt:
-        as_policy(path)
-    first = doubt.value.questions[0]
-    assert first.text in game.drop(path).said and game.state.settings.policy == "minimax"
-    assert not game.press("escape").state.imports and not game.state.loaded
-    for word in "q", "weights":
-        asked = game.drop(path).click(f"answer {word}").said
-        policy = game.click("open file").state.player("policy")
-        assert (policy.probabilities("X........")[4] == 1) == (word == "q")
-        assert f"Random: wins {percent(Explainer(policy).outcomes('random').win, 1)}" in asked
-        numbers = game.press("c") and pygame.scrap.get_text().rpartition(":")[2].strip("'")
-        assert fingerprint(as_policy(path, numbers=numbers)) == fingerprint(policy)
-
-
-def test_the_agent_tab_asks_again_and_the_new_answers_replace_the_old(game, tmp_path):
-    game.drop(save(tmp_path, "doubt.json", monkey.DOUBTFUL_FILE)).click("answer q").press("return")
-    game.click("reread", "answer weights", "open file")
-    assert game.state.player("policy").probabilities("X........")[4] < 1
-    assert len(game.state.loaded) == 1
 
 
 def one_sided(folder, name, policy, seat):
@@ -180,6 +158,17 @@ def test_a_retrained_file_is_the_newer_one(game, tmp_path):
         assert f"q_table ({label}): wins {percent(wins, 1)}" in said
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (320, 568)])
+def test_checkpoints_are_told_apart_by_their_whole_numbers(game, tmp_path, size):
+    steps = "000500", "008000"
+    names = [f"q_table_checkpoint_{step}_seed1.json" for step in steps]
+    paths = [one_sided(tmp_path, name, "minimax", "either") for name in names]
+    game.resize(size).drop(*paths)
+    for step, name in zip(steps, game.state.loaded, strict=True):
+        assert step in game.reveal(f"rival {name}").written_on(f"rival {name}")[0]
+    assert not re.search(r"…\d{1,5}_", game.words + game.said)
+
+
 def test_names_that_differ_in_the_middle_differ_on_screen_and_on_the_slide(game, tmp_path):
     name = "tictactoe_agent_with_rate_{}_after_many_long_epochs.json"
     paths = [one_sided(tmp_path, name.format(n), f"q-learner@{n}", "either") for n in (300, 3000)]
@@ -221,7 +210,7 @@ def test_a_picture_from_play_shows_the_position_before_the_move():
 
 
 def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
-    path = save(tmp_path, "x.json", '{".........": [0,0,0,0,1,0,0,0,0]}')
+    path = save(tmp_path, "x.json", monkey.SMALL_FILE)
     game.press("7").wait().drop(path)
     assert "It plays X only" in game.said and game.wait().board == "....X...."
     assert game.click("policy minimax").wait().state.settings.seat == "either"

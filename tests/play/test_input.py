@@ -140,7 +140,7 @@ def test_a_double_click_on_open_answers_for_one_file_only(game, tmp_path):
     for path, text in zip(paths, (monkey.Q_FILE, monkey.DOUBTFUL_FILE), strict=True):
         path.write_text(text)
     assert "first.json (1 more to come)" in game.drop(*paths).wait().wait().words
-    spot = game.targets["open file"].center
+    spot = game.answer(opens=False).wait().targets["open file"].center
     assert len(game.click_at(spot).wait(0.1).click_at(spot).state.imports) == 1
     assert "second.json" in game.words and "more to come" not in game.words
 

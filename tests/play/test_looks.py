@@ -109,7 +109,8 @@ def test_the_screens_for_ones_own_agent_are_tidy(game, size, tmp_path):
         path = tmp_path / f"tictactoe_policy_epoch_{epoch}.json"
         path.write_text(text)
         check_all_the_way_down(game.drop(path), size, cuts_names=True)
-        check_all_the_way_down(game.press("return"), size, cuts_names=True)
+        if game.state.imports:
+            check_all_the_way_down(game.answer(), size, cuts_names=True)
     for name in "reread", "open file", "compare", "settings":
         check_all_the_way_down(game.click(name), size, cuts_names=True)
 

@@ -10,6 +10,7 @@ import pytest
 from player import Player
 
 from explain import as_policy, positions
+from explain.tictactoe.packing import fingerprint, pack
 from game.hosts.host import File, Kept
 from game.saved import link
 
@@ -29,7 +30,7 @@ def uneven(name, seed):
     """The file of an agent that a link cannot hold."""
     weights = np.random.default_rng(seed).random((4520, 9))
     table = dict(zip(positions(), weights.tolist(), strict=True))
-    return saved(name, as_policy(table, numbers="weights,begins=x"))
+    return saved(name, as_policy(table, numbers="weights,begins=x,by-rows"))
 
 
 def test_a_link_holds_an_agent_that_splits_evenly(page):
@@ -77,7 +78,7 @@ def test_another_agent_goes_as_a_link_and_a_file_and_the_link_waits_for_that_fil
 
 def test_the_original_file_opens_for_a_waiting_link_with_no_questions(page):
     Path("doubt.json").write_text(monkey.DOUBTFUL_FILE)
-    page.drop("doubt.json").click("answer weights", "open file").press("7").wait()
+    page.drop("doubt.json").answer("weights").press("7").wait()
     text, values = page.report["link"], page.report["values"]
     assert Player(page=text).drop("doubt.json").report["values"] == pytest.approx(values)
 
@@ -91,6 +92,40 @@ def test_two_agents_that_do_not_both_fit_make_the_link_wait_for_one(page, flawed
     page.drop(flawed_file, saved("other.json", "q-learner@10000"))
     assert len(page.report["link"]) <= 4000
     assert link.read(page.report["link"])[0].player("policy").probabilities("X........")[4]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("first", ["q-learner@1000", "uneven"])
+def test_both_files_can_be_dropped_on_a_link_that_waits_for_its_rival(page, first, order):
+    paths = [uneven("a.json", 1) if first == "uneven" else saved("a.json", first)]
+    paths.append(uneven("b.json", 2))
+    text, values = page.drop(*paths).report["link"], page.report["values"]
+    colleague = Player(page=text)
+    assert "Waiting for a file" in colleague.words
+    assert "another agent" in colleague.drop(paths[1], uneven("c.json", 3)).said
+    assert colleague.drop(*paths[::order]).report["values"] == pytest.approx(values)
+    assert colleague.state.lens.compares and len(colleague.state.loaded) == 2
+
+
+def test_share_from_belief_offers_the_file_and_the_link_waits_for_it(page):
+    page.drop(saved("mine.json", "q-learner@1000")).press("7").wait()
+    page.open(page.report["link"].replace("_view=agent", "") + "_method=belief")
+    assert "It needs mine.json" in page.click("share").said
+    host, values = page.click("copy").wait().app.host, page.report["values"]
+    ((name, contents),) = host.saved.items()
+    Path(name).write_bytes(contents)
+    colleague = Player(page=host.copied)
+    assert colleague.report["values"] is None
+    assert colleague.drop(name).report["values"] == pytest.approx(values)
+    assert colleague.state.method.name == "belief"
+
+
+def test_share_says_what_the_link_will_show_otherwise(page):
+    assert "It opens this screen." in page.click("share").said
+    said = page.open("v=2_challenge=3_moves=a1b2").click("share").said
+    assert "this challenge, unsolved" in said and "It opens this screen" not in said
+    page.open("v=2_moves=a1b2_guess=on").press("2")
+    assert "until the reader has guessed" in page.click("share").said
 
 
 def test_a_function_goes_into_a_link_if_it_picks_one_move():
@@ -121,8 +156,8 @@ def test_a_reload_gives_the_same_screen(address, keys):
 def test_a_reload_keeps_an_open_question_with_its_answers(page):
     Path("doubt.json").write_text(monkey.DOUBTFUL_FILE)
     said = page.drop("doubt.json").click("answer weights").said
-    assert page.reload().said == said and "Weights" in said
-    assert page.click("open file").state.player("policy").probabilities("X........")[4] < 1
+    assert page.reload().said == said and "answer weights" not in page.targets
+    assert page.answer().state.player("policy").probabilities("X........")[4] < 1
 
 
 def test_without_its_file_a_reloaded_agent_is_what_a_link_would_hold(page, flawed_file):
@@ -147,12 +182,72 @@ def test_what_a_browser_kept_in_version_1_opens_whole(page, flawed_file):
     page.app.host.files = {file.number: file for file in files}
     page.app.host._news.append(Kept(json.dumps(memo), files))
     page.open("v=2_moves=a3b2_policy=own_seat=o_view=agent")
+    assert "answer q" not in page.targets
+    page.reload().answer()  # That store did not keep all the answers.
     for _ in "as migrated", "as kept again":
         assert not page.state.imports and page.board == "X...O...."
         assert page.state.player("policy").probabilities("X........")[4] == 1
         assert "flawed.json" in page.words
         page.reload()
     assert page.click("undo").board == "....O.X.."
+
+
+def format_1(name):
+    """A file in format 1, and the agent that release 1.0.0 took it for."""
+    weights = np.random.default_rng(0).integers(1, 9, (4520, 9)).tolist()
+    if name == "even.json":  # A link can hold this one.
+        weights = [(as_policy("minimax").probabilities(b) > 0).tolist() for b in positions()]
+    table = dict(zip(positions(), np.array(weights, dtype=int).tolist(), strict=True))
+    Path(name).write_text(json.dumps(table))
+    return File(name, Path(name).read_bytes, 1), as_policy({"format": 2, "probabilities": table})
+
+
+def as_release_3_wrote(file, agent):
+    """The agent's name, and what a link or the store has for it. It has no answers."""
+    about = f"{fingerprint(agent)}\n\n{file.name}"
+    return f"own{fingerprint(agent)}", f"{about.encode().hex()}-{pack(agent) or ''}-end"
+
+
+def is_whole(page, agent):
+    opened = page.state.player("policy")
+    return not page.state.imports and opened.to_json() == agent.to_json()
+
+
+def test_a_file_in_format_1_opens_whole_after_its_questions(page):
+    file, agent = format_1("old.json")
+    assert is_whole(page.drop(file.name).answer("weights", "begins=x"), agent)
+    assert is_whole(page.reload(), agent)
+
+
+def test_so_does_one_that_a_link_waits_for(page):
+    file, agent = format_1("old.json")
+    name, text = as_release_3_wrote(file, agent)
+    assert is_whole(page.open(f"v=2_policy={name}_{name}={text}").drop(file.name), agent)
+    colleague = Player(page="policy=own").drop(file.name)  # Version 1 had no fingerprints.
+    assert is_whole(colleague.answer("weights", "begins=x"), agent)
+
+
+@pytest.mark.parametrize("words", [None, "weights", "afterstates"])
+def test_so_does_one_that_version_1_of_the_store_kept(page, words):
+    file, agent = format_1("old.json")
+    memo = {"files": {"policy": [1, words]}, "put_away": []}
+    page.app.host.files = {1: file}
+    page.app.host._news.append(Kept(json.dumps(memo), [file]))
+    assert page.open("v=2_moves=a3b2_policy=own").report["values"] is None
+    assert is_whole(page.answer("weights", "begins=x"), agent) and page.board == "X...O...."
+
+
+@pytest.mark.parametrize("file_name", ["old.json", "even.json"])
+def test_so_does_one_that_version_2_of_the_store_kept(page, file_name):
+    file, agent = format_1(file_name)
+    name, text = as_release_3_wrote(file, agent)
+    memo = json.loads(Path(__file__).with_name("store_v2.json").read_text())
+    memo["settings"]["policy"] = name
+    memo |= {"agents": {name: [1, None, text]}, "tour": None}
+    page.app.host.files = {1: file}
+    page.app.host._news.append(Kept(json.dumps(memo), [file]))
+    assert is_whole(page.open(memo["link"]), agent) and is_whole(page.reload(), agent)
+    assert page.state.player("policy").name == file_name
 
 
 def test_what_a_browser_kept_in_version_2_opens_whole(page):

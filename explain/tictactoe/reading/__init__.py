@@ -9,5 +9,4 @@ What the file says:
 How it is played, which only the author's code knows:
     play        the contents and one set of `Habits`, to the agent's moves
     questions   which habits the contents leave possible, and which of those change the play
-    versions    the files that need no question, because an earlier release fixed their meaning
 """

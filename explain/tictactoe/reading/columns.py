@@ -98,7 +98,7 @@ def _board_columns(head: list[Any], is_csv: bool = True) -> range | None:
 
 
 def _mostly(test: Callable[[str], object], column: list[str]) -> bool:
-    """Whether half of the last fields pass. The others may be a header, titles or strays."""
+    """Whether half of the last fields pass. The others may be a header, titles or misspelt."""
     return 2 * sum(bool(test(field)) for field in column[-4:]) >= len(column[-4:])
 
 
@@ -142,7 +142,7 @@ def _joined(columns: Sequence[Fields], chosen: Sequence[int], between: str) -> l
 def _is_data(text: str, row: Fields, board: range) -> bool:
     """Whether a row is past the header. `text` is what it has in the columns `board`.
 
-    A row with a misspelt board is past it too, so that it is counted as a stray.
+    A row with a misspelt board is past it too, so that it is counted as skipped.
     """
     if len(board) == 9:
         return any(row[board.stop :]) and all(ONE_SIGN.fullmatch(row[at]) for at in board)

@@ -20,7 +20,7 @@ from explain.tictactoe.rules import CELL_NAMES
 MAX_BOARDS = 50_000
 MAX_NUMBERS = 1_000_000
 MAX_TAGS = 10_000
-MAX_STRAY_SHARE = 0.05  # If more of the entries hold no possible board, we have misread the file.
+MAX_SKIPPED_SHARE = 0.05  # If more of the entries hold no possible board, we have misread the file.
 NAMES = [name.upper() for name in CELL_NAMES]
 NUMBERINGS = {
     "from-0": (list("012345678"), [row + column for row in "012" for column in "012"]),
@@ -48,9 +48,7 @@ class Contents(NamedTuple):
     by_board: Floats | None
     """(m, 1), if the file has one number for each board."""
     has_named_cells: bool
-    is_lists: bool
-    """Whether every board has a list of nine numbers."""
-    strays: int
+    skipped: int
     """How many entries were skipped because they hold no board."""
 
 
@@ -59,15 +57,15 @@ def contents_of(entries: list[Entry]) -> Contents:
     texts, values = _read_keys(entries)
     boards, board_of = _distinct([text[:9] for text in texts])
     grid, signs = _signs(boards)
-    is_stray = ~np.all(np.isin(grid, list(signs.encode())), axis=1)[board_of]
-    strays = len(entries) - len(texts) + int(is_stray.sum())
-    if is_stray.any():
-        if strays > MAX_STRAY_SHARE * len(entries):
+    is_misspelt = ~np.all(np.isin(grid, list(signs.encode())), axis=1)[board_of]
+    skipped = len(entries) - len(texts) + int(is_misspelt.sum())
+    if is_misspelt.any():
+        if skipped > MAX_SKIPPED_SHARE * len(entries):
             raise ValueError(
-                f"Board {texts[is_stray.argmax()][:9]!r} has a fourth sign. Write boards with one "
-                "sign for each player and one for an empty cell."
+                f"Board {texts[is_misspelt.argmax()][:9]!r} has a fourth sign. Write boards "
+                "with one sign for each player and one for an empty cell."
             )
-        kept = np.flatnonzero(~is_stray)
+        kept = np.flatnonzero(~is_misspelt)
         texts, values, board_of = (
             [texts[i] for i in kept],
             [values[i] for i in kept],
@@ -94,7 +92,7 @@ def contents_of(entries: list[Entry]) -> Contents:
         places = row_of * width + np.array(column_by_tag, dtype=np.intp)[tag_of]
         table.put(places[is_given], numbers[is_given])
         differs = is_given & (table.take(places) != numbers)
-        if is_lists and differs.any():  # Version 1 lets two lists of weights agree in proportion.
+        if is_lists and differs.any():  # Format 1 lets two lists of weights agree in proportion.
             lists = np.nan_to_num([numbers, table.take(places)]).reshape(2, -1, 9)
             one, other = lists * abs(lists).max(axis=2, keepdims=True)[::-1]
             differs &= ~np.isclose(one, other, atol=0).ravel()
@@ -117,8 +115,7 @@ def contents_of(entries: list[Entry]) -> Contents:
         by_move=by_move,
         by_board=by_board,
         has_named_cells=set(cells) <= set(NAMES),
-        is_lists=is_lists,
-        strays=strays,
+        skipped=skipped,
     )
 
 
@@ -134,7 +131,7 @@ def _read_keys(entries: list[Entry]) -> tuple[list[str], list[Any]]:
                 faults.append(keys.needs_its_code(f"{keys.PACKED}, such as {quoted(key)}"))
             elif value is not None and not isinstance(value, str):  # Or else no number is lost.
                 faults.append(fault)
-            if len(faults) > MAX_STRAY_SHARE * len(entries):
+            if len(faults) > MAX_SKIPPED_SHARE * len(entries):
                 raise faults[0] from None
         else:
             texts.append(text + keys.read_tag(tag))

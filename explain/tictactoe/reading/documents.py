@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from explain.sverl.arrays import Floats
 from explain.sverl.refusals import quoted
-from explain.tictactoe.policy import FORMAT
+from explain.tictactoe.functions import MAX_SAMPLES
+from explain.tictactoe.policy import FORMAT, MAX_VALUE
 from explain.tictactoe.reading import columns, keys
 from explain.tictactoe.reading.columns import Entry, Listing
 from explain.tictactoe.settings import SEATS
-from explain.tictactoe.views import positions
+from explain.tictactoe.views import POSITIONS, position_row, positions
 
 MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's stack.
 MAX_BRACKETS = 2_000_000
@@ -94,6 +96,18 @@ def table_in(document: Any) -> Listing:
     # If none has boards, the keys of the largest will show the user what is wrong.
     title = max(titles or tables, key=lambda title: len(tables[title]), default="")
     return Listing(tables[title], title)
+
+
+def estimates_and_samples(document: Mapping[str, Any]) -> tuple[Floats | None, int | None]:
+    """What a file in format 2 may add: the agent's own estimates, (4520,), and its `samples`."""
+    listed, samples = document.get("own_estimates"), document.get("samples", 0)
+    estimates = np.zeros(POSITIONS)
+    for board, value in listed.items() if isinstance(listed, Mapping) else ():
+        if not (isinstance(value, float | int) and abs(value) <= MAX_VALUE):
+            raise ValueError(f"The estimate for {quoted(board)} is {quoted(value)}. Give a number.")
+        estimates[position_row(board)] = value
+    is_count = samples in range(1, MAX_SAMPLES + 1)
+    return estimates if listed else None, int(samples) if is_count else None
 
 
 def _collect(item: Any, title: str, tag: str, depth: int, tables: dict[str, list[Entry]]) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 from explain.sverl.refusals import quoted
 from explain.tictactoe.rules import BLANKS, MAX_BOARD_TEXT, symbols_of
 
-EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}'
+EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}.'
 PACKED = "Its boards are packed into integers"
 TAG = re.compile(r"[XON]?(?:\d{0,3}|[A-C][1-3])[XON]?")
 CALLS = re.compile(r"np\.\w+\(|array\(|tensor\(|,\s*dtype=[^)]*")
@@ -39,10 +39,7 @@ GLUED = re.compile(
 
 def needs_its_code(cause: str) -> ValueError:
     """The refusal of a file that only its author's code can read."""
-    return ValueError(
-        f"{cause}. Only the agent's own code can read it. In the manual, docs/your-agent.md has "
-        "short recipes that explain such an agent, and that save it as a file which opens here."
-    )
+    return ValueError(f"{cause}. Save its table as JSON or CSV, with each board written out.")
 
 
 def as_text(key: Any) -> str:

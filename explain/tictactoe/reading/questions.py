@@ -11,7 +11,7 @@ import numpy as np
 
 from explain.tictactoe.habits import ANSWERS, Habits, missing_word
 from explain.tictactoe.policy import MAX_VALUE, add_up
-from explain.tictactoe.reading.contents import MAX_STRAY_SHARE, Contents
+from explain.tictactoe.reading.contents import MAX_SKIPPED_SHARE, Contents
 from explain.tictactoe.reading.play import (
     ORDERS,
     FilePlayer,
@@ -31,7 +31,7 @@ class Reader(FilePlayer):
 
     def __init__(self, contents: Contents, is_array: bool, is_q: bool) -> None:
         super().__init__(contents)
-        self._is_array, self.is_q = is_array, is_q
+        self._is_array, self._is_q = is_array, is_q
         self._cached_answers, self._cached_play_hash = cache(self._answers), cache(self._play_hash)
         self.on_taken_cells = cache(self._on_taken_cells)
 
@@ -60,28 +60,24 @@ class Reader(FilePlayer):
         others = [word for word in self.answers(habit, habits) if word != getattr(habits, habit)]
         return (self.complete(habits._replace(**{habit: word})) for word in others)
 
-    def matters(self, habit: str, habits: Habits) -> bool:
+    def open_habits(self, said: Habits) -> Iterator[tuple[str, Habits]]:
+        """The habits to ask about, each with a set of answers under which it changes the play.
+
+        A habit is tried with the commonest answers, and then with each of those changed in turn.
+        """
+        unsaid = [habit for habit, word in said._asdict().items() if not word]
+        usual = self.complete(said)
+        tried = [usual, *(other for habit in unsaid for other in self._alternatives(habit, usual))]
+        for habit in unsaid:
+            if found := next((habits for habits in tried if self._matters(habit, habits)), None):
+                yield habit, found
+
+    def _matters(self, habit: str, habits: Habits) -> bool:
         """Whether another answer to this question changes a move that the agent can be led to."""
         if habit == "rows":  # There is no other order that we could try.
             return bool(habits.rows)
         play = self._cached_play_hash
         return any(play(other) != play(habits) for other in self._alternatives(habit, habits))
-
-    def open_habits(self, said: Habits) -> dict[str, Habits]:
-        """The habits that are not said and that matter, each with the answers under which it does.
-
-        Each is tried with the commonest answers, and with any one of those changed. If that finds
-        nothing, every combination is tried, so an empty result means that all of them play alike.
-        """
-        unsaid = [habit for habit, word in said._asdict().items() if not word]
-        found: dict[str, Habits] = {}
-        queue = [self.complete(said)]
-        for habits in queue:
-            found |= {h: habits for h in unsaid if h not in found and self.matters(h, habits)}
-            if habits is queue[0] or not found:
-                nearby = (other for habit in unsaid for other in self._alternatives(habit, habits))
-                queue += [other for other in nearby if other not in queue]
-        return {habit: found[habit] for habit in unsaid if habit in found}
 
     def _play_hash(self, habits: Habits) -> int:
         """A hash of the agent's chances, in all the positions that an opponent can lead it to."""
@@ -117,11 +113,9 @@ class Reader(FilePlayer):
                 return self._orders(habits)
             case "kind":
                 kinds = self._kinds(habits)
-                return ["q"] if self.is_q and "q" in kinds else kinds
+                return ["q"] if self._is_q and "q" in kinds else kinds
             case "marks":
-                learnt = set(self.rows(habits).learnt_roles)
-                words = role_words(self.boards(habits.empty).names)
-                return [word for word, roles in words.items() if learnt.issuperset(roles)]
+                return self._marks(habits)
             case "symmetry":
                 return ["not-symmetric"] if self._has_two_images(habits) else [*ANSWERS[habit]]
             case "direction" if has_values and habits.marks:
@@ -147,7 +141,7 @@ class Reader(FilePlayer):
         for word in map(empty_word, candidates or "."):
             rows = np.flatnonzero(abs(self.boards(word).lead) > 1)
             impossible = rows[np.nan_to_num(numbers[rows]).any(axis=1)]
-            if len(impossible) <= MAX_STRAY_SHARE * len(numbers) or len(numbers) >= EVERY_BOARD:
+            if len(impossible) <= MAX_SKIPPED_SHARE * len(numbers) or len(numbers) >= EVERY_BOARD:
                 possible.append(word)
         if not possible:
             raise ValueError(
@@ -197,6 +191,16 @@ class Reader(FilePlayer):
             return ["q"]
         return ["weights", "q"] if add_up(legal, every).all() else ["q", "weights"]
 
+    def _marks(self, habits: Habits) -> list[str]:
+        """The answers about marks that give the agent no seat in which it has learnt nothing.
+
+        Equal weights are the exception, and come last: they may be meant, to play at random.
+        """
+        rows, words = self.rows(habits), role_words(self.boards(habits.empty).names)
+        learnt = [word for word in words if set(words[word]) <= set(rows.learnt_roles)]
+        listed = [word for word in words if set(words[word]) <= set(rows.of_role)]
+        return [*dict.fromkeys(learnt + listed)] if habits.kind == "weights" else learnt
+
     def _has_two_images(self, habits: Habits) -> bool:
         """Whether the agent has learnt about two boards that are symmetric to one another."""
         rows, marks = self.rows(habits), self.boards(habits.empty).marks
@@ -231,7 +235,7 @@ class Reader(FilePlayer):
         """What a move that is left out may be worth, if the file leaves any out.
 
         The choices are the usual starting values, the file's commonest number if it is a round
-        one, and a number that is as high as any other.
+        one, and a number that the agent would like as much as any other.
         """
         numbers, _, in_seat = self.by_position(habits)
         is_given = ~np.isnan(numbers)
@@ -241,6 +245,8 @@ class Reader(FilePlayer):
         listed = given(numbers.T).clip(-1e9, 1e9)
         usual = [0.5, 0.0] if habits.kind == "afterstates" and (listed >= 0).all() else [0.0, 0.5]
         own = [start] if (start := commonest(listed)) == round(start, 2) else []
-        words = [*dict.fromkeys(map(missing_word, [*usual, *own, np.ceil(listed.max(initial=1))]))]
+        ends = [np.ceil(listed.max(initial=1))]
+        ends += [] if habits.direction == "highest" else [np.floor(listed.min(initial=0))]
+        words = [*dict.fromkeys(map(missing_word, [*usual, *own, *ends]))]
         has_one_move = habits.kind == "q" and is_given.sum(axis=1).max() == 1
         return ["listed-moves", *words] if has_one_move else [*words, "listed-moves"]
