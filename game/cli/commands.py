@@ -152,7 +152,7 @@ def compare(request: Request) -> str:
 def convert(request: Request) -> None:
     """Saves the agent in our own format."""
     options, policy = request.options, request.player("policy")
-    policy.save(options.out, options.seat)
+    policy.save(options.out, options.seat, force=options.force)
     _tell(f"Wrote {options.out}.", policy.reading)
 
 

@@ -19,7 +19,7 @@ from ..state.model import State
 from .dialogs import DialogContent
 
 TABLE_ALONE = (
-    "We explain the table alone: no exploration, and no rule that your code tries before it."
+    "We explain the table alone, with no exploration and no other rule that comes before it."
 )
 MAX_TYPED = 12
 
@@ -27,7 +27,7 @@ MAX_TYPED = 12
 class Row(Buttons):
     """Buttons that stand close under the block above them."""
 
-    gap = 0.15
+    gap = 0.2
 
 
 def ask(state: State, solver: Solver) -> Pausable[DialogContent]:
@@ -38,7 +38,8 @@ def ask(state: State, solver: Solver) -> Pausable[DialogContent]:
     more = f" ({len(waiting)} more to come)" if waiting else ""
     blocks: list[Block] = [Note(full_label(file.source.name) + more)]
     earlier = _answering("question before", "Back", words[:-1] if file.typed is None else words)
-    buttons = [earlier] if words or file.typed is not None else []
+    cancel = COMMANDS["close"]._replace(label="Cancel")
+    buttons = [earlier, cancel] if words or file.typed is not None else [cancel]
     if question is None:
         policy = file.source.policy(file.numbers)
         rows = yield from agent.records(policy, policy.seat, YARDSTICKS, state, solver)
@@ -47,13 +48,12 @@ def ask(state: State, solver: Solver) -> Pausable[DialogContent]:
         meanings = file.source.meanings(file.numbers)
         for index, word in enumerate(meanings):  # The later answers depend on it, so they go too.
             blocks.append(Row([_answering(f"change {word}", meanings[word], [*meanings][:index])]))
-        buttons = [Control("open file", "Open", partial(loading.accept, file), lit=True)]
+        buttons = [cancel, Control("open file", "Open", partial(loading.accept, file), lit=True)]
     elif file.typed is None:
         blocks += _answers(question, words)
     else:
         blocks += _keypad(file.typed, words)
-    cancel = COMMANDS["close"]._replace(label="Cancel")
-    return DialogContent("How it plays", blocks, buttons=[cancel, *buttons])
+    return DialogContent("How it plays", blocks, buttons=buttons)
 
 
 def _answers(question: Question, words: list[str]) -> list[Block]:

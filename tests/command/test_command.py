@@ -193,13 +193,13 @@ def test_numbers(call, capsys, positive):
 
 def test_numbers_for_one_of_two_agents(call, capsys, positive):
     Path("after.json").write_text('{"XO.......": 0.5, "OX.......": -0.5}')
-    Path("weights.json").write_text('{"X........": [0, 0.25, 0, 0, 0.75, 0, 0, 0, 0]}')
+    as_policy("casual").save("weights.json")
     assert main(["compare", "after.json", positive, "--numbers", PERFECT]) == 2
     assert "as in --numbers after.json:only-second=o," in capsys.readouterr().err
     assert main(["compare", "weights.json", positive]) == 2
     assert f"--numbers {positive}:q,begins=x,first-tie" in capsys.readouterr().err
     text = call(f"compare weights.json {positive} --numbers {positive}:{PERFECT}")
-    assert "Read as move weights" in text and "Read as Q-values" in text
+    assert "weights.json" in text and "Read as Q-values" in text
     assert main(["compare", "weights.json", positive, "--numbers", "other.json:q"]) == 2
 
 
