@@ -126,20 +126,18 @@ class Policy:
                 parts.append(f'"{title}": {{\n{lines}\n}}')
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
-    def save(
-        self, path: str | os.PathLike[str], seat: str | None = None, *, force: bool = False
-    ) -> None:
+    def save(self, path: str | os.PathLike[str], seat: str | None = None) -> None:
         """Writes a JSON file that opens anywhere with no options, whole or not at all.
 
-        Without `force`, it replaces only a file that is labelled as format 2. Give `seat` to ask a
-        function about one side's positions only.
+        It replaces only a file that is labelled as format 2. Give `seat` to ask a function about
+        one side's positions only.
         """
         if not os.fspath(path).lower().endswith(".json"):
             raise ValueError(f"A policy is saved as JSON, so end {os.fspath(path)!r} in .json.")
-        if not force and _would_lose_data(os.path.expanduser(path)):  # noqa: PTH111
+        if _would_lose_data(os.path.expanduser(path)):  # noqa: PTH111
             raise ValueError(
                 f"{os.fspath(path)!r} exists, and is not a policy in format {FORMAT}. "
-                "Choose another name, or give force=True."
+                "Choose another name, or delete that file first."
             )
         write_whole(path, self.to_json(seat).encode())
 

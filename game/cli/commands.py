@@ -152,7 +152,7 @@ def compare(request: Request) -> str:
 def convert(request: Request) -> None:
     """Saves the agent in our own format."""
     options, policy = request.options, request.player("policy")
-    policy.save(options.out, options.seat, force=options.force)
+    write_whole(options.out, policy.to_json(options.seat).encode())
     _tell(f"Wrote {options.out}.", policy.reading)
 
 

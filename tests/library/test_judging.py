@@ -298,7 +298,9 @@ def test_uniform_is_shared_too_when_one_agent_knows_real_positions_only():
 
 
 def seated(seat):
-    return as_policy({board: [1] * 9 for board in positions(seat)})
+    return as_policy(
+        {board: [1] * 9 for board in positions(seat)}, numbers="weights,x-first,as-listed"
+    )
 
 
 def test_the_seat_is_the_policys_unless_given():
