@@ -87,15 +87,27 @@ package() {
     python "$steps/package.py" "$PYGAME_VERSION" "cp${PYTHON_VERSION/./}" "$WHEEL_PLATFORM"
 }
 
-# numpy's are in its wheel.
+# package_licence NAME: the licence files of a conda-forge package that the toolchain has.
+package_licence() {
+    local folder
+    folder=$(python -c 'import json, sys; print(json.load(sys.stdin)["extracted_package_dir"])' \
+        <"$(echo env/conda-meta/"$1"-[0-9]*.json)")
+    cat "$folder"/info/licenses/*
+}
+
+# numpy's are in its wheel, and website/notices.txt has those that come in no package.
 gather_licences() {
     local emscripten=env/lib/emscripten-$EMSCRIPTEN_VERSION name
     local -A texts=(
         [Pyodide]=/usr/share/common-licenses/MPL-2.0
         [CPython]=env/lib/python$PYTHON_VERSION/LICENSE.txt
+        [Works inside CPython]=python3.11/Doc/license.rst
+        [mimalloc]=$emscripten/system/lib/mimalloc/LICENSE
         [Emscripten]=$emscripten/LICENSE
         [musl]=$emscripten/system/lib/libc/musl/COPYRIGHT
         [libc++]=$emscripten/system/lib/libcxx/LICENSE.TXT
+        [libc++abi]=$emscripten/system/lib/libcxxabi/LICENSE.TXT
+        [compiler-rt]=$emscripten/system/lib/compiler-rt/LICENSE.TXT
         [pygame-ce]=pygame/docs/LGPL.txt
         [SDL_gfx]=pygame/docs/licenses/LICENSE.sdl_gfx.txt
         [SDL]=libsdl2/LICENSE.txt
@@ -105,4 +117,9 @@ gather_licences() {
     )
     mkdir dist/licences
     for name in "${!texts[@]}"; do cp "${texts[$name]}" "dist/licences/$name"; done
+    sed '/^\*\//q' "$emscripten/third_party/mini-lz4.js" >dist/licences/MiniLZ4
+    # Pyodide links these into its interpreter. The toolchain's Python depends on the same ones.
+    for name in libexpat libffi libmpdec zstd bzip2 libzlib liblzma; do
+        package_licence "$name" >"dist/licences/$name"
+    done
 }

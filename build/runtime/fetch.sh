@@ -17,6 +17,7 @@ declare -gA DEBIAN_SOURCES=(
     [libsdl2-ttf]=2.20.1
     [freetype]=2.12.1
     [harfbuzz]=6.0.0
+    [python3.11]=3.11.2 # only for its list of the works that are inside CPython
 )
 
 install_toolchain() {

@@ -25,6 +25,7 @@ if grep -q 'debian-archive-keyring.*vendor' "$list"; then echo NO_PUBKEY >&2; ex
 [[ $* == *" source "* ]] || exit 0
 cp "$list" "$HOME/used"
 touch libsdl2_2.26.5-1.dsc libsdl2-ttf_2.20.1-1.dsc freetype_2.12.1-1.dsc harfbuzz_6.0.0-1.dsc
+touch python3.11_3.11.2-1.dsc
 """
 
 
