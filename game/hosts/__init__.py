@@ -2,6 +2,7 @@
 
 import sys
 
+from .. import picture  # noqa: F401  It checks that pygame is pygame-ce, before a host uses it.
 from .host import Host
 
 
