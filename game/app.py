@@ -17,12 +17,12 @@ from . import tour, turns
 from .commands import Intent, PickFile, Share, SolverAction
 from .display import Display
 from .hosts import this_host
-from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Remembered
+from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Pasted, Remembered
 from .input import pointer
 from .input.keyboard import key_intent
 from .picture.canvas import Canvas
 from .picture.shapes import Painter
-from .saved import link, snapshot
+from .saved import link, pasted, snapshot
 from .screen.layout import layout_for
 from .solver import Solver, run_to_end
 from .state import upkeep, viewing
@@ -160,6 +160,10 @@ class App:
                 self._loading_as = "policy"
             case Link(fragment):
                 self._open_link(fragment)
+            case Pasted(text):
+                state, remark = pasted.follow(text, self.state)
+                self.change(state)
+                self._say(remark)
             case Kept():
                 self._before_reload = news
             case Remembered(text):

@@ -11,6 +11,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -36,8 +37,12 @@ jobs:
       - name: Build the runtime, on Debian 12
         if: steps.runtime.outputs.cache-hit != 'true'
         run: docker run --rm --platform linux/amd64 --volume "$PWD:/src" debian:12 bash /src/build/runtime/container.sh
+      - id: pages
+        uses: actions/configure-pages@v5
       - name: Build the self-contained site, and play a move on it
-        run: python build/web.py --runtime build/pyodide --check
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
+        run: python build/web.py --runtime build/pyodide --address "$ADDRESS" --check
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/web

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from website.folders import ROOT, Files, digest, read, unzipped
-from website.html import declare, page, source
+from website.html import UNPUBLISHED, Addresses, declare, page, source
 from website.light import light_site
 from website.modules import WHEELS, module_packs, tar_of
 
@@ -35,7 +35,9 @@ HEAD = f"""\
 <link rel="license" href="licences.txt">"""
 
 
-def bundled_site(runtime: Path, root: Path = ROOT, pictures: bool = True) -> Files:
+def bundled_site(
+    runtime: Path, root: Path = ROOT, pictures: bool = True, addresses: Addresses = UNPUBLISHED
+) -> Files:
     """Every file of the site. `runtime` is the output of build/runtime.sh.
 
     `root` holds the program. One that is not our game must be built without `pictures`.
@@ -43,7 +45,7 @@ def bundled_site(runtime: Path, root: Path = ROOT, pictures: bool = True) -> Fil
     for name in (*NEEDED, DECODER):
         if not any(runtime.glob(name)):
             raise ValueError(f"{runtime} has no {name}. Make it with: build/runtime.sh {runtime}")
-    light, pictures_script = light_site(root, pictures)
+    light, pictures_script, head, references = light_site(root, pictures, addresses)
     (apk,) = (name for name in light if name.endswith(".apk"))
     program = {name.removeprefix("assets/"): data for name, data in unzipped(light[apk]).items()}
     pieces = module_packs(runtime, program)
@@ -65,8 +67,14 @@ def bundled_site(runtime: Path, root: Path = ROOT, pictures: bool = True) -> Fil
     site["manifest.json"] = _manifest(site["favicon.png"])
     site["licences.txt"] = _licences(runtime, program)
     site["worker.js"] = source("loaders/worker.js").encode()
-    site[ONE_FILE] = _one_file(site, downloads, loader, decoder)
-    index = functools.partial(page, loader=loader, head=HEAD + decoder, pictures=pictures_script)
+    site[ONE_FILE] = _one_file(site, downloads, loader, decoder, addresses.source)
+    index = functools.partial(
+        page,
+        loader=loader,
+        references=references,
+        head=head + HEAD + decoder,
+        pictures=pictures_script,
+    )
     site["index.html"] = index(f"sverl-{digest(index('').encode(), *site.values())}").encode()
     return site
 
@@ -90,7 +98,9 @@ def _compressed(data: bytes) -> bytes:
     return lzma.compress(data, check=lzma.CHECK_CRC32, filters=filters)
 
 
-def _one_file(site: Files, downloads: Files, loader: str, decoder: str) -> bytes:
+def _one_file(
+    site: Files, downloads: Files, loader: str, decoder: str, source_address: str
+) -> bytes:
     """The page, with the downloads, the icon and the licences inside it."""
     texts = {name: base64.b64encode(data).decode() for name, data in downloads.items()}
     texts["licences"] = site["licences.txt"].decode(errors="replace").replace("</", "< /")
@@ -98,7 +108,8 @@ def _one_file(site: Files, downloads: Files, loader: str, decoder: str) -> bytes
         f'<script type="text/plain" id="{name}">{text}</script>' for name, text in texts.items()
     )
     icon = f"data:image/png;base64,{base64.b64encode(site['favicon.png']).decode()}"
-    return page("", loader, head=decoder, body=body, icon=icon).encode()
+    references = {"source": source_address} if source_address else {}  # No file is beside it.
+    return page("", loader, references, head=decoder, body=body, icon=icon).encode()
 
 
 def _manifest(icon: bytes) -> bytes:
@@ -119,7 +130,7 @@ def _manifest(icon: bytes) -> bytes:
 def _licences(runtime: Path, program: Files) -> bytes:
     texts = {"SVERL Tac Toe": (ROOT / "LICENSE").read_bytes()}
     texts |= {name: data for name, data in program.items() if "LICENSE" in name}
-    texts["xz-decompress"] = source("decoder-licence.txt").encode()
+    texts["Smaller works"] = source("notices.txt").encode()
     texts |= read(runtime / "licences")
     for pattern in WHEELS:
         wheel = unzipped(next(runtime.glob(pattern)).read_bytes())

@@ -6,17 +6,18 @@ With no option it is the light site, which takes Python from pygbag's CDN.
 import argparse
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import time
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from website.bundle import bundled_site
-from website.folders import ROOT, write
+from website.folders import ROOT, write, zipped
 from website.hosting import hosted
+from website.html import UNPUBLISHED, Addresses
 from website.light import light_site
 
 BUILD = ROOT / "build"
@@ -24,7 +25,11 @@ RUNTIME = Path(os.environ.get("SVERL_RUNTIME", BUILD / "pyodide"))
 
 
 def build(
-    site: Path, runtime: Path | None = None, root: Path = ROOT, pictures: bool = True
+    site: Path,
+    runtime: Path | None = None,
+    root: Path = ROOT,
+    pictures: bool = True,
+    addresses: Addresses = UNPUBLISHED,
 ) -> None:
     """Replaces `site`, and the zip beside it, once the new one is complete.
 
@@ -34,15 +39,14 @@ def build(
     ours = any(site.glob("sverl-*.apk")) or any(site.glob("sverl-game-*.bin"))
     if site.exists() and any(site.iterdir()) and not ours:
         raise ValueError(f"{site} holds something other than an earlier build. Name a new folder.")
-    files = bundled_site(runtime, root, pictures) if runtime else light_site(root, pictures)[0]
+    if runtime:
+        files = bundled_site(runtime, root, pictures, addresses)
+    else:
+        files = light_site(root, pictures, addresses).files
     if site.exists():
         shutil.rmtree(site)
     write(site, files)
-    with zipfile.ZipFile(site.with_name(f"{site.name}.zip"), "w") as archive:
-        for name, data in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    site.with_name(f"{site.name}.zip").write_bytes(zipped(files))
 
 
 def cached_runtime() -> Path:
@@ -82,6 +86,16 @@ def serve(site: Path, port: int) -> None:
             time.sleep(3600)
 
 
+def published_at(site: str, source: str) -> Addresses:
+    """The addresses that the options give. On GitHub, the source is by default the repository."""
+    if not source and (repository := os.environ.get("GITHUB_REPOSITORY")):
+        source = f"{os.environ.get('GITHUB_SERVER_URL', 'https://github.com')}/{repository}"
+    for address in filter(None, (site, source)):
+        if not re.fullmatch(r'https?://[^\s"<>]+', address):
+            raise ValueError(f"{address!r} is not a whole address, such as https://example.org/a/")
+    return Addresses(site and site.removesuffix("index.html").rstrip("/") + "/", source)
+
+
 def main() -> None:
     """Runs `python build/web.py`."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -91,14 +105,18 @@ def main() -> None:
     )
     kind.add_argument("--runtime", type=Path, metavar="DIR", help="bundle runtime.sh's output")
     parser.add_argument("--out", type=Path, default=BUILD / "web", metavar="DIR")
+    parser.add_argument(
+        "--address", default="", metavar="URL", help="where the site will be, for chats' previews"
+    )
+    parser.add_argument("--source", default="", metavar="URL", help="where Help finds the source")
     parser.add_argument("--check", action="store_true", help="then play a move in Chromium")
     parser.add_argument("--serve", action="store_true", help="then preview the site")
     parser.add_argument("--port", type=int, default=8000)
     options = parser.parse_args()
     try:
-        build(
-            options.out.resolve(), cached_runtime() if options.self_contained else options.runtime
-        )
+        addresses = published_at(options.address, options.source)
+        runtime = cached_runtime() if options.self_contained else options.runtime
+        build(options.out.resolve(), runtime, addresses=addresses)
         print(f"Built {options.out}", flush=True)
         if options.check:
             check(options.out)

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+FIXED_TIME = 1_700_000_000  # For files in archives, so that the same sources give the same bytes.
 
 Files = dict[str, bytes]
 """Contents, by relative path."""
@@ -16,11 +17,10 @@ def digest(*contents: bytes) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:10]
 
 
-def read(folder: Path, part: str = "") -> Files:
-    """Every file in `folder`, or in that part of it, except hidden ones and Python's caches."""
-    paths = sorted(
-        path.relative_to(folder) for path in [folder / part, *(folder / part).rglob("*")]
-    )
+def read(folder: Path, *parts: str) -> Files:
+    """Every file in `folder`, or in those parts of it, except hidden ones and Python's caches."""
+    tops = [folder / part for part in parts] or [folder]
+    paths = sorted(path.relative_to(folder) for top in tops for path in [top, *top.rglob("*")])
     return {
         path.as_posix(): (folder / path).read_bytes()
         for path in paths
@@ -35,6 +35,17 @@ def write(folder: Path, files: Files) -> None:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+
+
+def zipped(files: Files) -> bytes:
+    """A zip of the files, with no dates in it."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def unzipped(data: bytes) -> Files:

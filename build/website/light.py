@@ -6,36 +6,56 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
-from website.exercises import exercises_page
-from website.folders import ROOT, Files, digest, read, write
-from website.html import page, source
-from website.pictures import opening_pictures
+from website.exercises import LESSON, exercise_links
+from website.folders import FIXED_TIME, ROOT, Files, digest, read, write
+from website.handouts import LAB, SOURCE, handouts, source_zip
+from website.html import UNPUBLISHED, Addresses, page, source
+from website.pictures import early_pictures, preview_tags
 
 PROGRAM = ("main.py", "game", "explain", "assets")
-TOOLS = {"pygbag": "pygbag", "PIL": "Pillow", "markdown_it": "markdown-it-py"}
-FIXED_TIME = 1_700_000_000  # For every file, so that the same sources give the same bytes.
+TOOLS = {
+    "pygbag": "pygbag",
+    "PIL": "Pillow",
+    "markdown_it": "markdown-it-py",
+    "setuptools": "setuptools",
+}
 
 
-def light_site(root: Path = ROOT, pictures: bool = True) -> tuple[Files, str]:
-    """Every file of the site, and the script with which its page shows the opening pictures.
+class LightSite(NamedTuple):
+    """The light site, and the parts of its page that the self-contained site shares."""
 
-    `root` holds the program. One that is not our game must be built without `pictures`.
-    """
+    files: Files
+    pictures_script: str
+    head: str
+    references: dict[str, str]
+
+
+def light_site(
+    root: Path = ROOT, pictures: bool = True, addresses: Addresses = UNPUBLISHED
+) -> LightSite:
+    """`root` holds the program. One that is not our game must be built without `pictures`."""
     for module, name in TOOLS.items():
         if not importlib.util.find_spec(module):
             raise ValueError(f'{name} is missing. Install it with: pip install ".[web]"')
-    program = {path: data for name in PROGRAM for path, data in read(root, name).items()}
-    site, script = opening_pictures(program) if pictures else ({}, "")
+    program = read(root, *PROGRAM)
+    site, script, head = handouts(), "", ""
+    if pictures:
+        drawn, script = early_pictures(program, exercise_links(LESSON.read_text("utf-8")))
+        site, head = site | drawn, preview_tags(addresses.site)
+    if not addresses.source:
+        site[SOURCE] = source_zip()
+    references = {"lab": LAB, "source": addresses.source or SOURCE}
     template = page(
         "{{cookiecutter.archive}}",
         source("loaders/pygbag.js"),
-        body=source("loaders/pygbag.html"),
+        references,
         pictures=script,
+        head=head,
+        body=source("loaders/pygbag.html"),
     )
-    site |= _packed_by_pygbag(program, template.encode())
-    site["exercises.html"] = exercises_page((ROOT / "docs/teaching.md").read_text("utf-8")).encode()
-    return site, script
+    return LightSite(site | _packed_by_pygbag(program, template.encode()), script, head, references)
 
 
 def _packed_by_pygbag(program: Files, template: bytes) -> Files:

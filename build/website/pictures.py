@@ -1,5 +1,6 @@
-"""Pictures of the opening screen and of each first move, for a page to show while Python loads."""
+"""Pictures that a page shows while Python loads, and the one that a chat shows for its address."""
 
+import html
 import json
 import os
 import subprocess
@@ -53,23 +54,39 @@ SHAPES = (
 )
 """A window gets the first that it matches."""
 
+PREVIEW = "preview.png"
+BOARD_KEYS = ("board", "moves", "at", "challenge", "puzzle", "tour")
+"""Two links show the same board if they agree on these keys."""
+
 _drawn: dict[str, tuple[Files, dict[str, Any]]] = {}
 
 
-def opening_pictures(program: Files) -> tuple[Files, str]:
-    """The pictures that this program draws, and the script that shows them."""
-    key = digest(*program.values())
+def early_pictures(program: Files, exercises: list[str]) -> tuple[Files, str]:
+    """The pictures that this program draws, and the script that shows them.
+
+    They are of the opening screen, the answer to each first move, and the links in `exercises`.
+    """
+    key = digest(*program.values(), *map(str.encode, exercises))
     if key not in _drawn:  # Both kinds of site have the same pictures.
-        _drawn[key] = _draw(program)
-    files, moves = _drawn[key]
+        _drawn[key] = _draw(program, exercises)
+    files, screens = _drawn[key]
     folder = f"pictures-{digest(*files.values())}"
     shapes = [{"media": shape.media, "style": shape.style()} for shape in SHAPES]
-    script = declare(PICTURES={"folder": folder, "shapes": shapes, **moves})
-    script += source("page/pictures.js")
-    return {f"{folder}/{name}": data for name, data in files.items()}, script
+    told = {"folder": folder, "shapes": shapes, "boardKeys": BOARD_KEYS, **screens}
+    placed = {name if name == PREVIEW else f"{folder}/{name}": data for name, data in files.items()}
+    return placed, declare(PICTURES=told) + source("page/pictures.js")
 
 
-def _draw(program: Files) -> tuple[Files, dict[str, Any]]:
+def preview_tags(site: str) -> str:
+    """The tags that name the preview. Some chats take only a whole address, which needs `site`."""
+    return f"""\
+<meta property="og:image" content="{html.escape(site)}{PREVIEW}">
+<meta property="og:image:alt" content="A board whose cells are coloured by how much they matter.">
+<meta name="twitter:card" content="summary_large_image">
+"""
+
+
+def _draw(program: Files, exercises: list[str]) -> tuple[Files, dict[str, Any]]:
     """Runs painter.py on the program, in a process of its own, where no window can open."""
     windows = [[shape.width, shape.height, shape.ratio, shape.touch] for shape in SHAPES]
     with tempfile.TemporaryDirectory() as folder:
@@ -79,13 +96,14 @@ def _draw(program: Files) -> tuple[Files, dict[str, Any]]:
             "SDL_VIDEODRIVER": "dummy",
             "PYGAME_HIDE_SUPPORT_PROMPT": "1",
         }
+        out = Path(folder, "out")
         run = subprocess.run(
-            [sys.executable, "-P", HERE / "painter.py", json.dumps(windows), Path(folder, "out")],
+            [sys.executable, "-P", HERE / "painter.py", json.dumps(windows), out, *exercises],
             env=os.environ | settings,
             capture_output=True,
             encoding="utf-8",
             timeout=600,
         )
         if run.returncode:
-            raise ValueError(f"The game could not draw its opening screen:\n{run.stderr}")
-        return read(Path(folder, "out")), json.loads(run.stdout)
+            raise ValueError(f"The game could not draw its pictures:\n{run.stderr}")
+        return read(out), json.loads(run.stdout)

@@ -1,10 +1,12 @@
 """What the loop needs from a window or a page, and the news that it hears from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pygame
+
+PAPER = "https://arxiv.org/abs/2306.05810"
 
 
 class File(NamedTuple):
@@ -29,6 +31,12 @@ class Link(NamedTuple):
     fragment: str
 
 
+class Pasted(NamedTuple):
+    """The user has pasted this text on the game."""
+
+    text: str
+
+
 class Kept(NamedTuple):
     """What `Host.keep` was given before a reload. It comes before the first `Link`."""
 
@@ -37,7 +45,10 @@ class Kept(NamedTuple):
 
 
 class Remembered(NamedTuple):
-    """What `Host.remember` was last given, on any visit. It comes before the first `Link`."""
+    """Every word that `Host.remember` has been given, on any visit and in any tab.
+
+    It comes before the first `Link`, and again whenever another tab adds a word.
+    """
 
     text: str
 
@@ -50,7 +61,7 @@ class Blurred:
     """The game has lost the keyboard to another part of the page."""
 
 
-News = Files | Link | Kept | Remembered | Cancelled | Blurred | str
+News = Files | Link | Pasted | Kept | Remembered | Cancelled | Blurred | str
 """A text is a notice to show to the user, such as whether a copy worked."""
 
 
@@ -70,6 +81,8 @@ class Host(ABC):
     """Whether `download_one_file` has anything to download."""
     is_touched = False
     """Whether the first input is likely to be a finger."""
+    references: Mapping[str, str] = {"paper": PAPER}
+    """The addresses that `open_reference` can open here: some of "paper", "lab" and "source"."""
 
     @abstractmethod
     def surface(self) -> pygame.Surface:
@@ -98,7 +111,7 @@ class Host(ABC):
         """Sets what a reload brings back as `Kept`: any text, and files by their numbers."""
 
     def remember(self, text: str) -> None:
-        """Sets what later visits get as `Remembered`, if the browser allows storage."""
+        """Adds these words to those that come as `Remembered`, if the browser allows storage."""
 
     @abstractmethod
     def copy(self, kind: str, text: str, done: str) -> None:
@@ -113,6 +126,10 @@ class Host(ABC):
 
     def download_one_file(self) -> None:
         """Downloads the whole game as one HTML file."""
+
+    @abstractmethod
+    def open_reference(self, name: str) -> None:
+        """Opens one of the `references` in a browser's tab, or downloads it if it is a file."""
 
     @abstractmethod
     def pick_file(self, role: str) -> None:

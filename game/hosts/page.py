@@ -13,7 +13,7 @@ from typing import Any
 import pygame
 
 from .. import TITLE
-from .host import Blurred, Cancelled, File, Files, Host, Kept, Link, News, Remembered
+from .host import Blurred, Cancelled, File, Files, Host, Kept, Link, News, Pasted, Remembered
 
 FRAME_WORK = 0.012
 
@@ -30,6 +30,7 @@ class Page(Host):
         self.can_embed = bool(self._page.canEmbed())
         self.offers_one_file = bool(self._page.offersOneFile())
         self.is_touched = bool(self._page.coarse())
+        self.references = {**self.references, **json.loads(self._page.references())}
         pygame.display.init()
         pygame.display.set_caption(TITLE)  # Or SDL would retitle the tab.
 
@@ -47,6 +48,7 @@ class Page(Host):
     def news(self) -> list[News]:
         kinds: dict[str, Callable[..., News]] = {
             "link": Link,
+            "pasted": Pasted,
             "notice": str,
             "cancelled": Cancelled,
             "blurred": Blurred,
@@ -74,6 +76,9 @@ class Page(Host):
 
     def download_one_file(self) -> None:
         self._page.downloadOneFile()
+
+    def open_reference(self, name: str) -> None:
+        self._page.open(json.dumps(self.references[name]))
 
     def pick_file(self, role: str) -> None:
         self._page.pickFile()

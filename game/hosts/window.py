@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,9 +15,10 @@ from explain.tictactoe.saving import write_whole
 
 from .. import COMMAND, TITLE
 from ..picture import theme
-from .host import File, Files, Host, News
+from .host import File, Files, Host, News, Pasted
 
 FRAME_SECONDS = 1 / 60
+SHORTCUT = pygame.KMOD_CTRL | pygame.KMOD_GUI
 NO_DISPLAY = f"There is no display to open the game on. `{COMMAND} explain BOARD` needs none."
 
 
@@ -58,6 +60,9 @@ class Window(Host):
         for event in events:
             if "pos" in event.dict:
                 event.pos = tuple(round(points * ratio) for points in event.pos)
+            if event.type == pygame.KEYDOWN and event.key == pygame.K_v and event.mod & SHORTCUT:
+                with suppress(pygame.error, UnicodeError):  # The clipboard holds no text.
+                    self._news.append(Pasted(pygame.scrap.get_text()))
         return events
 
     def news(self) -> list[News]:
@@ -78,6 +83,13 @@ class Window(Host):
         path = next(path for path in paths if not os.path.lexists(path))
         write_whole(path, data, overwrite=False)
         self._news.append(f"Saved {path.absolute()}")
+
+    def open_reference(self, name: str) -> None:
+        import webbrowser  # Here, since it would slow down every start.
+
+        address = self.references[name]
+        if not webbrowser.open(address):
+            self._news.append(f"No browser would open. The {name} is at {address}")
 
     def pick_file(self, role: str) -> None:
         self._news.append(f"Drop a file on this window to make it the {role}.")

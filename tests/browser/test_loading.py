@@ -27,7 +27,11 @@ def sent_sizes(folder):
     """The most that a visitor gets before the whole game, from a host that compresses nothing."""
     sizes = {path.name: path.stat().st_size for path in folder.glob("*.bin")}
     sizes["page"] = sum((folder / name).stat().st_size for name in ("index.html", "favicon.png"))
-    shapes = (folder.glob(f"pictures-*/{shape}[-.]*") for shape in range(len(SHAPES)))
+    opening = "pictures-*/{0}.json", "pictures-*/{0}-?.webp"  # With the nine answers.
+    shapes = (
+        [path for pattern in opening for path in folder.glob(pattern.format(shape))]
+        for shape in range(len(SHAPES))
+    )
     return sizes | {"pictures": max(sum(path.stat().st_size for path in paths) for paths in shapes)}
 
 
@@ -274,6 +278,17 @@ def test_it_carries_the_licences_of_what_it_bundles(built, name):
         "The FreeType Project LICENSE",
         "HarfBuzz is licensed",
         "Igalia",
+        "Expat maintainers",
+        "Anthony Green",  # libffi
+        "Stefan Krah",  # libmpdec
+        "For Zstandard software",
+        "HACL* Contributors",
+        "Julian R Seward",  # bzip2
+        "Jean-loup Gailly",  # zlib
+        "XZ Utils",
+        "Daan Leijen",  # mimalloc
+        "Makoto Matsumoto",  # The Mersenne Twister, which is one of the works inside CPython.
+        "Pierre Curto",  # MiniLZ4
         "assets/Roboto-LICENSE.txt",
     ):
         assert words in text

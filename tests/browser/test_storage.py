@@ -141,6 +141,20 @@ def test_a_finished_challenge_is_remembered_on_a_later_visit(new_context, site):
     assert "Challenge 2 of" in Visit(context, site).click("challenge")["spoken"]
 
 
+def test_tabs_add_to_what_is_remembered_and_hear_of_each_other(new_context, site):
+    context = new_context()
+    first, second = Visit(context, site), Visit(context, site)
+    for tab in first, second:
+        tab.settle()
+    for tab, words in (first, "1"), (second, "2 later"), (first, "1 4"):
+        tab.page.evaluate("json => gameHost.remember(json)", json.dumps(words))
+        for each in first, second:
+            stored = "localStorage.getItem('sverl-tac-toe')"
+            each.page.wait_for_function(f"{stored}?.includes('{words[-1]}')")
+    assert sorted(first.page.evaluate(stored).split()) == ["1", "2", "4", "later"]
+    assert "Challenge 3 of" in second.click("challenge")["spoken"]
+
+
 def test_share_offers_the_one_file_on_the_site_alone(desktop, new_context, built):
     with desktop.page.expect_download() as download:
         desktop.click("share", "one file")

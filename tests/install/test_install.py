@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from website.folders import write
+from website.handouts import handouts
 
 ROOT = Path(__file__).parents[2]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -33,7 +36,7 @@ def test_install(source, tmp_path):
     def run(*command, status=0):
         done = subprocess.run(command, cwd=tmp_path, env=CLEAN, capture_output=True, text=True)
         assert done.returncode == status, done.stderr
-        return done.stdout
+        return done.stderr if status else done.stdout
 
     run(sys.executable, "-m", "venv", "venv")
     scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
@@ -42,7 +45,7 @@ def test_install(source, tmp_path):
     sources = set((clone / "build").rglob("*"))
     requirement = ["-e", clone] if source == "editable" else [f"git+{ROOT.as_uri()}"]
     if source == "wheel":
-        run(scripts / "pip", "wheel", "--no-deps", clone)
+        write(tmp_path, handouts())  # The wheel is the one that the site offers.
         requirement = list(tmp_path.glob("*.whl"))
     run(scripts / "pip", "install", *requirement)
     assert set((clone / "build").rglob("*")) == sources
@@ -56,3 +59,11 @@ def test_install(source, tmp_path):
     found = json.loads(run(scripts / "sverl-tac-toe", "explain", "----O-X-X", *options))
     assert found["full"] < -0.8 and (tmp_path / "why.png").stat().st_size > 10_000
     run(scripts / "python", "-c", OPEN_THE_GAME, status=7)
+
+    if source == "wheel":  # The other pygame writes over ours, and our advice mends that.
+        picture = scripts / "sverl-tac-toe", "explain", "----O-X-X", "--png", "again.png"
+        run(scripts / "pip", "install", "pygame")
+        (line,) = run(*picture, status=2).splitlines()
+        for advice in re.findall(r"`pip (.*?)`", line):
+            run(scripts / "pip", *advice.split())
+        run(*picture)

@@ -6,16 +6,25 @@ window.config = { user_canvas_managed: 1, can_close: 1 };
 // The runtime takes the query and fragment as Python's command line, so a crafted link could make
 // it download and run someone else's code. Hide both until it has finished looking, in the history
 // entry, where an early reload finds them...
-const { hidden, ...entry } = history.state ?? {};
-const address = hidden ?? location.href;
+let isLooking = true;
+function placeAddress() {
+  const { hidden, ...entry } = history.state ?? {};
+  const address = hidden ?? location.href;
+  if (isLooking) history.replaceState({ ...entry, hidden: address }, "", addressOf(""));
+  else if (hidden) history.replaceState(entry, "", address);
+}
 try {
-  history.replaceState({ ...entry, hidden: address }, "", addressOf(""));
+  placeAddress();
 } catch (error) {
   showFailure(String(error));
   stop();
   return;
 }
-addEventListener("load", () => setTimeout(() => history.replaceState(entry, "", history.state?.hidden ?? address)));
+addEventListener("popstate", placeAddress); // The user has changed the link, or has gone back.
+addEventListener("load", () => setTimeout(() => {
+  isLooking = false;
+  placeAddress();
+}));
 // ...and discard what it saw, since the window that opened us can set a fragment at any time.
 window.custom_onload = () => Object.assign(Module.PyConfig, { argv: [""], orig_argv: [""] });
 

@@ -13,6 +13,8 @@ const isReturnVisit = ifAllowed(() => navigator.serviceWorker?.controller?.scrip
 ));
 const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
 
+const fetchUnwatched = fetch.bind(window); // The light site takes any other failed fetch for fatal.
+
 const STALLED_AFTER_MS = 10000;
 const TROUBLE = {
   disk: "A browser will not run this page straight from the disk. In this folder, run " +

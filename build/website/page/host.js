@@ -3,12 +3,22 @@
 
 const MAX_PIXEL_RATIO = 2;
 const news = []; // What has happened since Python last asked.
-const REMEMBERED = "sverl-tac-toe";
 let firstNews = null; // What was remembered and what was kept, once storage has answered.
 restoreKept().catch((error) => (console.warn(error), [])).then((kept) => {
-  const text = ifAllowed(() => localStorage.getItem(REMEMBERED));
+  const text = remembered();
   firstNews = text ? [["remembered", text], ...kept] : kept;
 });
+
+// What is remembered is a set of words that only grows. Every tab of the site adds to it.
+const REMEMBERED = "sverl-tac-toe";
+const remembered = () => ifAllowed(() => localStorage.getItem(REMEMBERED)) ?? "";
+
+function remember(text) {
+  const words = new Set(`${remembered()} ${text}`.match(/\S+/g));
+  ifAllowed(() => localStorage.setItem(REMEMBERED, [...words].join(" ")));
+}
+
+addEventListener("storage", ({ key }) => key === REMEMBERED && news.push(["remembered", remembered()]));
 
 const escaped = (character) => "\\u" + character.charCodeAt(0).toString(16).padStart(4, "0");
 const host = window.gameHost = {
@@ -44,11 +54,13 @@ const host = window.gameHost = {
   read: readAsBase64,
   keep,
   copy: (json) => copy(JSON.parse(json)),
-  remember: (json) => ifAllowed(() => localStorage.setItem(REMEMBERED, JSON.parse(json))),
+  remember: (json) => remember(JSON.parse(json)),
   save: (nameJson, base64) => save(JSON.parse(nameJson), base64),
   canEmbed: () => !onDisk,
   offersOneFile: () => Boolean(oneFile),
-  downloadOneFile,
+  downloadOneFile: () => void download(oneFile),
+  references: () => JSON.stringify(REFERENCES), // html.py declares them.
+  open: (json) => openAddress(JSON.parse(json)),
 };
 
 addEventListener("gamestart", () => speak(host.state.spoken));

@@ -1,4 +1,5 @@
-// Copying and saving. Where the browser refuses, the thing itself is offered to be taken by hand.
+// Copying, pasting, saving and opening. Where the browser refuses, the thing itself is offered to
+// be taken by hand.
 
 const NO_ADDRESS = "This game runs from your disk, so only the part from “#” on was copied. " +
   "Anyone can paste it into their own copy of the game, or add it to that copy's address.";
@@ -65,7 +66,9 @@ function isSandboxed() {
 const MAY_BLOCK = "The page around the game may block downloads.";
 
 /** Returns whether the download is known to be allowed. */
-function sendToDownloads(name, href) {
+function sendToDownloads(name, bytes, type = "application/octet-stream") {
+  const href = URL.createObjectURL(new Blob([bytes], { type }));
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
   Object.assign(document.createElement("a"), { download: name, href }).click();
   const allowed = !isSandboxed();
   news.push(["notice", allowed ? `Sent ${name} to your downloads.` : MAY_BLOCK]);
@@ -76,9 +79,7 @@ function sendToDownloads(name, href) {
 function save(name, base64) {
   asGesture(() => {
     const [bytes, isPicture] = [fromBase64(base64), name.endsWith(".png")];
-    const href = URL.createObjectURL(new Blob([bytes], { type: isPicture ? "image/png" : "application/octet-stream" }));
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-    if (sendToDownloads(name, href)) return;
+    if (sendToDownloads(name, bytes, isPicture ? "image/png" : undefined)) return;
     if (isPicture) {
       const picture = { src: `data:image/png;base64,${base64}`, alt: name };
       offerByHand(`${MAY_BLOCK} To save the picture, right-click it or hold it.`, "img", picture);
@@ -88,10 +89,26 @@ function save(name, base64) {
   });
 }
 
-function downloadOneFile() {
+/** Saves one of the site's own files. It is fetched first, so that we know whether it came. */
+async function download(name) {
+  news.push(["notice", `Downloading ${name}…`]);
+  try {
+    const reply = await fetchUnwatched(name, { cache: "no-cache" });
+    if (!reply.ok) return news.push(["notice", `The server would not send ${name}.`]);
+    if (sendToDownloads(name, await reply.blob())) return;
+    offerText(`${MAY_BLOCK} The file is at this address.`, new URL(name, location).href);
+  } catch {
+    news.push(["notice", `Downloading ${name} needs the network. Connect, and try again.`]);
+  }
+}
+
+/** Opens a whole address in a new tab. Any other is a file of this site. */
+function openAddress(address) {
+  if (!/^https?:/.test(address)) return void download(address);
   asGesture(() => {
-    if (sendToDownloads(oneFile, oneFile)) return;
-    offerText(`${MAY_BLOCK} The file is at this address.`, new URL(oneFile, location).href);
+    const tab = open(address);
+    if (tab) ifAllowed(() => (tab.opener = null)); // With "noopener", a refusal could not be seen.
+    else offerText("The browser would not open a new tab. You can copy the address from here.", address);
   });
 }
 
@@ -103,8 +120,6 @@ function fromBase64(base64) {
   return bytes;
 }
 
-// A link that is pasted on the game opens here, whichever copy of the game it came from.
 addEventListener("paste", (event) => {
-  const link = event.clipboardData.getData("text/plain").trim().match(/^\S*#(\S*)$/)?.[1];
-  if (link !== undefined && !offer.open) location.hash = link;
+  if (!offer.open) news.push(["pasted", event.clipboardData.getData("text/plain")]);
 });
