@@ -1,7 +1,7 @@
 """What the explainer of Tic-Tac-Toe and the explainer of an MDP have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,14 @@ from explain.results import Explanation, Table
 from explain.sverl import methods
 from explain.sverl.arrays import Floats
 from explain.sverl.shapley import shapley_values
+
+
+def agents_in(beside: Any) -> list[Any]:
+    """What was given as `beside=`, as a list. It may be one agent, several, or None."""
+    is_one = callable(beside) or isinstance(beside, str | Mapping | np.ndarray)
+    if isinstance(beside, Iterable) and not is_one:
+        return list(beside)
+    return [] if beside is None else [beside]
 
 
 class BaseExplainer(ABC):
@@ -74,7 +82,7 @@ class BaseExplainer(ABC):
 
     @abstractmethod
     def _labels(self, method: methods.Method, is_overall: bool = False) -> dict[str, Any]:
-        """A result's `method`, `settings`, `feature_names`, `action_names` and `caveats`."""
+        """A result's `method`, `settings`, `feature_names`, `action_names`, `caveats` and so on."""
 
     @abstractmethod
     def _table_labels(self) -> dict[str, Any]:

@@ -3,13 +3,13 @@
 A `Comparison` holds two explainers whose explanations differ only where the agents do.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 
-from explain.base import BaseExplainer
+from explain.base import BaseExplainer, agents_in
 from explain.judging import Judge, disagreements
 from explain.report import names, verdicts
 from explain.results import Explanation
@@ -19,7 +19,7 @@ from explain.sverl.refusals import quoted
 from explain.sverl.sight import Sight
 from explain.tictactoe import rules, views
 from explain.tictactoe.agents import PolicyLike, as_policy
-from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe
+from explain.tictactoe.environment import COALITIONS, Guess, TicTacToe, shared_seat
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings
 
@@ -31,8 +31,10 @@ class Explainer(BaseExplainer, Judge):
     hidden: hidden cells are averaged as the agent meets them ("on-policy") or evenly ("uniform").
     gamma: the discount for each step, which is a move and the reply.
     loss: the reward for losing. A win is 1 and a draw 0.
-    seat: "x" or "o" for an agent that always plays that side, or "either". None is the policy's.
-    beside: a second agent whose games count equally when hidden cells are averaged. See `compare`.
+    seat: "x" or "o" for an agent that always plays that side, or "either". None is "either",
+        unless the policy or its opponent knows only one side.
+    beside: another agent or a list of them. Hidden cells are then averaged over the games of them
+        all and of the policy, each counted once, so that their values can be compared.
     """
 
     settings: Settings
@@ -47,22 +49,14 @@ class Explainer(BaseExplainer, Judge):
         loss: float = Settings.loss,
         seat: str | None = None,
         *,
-        beside: PolicyLike | None = None,
+        beside: PolicyLike | Iterable[PolicyLike] | None = None,
     ) -> None:
-        sources = [policy, opponent] if beside is None else [policy, opponent, beside]
-        self.policy, self.opponent, *others = _as_policies(*sources)
-        self.beside = others[0] if others else None
-        if seat is None:
-            seat = _shared_seat(self.policy, *others)
-        self.settings = Settings(
-            self.policy.name,
-            self.opponent.name,
-            hidden,
-            gamma,
-            loss,
-            seat,
-            beside=self.beside.name if self.beside else None,
+        self.policy, self.opponent, *self.beside = _as_policies(
+            policy, opponent, *agents_in(beside)
         )
+        if seat is None:
+            seat = shared_seat([each.seat for each in (self.policy, *self.beside)], self.opponent)
+        self.settings = Settings(self.policy.name, self.opponent.name, hidden, gamma, loss, seat)
         self.environment = TicTacToe(self.policy, self.opponent, self.settings, self.beside)
         self.caveats = verdicts.about_policies(
             self.policy, self.opponent, self.beside, self.environment
@@ -158,6 +152,7 @@ class Explainer(BaseExplainer, Judge):
             "feature_names": rules.CELL_NAMES,
             "action_names": rules.CELL_NAMES,
             "caveats": self.caveats,
+            "beside": tuple(agent.name for agent in self.beside),
         }
 
     def _table_labels(self) -> dict[str, Any]:
@@ -214,12 +209,21 @@ class Comparison:
 
 
 def compare(
-    first: PolicyLike, second: PolicyLike, opponent: PolicyLike = "minimax", **settings: Any
+    first: PolicyLike,
+    second: PolicyLike,
+    *unnamed: Never,
+    opponent: PolicyLike = Settings.opponent,
+    **settings: Any,
 ) -> Comparison:
     """Sets two agents side by side. It takes the settings of `Explainer`, by name.
 
     With hidden="on-policy", both weigh a position by the mean of their visits: w = (p₁ + p₂) / 2.
     """
+    if unnamed:
+        raise TypeError(
+            "compare takes two agents, and its settings go by name, as in opponent='casual'. "
+            "For more agents, use Explainer(agent, beside=[...])."
+        )
     first, second, opponent = _as_policies(first, second, opponent)
     return Comparison(
         Explainer(first, opponent, **settings, beside=second),
@@ -234,17 +238,6 @@ def _as_policies(*sources: PolicyLike) -> list[Policy]:
     firsts = [keys.index(key) for key in keys]
     policies = {first: as_policy(sources[first]) for first in sorted(set(firsts))}
     return [policies[first] for first in firsts]
-
-
-def _shared_seat(*agents: Policy) -> str:
-    """The seat in which all of these agents can play: "either", "x" or "o"."""
-    sides = {agent.seat for agent in agents} - {"either"}
-    if len(sides) > 1:
-        raise ValueError(
-            "One agent plays only X and the other only O, so they have no position in common. "
-            "Compare agents of the same seat."
-        )
-    return sides.pop() if sides else "either"
 
 
 def _coalition(seen: int) -> int:

@@ -5,6 +5,7 @@ could force, and counts wherever any opponent can lead it. The *worst case* is a
 knows the agent's policy, and makes its return the lowest.
 """
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +14,9 @@ from explain.report.verdicts import NEGLIGIBLE, Mistake
 from explain.sverl.arrays import Flags, Floats
 from explain.tictactoe import passes
 from explain.tictactoe.agents import PolicyLike, as_policy
-from explain.tictactoe.environment import TicTacToe, opponent_rows
+from explain.tictactoe.environment import TicTacToe, games_between, shared_seat
 from explain.tictactoe.minimax import move_scores
+from explain.tictactoe.policy import Policy
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import (
     DRAWN,
@@ -38,18 +40,20 @@ HASTE = 1 - 1e-9  # Each turn makes a line this much less likely, so the shorter
 class Judge:
     """The part of `Explainer` that says how well its policy plays."""
 
+    policy: Policy
     environment: TicTacToe
 
     def outcomes(self, against: PolicyLike | None = None) -> passes.Outcomes:
         """The exact win, draw and loss rates, against the opponent or any other.
 
-        With seat="either" a fair coin picks who starts.
+        With seat="either" a fair coin picks who starts, unless `against` knows only one side.
         """
         env = self.environment
         if against is None:
             return env.outcomes
-        replies = as_policy(against).table(opponent_rows(env.rows, env.settings))
-        return passes.play(env.policy, replies, env.settings).outcomes
+        opponent = as_policy(against)
+        settings = replace(env.settings, seat=shared_seat([env.settings.seat], opponent))
+        return games_between(self.policy, opponent, settings).outcomes
 
     def worst_case(self) -> passes.WorstCase:
         """The rates against the opponent that is worst for the agent, and a game that it loses."""

@@ -1,19 +1,22 @@
 """The explainer of any small MDP: it takes tables and a policy, and gives explanations."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from explain.base import BaseExplainer
+from explain.base import BaseExplainer, agents_in
+from explain.report.figures import decimals_for, signed
 from explain.report.names import counted, printable, shortened
 from explain.results import Explanation
-from explain.sverl.arrays import Floats, Indices, ranks
+from explain.sverl.arrays import Floats, ranks
 from explain.sverl.methods import DEFAULT_METHOD, RETURN, Method
 from explain.sverl.refusals import HIDDEN, one_of, quoted
-from explain.sverl.tabular import checks, gymnasium, planning
-from explain.sverl.tabular.environment import TabularEnvironment
+from explain.sverl.sight import background
+from explain.sverl.tabular import agents, gymnasium, planning
+from explain.sverl.tabular.agents import ByState
+from explain.sverl.tabular.environment import MAX_TIME_LIMIT, TabularEnvironment
 from explain.sverl.tabular.problem import Problem
 
 MAX_SQUARES_PER_STATE = 4
@@ -56,7 +59,7 @@ class MDP(Problem):
         observations, tables = gymnasium.read(inner, features)
         mdp = cls(**tables, gamma=gamma, feature_names=feature_names, action_names=action_names)
         return mdp.changed(
-            observations=observations, _observation_count=len(inner.P), time_limit=time_limit
+            observations=observations, observation_count=len(inner.P), time_limit=time_limit
         )
 
     def __repr__(self) -> str:
@@ -71,32 +74,31 @@ class MDP(Problem):
         return planning.optimal_policy(self)
 
     def explainer(
-        self, policy: ArrayLike, hidden: str = "on-policy", *, estimates: ArrayLike | None = None
+        self,
+        policy: ByState,
+        hidden: str = "on-policy",
+        *,
+        estimates: ByState | None = None,
+        beside: ByState | Iterable[ByState] | None = None,
     ) -> "MDPExplainer":
         """Exact explanations of one policy.
 
-        policy: (S, A) probabilities, or (S,) action numbers.
+        policy: an action's number, or the chance of each action, for every state. It may be a
+            function of the observation, a dict by observation, or an array with a row for each
+            state or for each observation.
         hidden: hidden features are averaged as the agent meets them ("on-policy") or evenly
             ("uniform").
-        estimates: (S,), the agent's own value of each state, for the method "belief".
-
-        For a Gymnasium environment, `policy` and `estimates` may have a row for every observation.
+        estimates: the agent's own value of each state, in any of those forms. It is for "belief".
+        beside: another policy or a list of them. Hidden features are then averaged over the visits
+            of them all and of `policy`, each counted once, so that their values can be compared.
         """
-        chances = checks.policy(*self._by_row("policy", policy), self.legal)
-        own = None if estimates is None else checks.estimates(*self._by_row("estimates", estimates))
-        return MDPExplainer(self, chances, one_of("hidden", hidden, HIDDEN), own)
-
-    def _by_row(self, name: str, given: ArrayLike) -> tuple[Any, Indices]:
-        """A user's table cut down to a row for each state, and the user's number for each row."""
-        table, states = checks.as_array(name, given), len(self.observations)
-        if table.shape[:1] == (self._observation_count,):
-            return table[self.observations], self.observations
-        if table.ndim and len(table) != states and states < self._observation_count:
-            raise ValueError(
-                f"{name} has shape {table.shape}. Give it a row for each of the "
-                f"{self._observation_count:,} observations, or for each of the {states:,} states."
-            )
-        return table, np.arange(states)
+        chances = agents.policy(self, "policy", policy, agents.MIN_CALLS)
+        others = [
+            agents.policy(self, f"beside[{place}]", other)
+            for place, other in enumerate(agents_in(beside))
+        ]
+        own = None if estimates is None else agents.estimates(self, estimates)
+        return MDPExplainer(self, chances, one_of("hidden", hidden, HIDDEN), own, others)
 
 
 class MDPExplainer(BaseExplainer):
@@ -104,9 +106,17 @@ class MDPExplainer(BaseExplainer):
 
     environment: TabularEnvironment
 
-    def __init__(self, mdp: MDP, policy: Floats, hidden: str, estimates: Floats | None) -> None:
+    def __init__(
+        self, mdp: MDP, policy: Floats, hidden: str, estimates: Floats | None, beside: list[Floats]
+    ) -> None:
         self.mdp, self.settings = mdp, MDPSettings(hidden, mdp.gamma)
-        self.environment = TabularEnvironment(mdp, policy, hidden, estimates)
+        env = self.environment = TabularEnvironment(mdp, policy, estimates)
+        self._caveats: list[str] = []
+        if hidden == "on-policy" and beside:
+            policies = frozenset(table.tobytes() for table in (policy, *beside))
+            env.weights, self._caveats = _background(mdp, policies)
+        elif hidden == "on-policy":
+            env.weights, self._caveats = env.visits, _how_counted(env)
         self._states = tuple(map(tuple, mdp.features.tolist()))
         self._rows_of: dict[tuple[Any, ...], list[int]] = {}
         for row, state in enumerate(self._states):
@@ -132,25 +142,41 @@ class MDPExplainer(BaseExplainer):
         game, met = self.environment.game(record, np.array([row]))[0], self.environment.met[row]
         return Explanation.of(game, state=state, row=row, met=bool(met), **labels)
 
+    def visits(self) -> dict[tuple[Any, ...], float]:
+        """{features: p(s)} for the states that the agent meets: their share of its decisions."""
+        visits = self.environment.visits
+        shares = {state: float(visits[rows].sum()) for state, rows in self._rows_of.items()}
+        return {state: share for state, share in shares.items() if share}
+
+    def score(self) -> float:
+        """The mean return of an episode, as you would measure it by playing many.
+
+        It is from the start, with no discount, and within the time limit if there is one.
+        """
+        return self.environment.score
+
     def _games(self, method: Method, only_met: bool) -> Iterator[tuple[Any, Floats]]:
         states = np.flatnonzero(self.environment.met) if only_met else self.environment.rows
         for rows in self.environment.batches(states):
             yield rows, self.environment.game(method, rows)
 
     def _labels(self, method: Method, is_overall: bool = False) -> dict[str, Any]:
-        mdp, caveats = self.mdp, []
-        limit = f"time limit of {counted(mdp.time_limit or 0, 'step')}"
-        if mdp.time_limit and method.unit is RETURN:
-            caveats.append(f"Scores leave out the environment's {limit}.")
-        if self.environment.may_never_end and (is_overall or self.settings.hidden == "on-policy"):
-            how = f"counted up to the {limit}" if mdp.time_limit else "discounted by gamma"
-            caveats.append(f"This policy may never end its episode, so its visits are {how}.")
+        mdp, caveats = self.mdp, self._caveats
+        if is_overall:  # It weighs each state by the policy's own visits, whatever w is.
+            caveats = caveats + _how_counted(self.environment)
+        if method.unit is RETURN and mdp.time_limit and mdp.time_limit <= MAX_TIME_LIMIT:
+            score = signed(self.score(), decimals_for(np.array(self.score())))
+            caveats = [
+                f"A whole episode scores {score} on average, with no discount and within the time "
+                f"limit of {counted(mdp.time_limit, 'step')}.",
+                *caveats,
+            ]
         return {
             "method": method.name,
             "settings": self.settings,
             "feature_names": mdp.feature_names,
             "action_names": mdp.action_names,
-            "caveats": tuple(caveats),
+            "caveats": tuple(dict.fromkeys(caveats)),
         }
 
     def _table_labels(self) -> dict[str, Any]:
@@ -184,6 +210,31 @@ class MDPExplainer(BaseExplainer):
                 "Give one of those as row=."
             )
         return rows[0]
+
+
+@lru_cache(maxsize=1)  # The explainers of several checkpoints ask for the same one in turn.
+def _background(mdp: MDP, policies: frozenset[bytes]) -> tuple[Floats, list[str]]:
+    """The mean of the visits of these (S, A) policies, and the caveats that go with it."""
+    visits, caveats = (
+        [],
+        ["Hidden features are averaged over the visits of all the agents compared."],
+    )
+    for table in policies:
+        env = TabularEnvironment(
+            mdp, np.frombuffer(table).reshape(mdp.legal.shape), name="One agent"
+        )
+        visits.append(env.visits)
+        caveats += _how_counted(env)
+    return background(visits), caveats
+
+
+def _how_counted(env: TabularEnvironment) -> list[str]:
+    """A caveat on how an agent's visits are counted, if its episode may never end."""
+    how = "discounted by gamma"
+    if env.mdp.time_limit:
+        how = f"counted up to the time limit of {counted(env.mdp.time_limit, 'step')}"
+    caveat = f"{env.name} may never end its episode, so its visits are {how}."
+    return [caveat] if env.may_never_end else []
 
 
 def _is_integer(value: Any) -> bool:

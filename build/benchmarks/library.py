@@ -8,7 +8,7 @@ import numpy as np
 import shapiq
 
 from benchmarks import Rows, in_units, median_seconds
-from explain import METHODS, Explainer, compare, positions
+from explain import METHODS, Explainer, Policy, compare, positions
 from explain.tictactoe import qlearning
 
 SETUPS = [
@@ -25,6 +25,21 @@ def unit_seconds() -> float:
         return shapiq.ExactComputer(n_players=9, game=lambda seen: game[seen @ bits])("SV", 1)
 
     return median_seconds(solve, 60)
+
+
+def ten_against_one(story: Callable[[int], object]) -> str:
+    """How many times longer it takes to explain ten checkpoints than one, in words."""
+    times = [[median_seconds(partial(story, count), 1) for count in (10, 1)] for _ in range(15)]
+    ten, one = np.median(times, axis=0)
+    return f"{ten / one:.1f} × ({1000 * ten:.0f} ms)"
+
+
+def board_story(count: int) -> object:
+    """Explains one position for each of some new agents, which have made-up weights."""
+    tables = np.random.default_rng(0).random((count, len(positions()), 9))
+    agents = [Policy("checkpoint", each.__getitem__, each[:, 0] >= 0) for each in tables]
+    beside = agents if count > 1 else None
+    return [Explainer(agent, "casual", beside=beside).explain("....O.X.X") for agent in agents]
 
 
 def rows() -> Rows:
@@ -68,6 +83,8 @@ def rows() -> Rows:
         figure(max(median_seconds(partial(worst_case, setup), 21) for setup in SETUPS)),
         "2",
     )
+
+    yield "Ten checkpoints on one background, against one alone", ten_against_one(board_story), "12"
 
     explainer = used[SETUPS[0]]
     others: dict[str, Callable[[], object]] = {

@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium.envs.toy_text.frozen_lake import generate_random_map
 
 from benchmarks import Rows, in_units, median_seconds
-from benchmarks.library import unit_seconds
+from benchmarks.library import ten_against_one, unit_seconds
 from explain import MDP, METHODS
 from explain.sverl.arrays import Floats
 
@@ -71,6 +71,13 @@ def explain_all(mdp: MDP, policy: Floats, method: str) -> object:
     return mdp.explainer(policy).explain_all(method)
 
 
+def taxi_story(mdp: MDP, policy: Floats, count: int) -> object:
+    """Explains one state for each of some new agents, each with its own rate of exploration."""
+    agents = [(1 - noise) * policy + noise / 6 for noise in np.random.default_rng().random(count)]
+    beside = agents if count > 1 else None
+    return [mdp.explainer(agent, beside=beside).explain(73) for agent in agents]
+
+
 def rows() -> Rows:
     unit = unit_seconds()
 
@@ -82,6 +89,12 @@ def rows() -> Rows:
     for method, target in TARGETS.items():
         seconds = median_seconds(partial(explain_all, mdp, policy, method), 9)
         yield f"Taxi: new explainer and `explain_all`, {method}", figure(seconds), target
+
+    story = partial(taxi_story, mdp, policy)
+    yield "Taxi: ten checkpoints on one background, against one alone", ten_against_one(story), "12"
+    actions = dict(zip(mdp.observations.tolist(), policy.argmax(axis=1).tolist(), strict=True))
+    seconds = median_seconds(lambda: mdp.explainer(actions.__getitem__).score(), 9)
+    yield "Taxi: new explainer of a function, and `score`", figure(seconds), ""
 
     mdp = ten_taxis()
     policy = mdp.optimal_policy()

@@ -108,8 +108,8 @@ def _table_rows(table: Solutions) -> list[list[str]]:
         state = table.states[row]
         state = state if isinstance(state, str) else f"({', '.join(map(words.as_word, state))})"
         move = [] if table.move is None else [words.as_word(table.action_names[table.move[row]])]
-        numbers = map(written, [*values[row], table.baseline[row], table.full[row]])
-        rows.append([state, *move, *numbers, "yes" if table.met[row] else "no"])
+        figures = map(written, [*values[row], table.baseline[row], table.full[row]])
+        rows.append([state, *move, *figures, "yes" if table.met[row] else "no"])
     if count > 2 * TABLE_ENDS:
         rows.insert(1 + TABLE_ENDS, ["…"] + [""] * (len(rows[0]) - 1))
     return rows

@@ -68,12 +68,12 @@ def distinct_labels(names: Sequence[str], limit: int = MAX_FULL_LABEL) -> list[s
     return labels
 
 
-def players(settings: Settings, full: bool = False) -> list[str]:
+def players(settings: Settings, full: bool = False, beside: Sequence[str] = ()) -> list[str]:
     """The labels of the policy and its opponent, told apart from each other and from `beside`.
 
     Each is a short `label`, unless `full` is set or another agent has the same one.
     """
-    names = sorted({settings.policy, settings.opponent, vars(settings)["beside"]} - {None})
+    names = sorted({settings.policy, settings.opponent, *beside})
     short, long = list(map(label, names)), distinct_labels(names)
     places = names.index(settings.policy), names.index(settings.opponent)
     return [long[n] if full or short.count(short[n]) > 1 else short[n] for n in places]

@@ -8,62 +8,85 @@ from typing import Any
 
 import numpy as np
 
-from explain.report import display, words
+from explain.report import words
 from explain.report.colours import NEGATIVE, POSITIVE, scale_of
-from explain.sverl.arrays import ranks
+from explain.sverl.arrays import Floats, ranks
 from explain.sverl.refusals import number, quoted
 from explain.sverl.solution import Result, Solution, Solutions
 
 try:
     from matplotlib import cm, colors, patches, pyplot
     from matplotlib.axes import Axes
+
+    from explain.report import captions
+    from explain.report.captions import CAPTION, GREY, INK, LETTER_WIDTH, LITERAL, SMALL, Panel
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "plot() needs matplotlib, from the `plot` extra. Run: pip install matplotlib",
         name=error.name,
     ) from error
 
-INK, GREY, PAPER = "#221a23", "#655c66", "#f3f0f2"
+PAPER = "#f3f0f2"
 LOW, HIGH = (f"#{bytes(colour).hex()}" for colour in (NEGATIVE, POSITIVE))
 COLOURS = colors.LinearSegmentedColormap.from_list("sverl", [LOW, PAPER, HIGH], N=255)
 SHADES = colors.LinearSegmentedColormap.from_list(
     "feature", ["#2c5fb3", "#b4acb5", "#d9700f"], N=255
 )
 """The colours for what a feature is. They differ from COLOURS, for what seeing it is worth."""
-LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-"""Users' names stay text, whatever dollar signs and backslashes they hold."""
-SMALL = 0.75
-"""The size of the caption and the ticks, as a share of the title's."""
-LETTER_WIDTH = 0.54
-"""The width of an average letter, as a share of the font's size."""
 FAINT = 0.25
 """The opacity of an arrow or a dot in a state that the agent never meets."""
 MAX_TICKS = 12
 
 
+class Board(Panel):
+    """The panel of a board. It can be coloured again, since a later board may widen the scale."""
+
+    limit: float | None
+    cells: list[tuple[patches.Patch, list[Any]]]
+    """Each cell's tile, with the figure and the mark that are on it."""
+
+
 def board(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
-    """Draws the nine cells, each coloured by its value. The move that is explained is outlined."""
-    scale = _checked(limit) or scale_of(result.values)
-    ax = _axes(ax, 3.9, 4.2 + 0.2 * len(words.caveats(result)))
+    """Draws the nine cells, each coloured by its value. The move that is explained is outlined.
+
+    The boards of a figure that have the same `limit` share one scale, and one colour bar.
+    """
+    limit, ax = _checked(limit), _axes(ax, 3.9, 4.2 + 0.2 * len(words.caveats(result)))
     side = 0.8 * min(_points(ax))
     size, digit_size = _font_size(side / 16), side / (12 + words.decimals(result))
+    panel = Board(ax, result, _both_ends(result), size, 1.25 * side)
+    panel.limit, panel.cells = limit, []
     for cell, text in enumerate(words.figures(result)):
-        x, y, share = cell % 3, 2 - cell // 3, result.values[cell] / scale
+        x, y = cell % 3, 2 - cell // 3
         tile = patches.FancyBboxPatch((x - 0.42, y - 0.42), 0.84, 0.84, "round,pad=0.05")
-        edge, ink = INK if cell == result.move else "none", _ink_on(share)
-        tile.set(fc=COLOURS((share + 1) / 2), ec=edge, lw=side / 80, clip_on=False)
-        ax.add_patch(tile)
+        tile.set(ec=INK if cell == result.move else "none", lw=side / 80, clip_on=False)
+        height = y - 0.27 if result.state else y
+        inked: list[Any] = [
+            ax.text(x, height, text, ha="center", va="center_baseline", size=digit_size)
+        ]
         if result.state and result.state[cell] != ".":
             marker = result.state[cell].lower()  # matplotlib's cross is "x", and its ring is "o".
-            ax.plot(x, y + 0.13, marker, ms=side / 8.5, mew=side / 70, mec=ink, mfc="none")
-        height = y - 0.27 if result.state else y
-        ax.text(x, height, text, ha="center", va="center_baseline", color=ink, size=digit_size)
+            inked += ax.plot(x, y + 0.13, marker, ms=side / 8.5, mew=side / 70, mfc="none")
+        panel.cells.append((ax.add_patch(tile), inked))
     ax.set(xlim=(-0.5, 2.5), ylim=(-0.5, 2.5), aspect="equal")
     ax.set_xticks(range(3), list("abc"))
     ax.set_yticks(range(3), list("123"))
     _frameless(ax, size)
-    _colour_bar(ax, result, scale, size, side)
-    return _titled(ax, result, _both_ends(result), size, 1.25 * side)
+    boards = [each for each in captions.panels_beside(ax) if isinstance(each, Board)]
+    _colour([each for each in boards if each.limit == limit], limit, side)
+    return captions.write_captions(ax)
+
+
+def _colour(boards: list[Board], limit: float | None, side: float) -> None:
+    """Colours these boards on one scale, whose colour bar goes beside the last of them."""
+    scale = limit or max(scale_of(each.result.values) for each in boards)
+    for each in boards:
+        for (tile, inked), share in zip(each.cells, each.result.values / scale, strict=True):
+            tile.set_facecolor(COLOURS((share + 1) / 2))
+            pyplot.setp(inked, color=_ink_on(share))
+        for old_bar in [child for child in each.ax.child_axes if child.get_gid() == "key"]:
+            old_bar.remove()
+    _colour_bar(boards[-1].ax, [each.result for each in boards], scale, boards[-1].size, side)
 
 
 def bars(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
@@ -83,16 +106,18 @@ def bars(result: Solution, ax: Axes | None, limit: float | None) -> Axes:
             ax.plot(np.sign(value) * limit, row, tip, color=INK, markersize=4, clip_on=False)
     _feature_rows(ax, names, limit, size)
     width = _points(ax)[0] - 0.6 * LETTER_WIDTH * size * letters
-    return _titled(ax, result, _both_ends(result), size, width)
+    Panel(ax, result, _both_ends(result), size, width)
+    return captions.write_captions(ax)
 
 
 def spread(table: Solutions, limit: float | None) -> list[Axes]:
     """Draws a row of dots for each feature, one for each state, coloured by what the feature is.
 
-    The feature with the largest mean size of value is on top, as in the summary plot of `shap`.
+    As in the summary plot of `shap`, the feature with the largest mean size of value is on top.
+    That mean is over the states that the agent meets.
     """
     values, limit = words.significant(table), _checked(limit)
-    order = np.argsort(-abs(values).mean(axis=0).round(12), kind="stable")
+    order = np.argsort(-abs(values[table.met]).mean(axis=0).round(12), kind="stable")
     ax = _axes(None, 6.4, 1.1 + max(1.5, 0.42 * len(order)) + 0.15 * len(table.caveats))
     size, dot = _font_size(), np.clip(2000 / len(values), 4, 24)
     jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(values))
@@ -107,7 +132,8 @@ def spread(table: Solutions, limit: float | None) -> list[Axes]:
     ends = ["theirs", "empty", "its own"] if is_board else ["lowest", "", "highest"]
     _key(ax, SHADES, 1, ends, size)
     legend = "A dot for each {state}, coloured by what the {feature} is there. Faint: never met."
-    return [_titled(ax, table, words.filled(legend, table), size, _points(ax)[0])]
+    Panel(ax, table, words.filled(legend, table), size, _points(ax)[0])
+    return [captions.write_captions(ax)]
 
 
 def maps(table: Solutions, limit: float | None) -> list[Axes]:
@@ -127,11 +153,15 @@ def maps(table: Solutions, limit: float | None) -> list[Axes]:
     square = min(0.6, 3.4 / len(x_ticks), 3.4 / len(y_ticks))
     width, height = max(5.5, 2 * square * len(x_ticks) + 2), square * len(y_ticks)
     legend = "Arrows: the policy, faint in states that it never meets. Gaps: walls and ends."
-    title, caption = _title_and_caption(table, legend, 68 * width / size)
+    ems = 68 * width / size
+    title, caption = (
+        captions.wrapped(words.question(table), ems),
+        captions.caption(table, legend, ems),
+    )
     text_height = 1.4 + 0.17 * (title + caption).count("\n")
     figure, axes = pyplot.subplots(1, 2, figsize=(width, height + text_height), layout="compressed")
     figure.suptitle(title, size=size, color=INK, **LITERAL)
-    figure.supxlabel(caption, size=SMALL * size, color=GREY, linespacing=1.4, **LITERAL)
+    figure.supxlabel(caption, size=SMALL * size, **CAPTION)
 
     # A likelier action has a longer arrow. A state's only arrow is centred on its square.
     state, action = np.nonzero(table.arrows.any(axis=2))
@@ -164,7 +194,7 @@ def maps(table: Solutions, limit: float | None) -> list[Axes]:
         ax.set_title(f"Seeing {name}", size=0.9 * size, color=INK, **LITERAL)
         ax.set_aspect("equal")
         _frameless(ax, size)
-    _colour_bar(axes[-1], table, scale, size, 72 * (height + 0.6))
+    _colour_bar(axes[-1], [table], scale, size, 72 * (height + 0.6))
     return list(axes)
 
 
@@ -184,9 +214,10 @@ def _axes(ax: Axes | None, width: float, height: float) -> Axes:
     return ax
 
 
-def _points(ax: Axes) -> tuple[float, float]:
-    """The width and height of the axes, in points."""
-    return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
+def _points(ax: Axes) -> Floats:
+    """The width and height of the axes, in points, before any layout has moved them."""
+    slot, page = ax.get_subplotspec(), np.multiply(ax.figure.bbox.size, 72 / ax.figure.dpi)
+    return page * (slot.get_position(ax.figure.figure) if slot else ax.get_position()).size
 
 
 def _font_size(fits: float = np.inf) -> float:
@@ -228,7 +259,7 @@ def _key(
 
     The `labels` are for its bottom, middle and top. `extend` says which ends are arrowheads.
     """
-    inset = ax.inset_axes((1.05, 0.01, 0.04, 0.98))
+    inset = ax.inset_axes((1.05, 0.01, 0.04, 0.98), gid="key")
     strip = cm.ScalarMappable(colors.Normalize(-scale, scale), colours)
     bar = ax.figure.colorbar(strip, cax=inset, extend=extend)
     bar.solids.set(rasterized=False, edgecolor="face")  # type: ignore[union-attr]  # No seams in a PDF.
@@ -237,15 +268,17 @@ def _key(
     return inset
 
 
-def _colour_bar(ax: Axes, result: Result, scale: float, size: float, side: float) -> None:
+def _colour_bar(ax: Axes, results: list[Result], scale: float, size: float, side: float) -> None:
     """Draws the scale beside axes that are `side` points high. An end that is passed is pointed."""
-    (lowers, raises), end = words.legend(result), f"{float(f'{scale:.2g}'):g}"
-    below, above = result.values.min() < -scale, result.values.max() > scale
+    values, end = np.array([each.values for each in results]), f"{float(f'{scale:.2g}'):g}"
+    (lowers, raises), *other_legends = {words.legend(each) for each in results}
+    below, above = values.min() < -scale, values.max() > scale
     extend = {(True, True): "both", (True, False): "min", (False, True): "max"}.get(
         (below, above), "neither"
     )
     inset = _key(ax, COLOURS, scale, [f"−{end}", "0", f"+{end}"], size, extend)
-    if max(len(lowers), len(raises)) * LETTER_WIDTH * SMALL * size < 0.48 * side:
+    length = max(len(lowers), len(raises)) * LETTER_WIDTH * SMALL * size
+    if length < 0.48 * side and not other_legends:
         for height, text in (0.26, lowers), (0.74, raises):
             inset.text(
                 1.5,
@@ -262,37 +295,6 @@ def _colour_bar(ax: Axes, result: Result, scale: float, size: float, side: float
 def _both_ends(result: Solution) -> str:
     """The first line of a caption: v(C) with no feature seen, and with all."""
     blind, full = (words.amount(result, worth) for worth in (result.baseline, result.full))
-    return words.filled(
-        "No {feature} seen: {blind}. All seen: {full}.", result, blind=blind, full=full
-    )
-
-
-def _titled(ax: Axes, result: Result, first_line: str, size: float, width: float) -> Axes:
-    """Adds the question as the title and the caption as the x label, wrapped to `width` points.
-
-    If the figure has no layout engine, the axes then shrink until all their text is on the page.
-    """
-    title, caption = _title_and_caption(result, first_line, width / size)
-    ax.set_title(title, size=size, color=INK, pad=8, **LITERAL)
-    ax.set_xlabel(caption, size=SMALL * size, color=GREY, labelpad=6, linespacing=1.4, **LITERAL)
-    if ax.figure.figure.get_layout_engine() is None and (drawn := ax.get_tightbbox()):
-        page, box = ax.figure.bbox, ax.get_position(original=True)
-        overflow = np.subtract([page.min, drawn.max], [drawn.min, page.max]) / page.size + 0.015
-        before, after = np.clip(overflow, 0, np.outer([0.65, 0.25], box.size))  # Some must remain.
-        ax.set_position((*(box.min + before), *(box.size - before - after)))
-        ax.set_in_layout(True)  # So that a later tight_layout() still places it.
-    return ax
-
-
-def _title_and_caption(result: Result, first_line: str, ems: float) -> tuple[str, str]:
-    """The question and the caption, for a width of `ems` times the title's font size."""
-    caption = [first_line, *words.caveats(result), words.setup_of(result)]
-    return _wrapped(words.question(result), ems), "\n".join(
-        _wrapped(text, ems / SMALL) for text in caption
-    )
-
-
-def _wrapped(text: str, ems: float) -> str:
-    """The text in the fewest lines that fit, made as even in length as they can be."""
-    widths = range(12, max(12, int(ems / LETTER_WIDTH)) + 1)
-    return min((display.wrapped(text, width) for width in widths), key=lambda t: t.count("\n"))
+    mean = "On average over the {state}s that it visits. " if result.state is None else ""
+    ends = "No {feature} seen: {blind}. All seen: {full}."
+    return words.filled(mean + ends, result, blind=blind, full=full)

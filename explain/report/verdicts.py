@@ -1,5 +1,6 @@
 """What is said of an agent as a whole: how it was read, its record, and where it goes wrong."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explain.report.figures import percent, signed
@@ -44,7 +45,7 @@ class Mistake:
 
 
 def about_policies(
-    policy: Policy, opponent: Policy, beside: Policy | None, environment: TicTacToe
+    policy: Policy, opponent: Policy, beside: Sequence[Policy], environment: TicTacToe
 ) -> tuple[str, ...]:
     """An explainer's caveats: how agents were read, what files leave out, and unusual weights."""
     notes = [policy.reading] if policy.reading else []
@@ -62,8 +63,9 @@ def about_policies(
     uniform, imaginable = environment.settings.hidden == "uniform", len(environment.imaginable)
     if uniform and imaginable < VIEWS:
         notes.append(f"Hidden cells are uniform over {imaginable:,} real positions only.")
-    if beside is not None and not uniform:
-        notes.append("Hidden cells are averaged over the games of both agents compared.")
+    if beside and not uniform:
+        agents = "both agents" if len({policy, *beside}) <= 2 else "all the agents"
+        notes.append(f"Hidden cells are averaged over the games of {agents} compared.")
     return tuple(notes)
 
 

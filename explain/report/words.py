@@ -4,7 +4,7 @@ Each function takes a result with one game, as `for_move` gives. The sentences o
 its record, with gaps. This module fills the gaps with the words of the environment.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -108,14 +108,14 @@ def rounding(result: Solution) -> str:
 # Sentences
 
 
-def agent_name(settings: Any) -> str:
+def agent_name(settings: Any, beside: Sequence[str] = (), full: bool = False) -> str:
     """What the agent with these settings is called, such as "Minimax". In an MDP, "the agent"."""
-    return names.players(settings)[0] if is_tictactoe(settings) else "the agent"
+    return names.players(settings, full, beside)[0] if is_tictactoe(settings) else "the agent"
 
 
 def filled(template: str, result: Result, **more: str) -> str:
     """A sentence with its gaps filled: those that `Method` lists, the `vocabulary`, and `more`."""
-    name, mark = agent_name(result.settings), _mark(result)
+    name, mark = agent_name(result.settings, result.beside), _mark(result)
     action = result.action_names[result.move] if isinstance(result.move, int) else ""
     gaps = {
         "agent": f"{name} as {mark}" if mark else name,
@@ -143,6 +143,8 @@ def claim(result: Solution, worth: float) -> str:
     template = BY_NAME[result.method].claim
     if result.difference_of:
         template = "the difference between the two agents is {amount}"
+    elif result.state is None:
+        template += " over the {state}s that it visits"
     return filled(template, result, amount=amount(result, worth))
 
 
@@ -209,7 +211,8 @@ def setup(method: str, settings: Any, agents: str = "") -> str:
 
 def setup_of(result: Result) -> str:
     """The `setup` line of a result. For a difference, it names both agents."""
-    return setup(result.method, result.settings, _subtracted(result))
+    agents = _subtracted(result) or agent_name(result.settings, result.beside, full=True)
+    return setup(result.method, result.settings, agents)
 
 
 def caveats(result: Result) -> list[str]:
@@ -218,7 +221,7 @@ def caveats(result: Result) -> list[str]:
         return list(result.caveats)
     unmet = "The agent never meets this state in its own play."
     if is_tictactoe(settings := result.settings):
-        policy, opponent = names.players(settings)
+        policy, opponent = names.players(settings, beside=result.beside)
         unmet = f"{policy} never meets this position in its own games against {opponent}."
     return [unmet, *result.caveats]
 

@@ -8,7 +8,7 @@ There are S states, each with F features and at most A actions. A *coalition* C 
 features that the agent sees. It is an index below 2^F whose bit i says that feature i is in C.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
 
@@ -68,6 +68,15 @@ class Environment(Protocol[States]):
 
         `policies` is always π_C, so an environment may remember what it has solved.
         """
+
+
+def background(visits: Iterable[Floats]) -> Floats:
+    """(S,): the weights w that several agents share, which are the mean of their visits p(s).
+
+    Agents with the same visits count once, so it does not matter which of them is explained.
+    """
+    distinct = {each.tobytes(): each for each in visits}
+    return np.mean([distinct[key] for key in sorted(distinct)], axis=0)
 
 
 class WeightedSums(Generic[States]):

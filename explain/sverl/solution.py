@@ -34,6 +34,8 @@ class Result:
     """Whether the agent ever meets the state in its own play."""
     caveats: tuple[str, ...]
     """What else a reader should know, such as that a policy's file leaves out some states."""
+    beside: tuple[str, ...] = ()
+    """The names of the agents on the same background, which its words must tell this one from."""
     move: Any = None
     """The action whose game `one_game` took out, or None if it took out none."""
 

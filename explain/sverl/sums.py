@@ -37,7 +37,7 @@ def _by_coalition(features: Indices, x: Floats, states: Indices) -> Floats:
     # For each coalition, number the states so that two share a number just if they agree on it.
     numberings = [np.zeros(len(features), dtype=np.intp)]
     for feature in features.T:
-        pairs = [numbers * (int(np.ptp(feature)) + 1) + feature for numbers in numberings]
+        pairs = [each * (int(np.ptp(feature)) + 1) + feature for each in numberings]
         numberings += [np.unique(pair, return_inverse=True)[1] for pair in pairs]
     sums = [[np.bincount(each, column)[each[states]] for column in x.T] for each in numberings]
     return np.array(sums, dtype=np.float64).T.copy()

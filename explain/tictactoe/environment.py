@@ -3,14 +3,15 @@
 One step is the agent's move and the opponent's reply. A batch lists the legal moves only.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.shapley import members
+from explain.sverl.sight import background
 from explain.tictactoe import passes, rules, tables, views
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.settings import Settings
@@ -46,6 +47,22 @@ def opponent_rows(rows: Indices, settings: Settings) -> Indices:
     return np.append(np.intp(START), replies) if settings.plays("O") else replies
 
 
+def shared_seat(seats: Iterable[str], opponent: Policy) -> str:
+    """The seat for agents of these seats, which leaves the opponent a side that it knows."""
+    sides = set(seats) - {"either"}
+    if len(sides) > 1:
+        raise ValueError(
+            "One agent plays only X and the other only O, so they have no position in common. "
+            "Compare agents of the same seat."
+        )
+    if opponent.seat in sides:
+        raise ValueError(
+            f"The agent and its opponent both play only {opponent.seat.upper()}, so they cannot "
+            "play each other. Use an opponent that knows the other side."
+        )
+    return sides.pop() if sides else {"x": "o", "o": "x", "either": "either"}[opponent.seat]
+
+
 def consult(policy: Policy, opponent: Policy, settings: Settings) -> Iterator[float]:
     """Asks users' functions about every view that an `Explainer` of them will need.
 
@@ -60,35 +77,46 @@ def consult(policy: Policy, opponent: Policy, settings: Settings) -> Iterator[fl
             yield (finished + share) / len(slow)
 
 
+def games_between(policy: Policy, opponent: Policy, settings: Settings) -> passes.Games:
+    """The visits and the outcomes of all the games that two policies can play."""
+    rows = seat_rows(settings.seat)
+    replies = opponent.table(opponent_rows(rows, settings))
+    return passes.play(policy.table(rows), replies, settings)
+
+
+@lru_cache(maxsize=1)  # The explainers of several checkpoints ask for the same one in turn.
+def _background(agents: frozenset[Policy], opponent: Policy, seat: str) -> Floats:
+    """(11093,): the mean of these agents' visits."""
+    return background(games_between(each, opponent, Settings(seat=seat)).visits for each in agents)
+
+
 class TicTacToe:
     """A policy against an opponent. Arrays have a row for each of the 11,093 views.
 
-    `beside` is a second agent to share w with, so that the two can be compared.
+    `beside` are the agents to share w with, so that they can all be compared.
     """
 
     state_sums = staticmethod(tables.state_sums)
     action_sums = staticmethod(tables.action_sums)
 
     def __init__(
-        self, policy: Policy, opponent: Policy, settings: Settings, beside: Policy | None = None
+        self, policy: Policy, opponent: Policy, settings: Settings, beside: Sequence[Policy]
     ) -> None:
-        agents = [policy] if beside is None else [policy, beside]
         self.settings = settings
         self.rows = seat_rows(settings.seat)
         """The positions that the agent can be asked about."""
-        self.imaginable = imaginable([*agents, opponent], settings)
+        self.imaginable = imaginable([policy, *beside, opponent], settings)
         self.policy = policy.table(self.imaginable)
         self.opponent = opponent.table(opponent_rows(self.imaginable, settings))
-        games = [
-            passes.play(each.table(self.imaginable), self.opponent, settings) for each in agents
-        ]
-        self.visits, self.opponent_meets, self.outcomes = games[0]
+        games = passes.play(self.policy, self.opponent, settings)
+        self.visits, self.opponent_meets, self.outcomes = games
         self.met = self.visits > 0
 
         self.even_weights = np.zeros(VIEWS)
         self.even_weights[self.imaginable] = 1.0
-        on_policy = np.mean([each.visits for each in games], axis=0)
-        self.weights: Floats = self.even_weights if settings.hidden == "uniform" else on_policy
+        self.weights = self.even_weights if settings.hidden == "uniform" else self.visits
+        if beside and settings.hidden == "on-policy":
+            self.weights = _background(frozenset([policy, *beside]), opponent, settings.seat)
         own = policy.estimates
         self.estimates = None if own is None else np.append(own, np.zeros(VIEWS - POSITIONS))
 

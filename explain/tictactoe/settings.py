@@ -1,6 +1,6 @@
 """The settings that define an explanation, and their checks."""
 
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass
 
 from explain.sverl.refusals import HIDDEN as HIDDEN
 from explain.sverl.refusals import discount, number, one_of
@@ -19,10 +19,8 @@ class Settings:
     gamma: float = 1.0
     loss: float = -1.0
     seat: str = "either"
-    beside: InitVar[str | None] = None
-    """The name of the agent that this one is compared with. It changes only how names are shown."""
 
-    def __post_init__(self, beside: str | None) -> None:
+    def __post_init__(self) -> None:
         vars(self).update(  # The class is frozen, so plain assignment is refused.
             hidden=one_of("hidden", self.hidden, HIDDEN),
             seat=one_of("seat", self.seat, SEATS),
@@ -33,7 +31,6 @@ class Settings:
                 lambda x: abs(x) <= MAX_LOSS,
                 f"within ±{MAX_LOSS}, such as -1 or 0",
             ),
-            beside=beside,
         )
 
     def plays(self, mark: str) -> bool:

@@ -123,8 +123,8 @@ def mistakes(request: Request) -> str:
 def compare(request: Request) -> str:
     """Two agents' records, the positions where they differ most, and an explanation of each."""
     options = request.options
-    players = [request.player(role) for role in ("policy", "rival", "opponent")]
-    both = compare_agents(*players, **request.settings)
+    policy, rival, opponent = map(request.player, ("policy", "rival", "opponent"))
+    both = compare_agents(policy, rival, opponent=opponent, **request.settings)
     differences = both.disagreements()
     board = options.board or next((board for board, _ in differences), None)
     results = both.explain(board, request.method.name) if board else ()

@@ -69,7 +69,7 @@ def _from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
     return replace(
         files.from_json(saved, kept, state),
         **{name: saved[name] for name in PLAIN_FIELDS},
-        settings=Settings(**saved["settings"]),
+        settings=Settings(**{name: saved["settings"][name] for name in vars(Settings())}),
         match=match,
         undo_stack=tuple(undo_stack),
         walk=walk and Walk(walk[0], _match_from_json(walk[1])),

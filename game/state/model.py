@@ -313,7 +313,8 @@ class State:
         """All that the right answer to a student's guess depends on, as a text."""
         board = self.explained if self.lens.has_position else "overall"
         rival = f"{self.lens.name} {self.rival}" if self.lens.compares else ""
-        return " ".join(map(str, [board, self.method.name, rival, *vars(self.settings).values()]))
+        settings = *vars(self.settings).values(), None  # The keys of stored guesses end in None.
+        return " ".join(map(str, [board, self.method.name, rival, *settings]))
 
     @property
     def awaits_guess(self) -> bool:

@@ -34,7 +34,7 @@ def shown(cell, kind):
 
 
 @pytest.mark.parametrize(
-    ("page", "tables", "figures_drawn"), [("docs/library.md", 0, 2), ("docs/mdp.md", 2, 1)]
+    ("page", "tables", "figures_drawn"), [("docs/library.md", 0, 3), ("docs/mdp.md", 2, 2)]
 )
 def test_a_notebook_shows_what_the_manual_says(page, tables, figures_drawn, tmp_path):
     cells = run_in_notebook(page, tmp_path)

@@ -95,6 +95,34 @@ def test_the_colour_bar_says_which_end_is_which():
     assert key_words(difference) == ["lower for the first", "higher for the first"]
 
 
+@pytest.mark.parametrize("layout", [None, "compressed"])
+def test_several_boards_share_one_colour_bar_and_one_caption(layout):
+    agents = ["q-learner@300", "q-learner@1000", "minimax", "random"]
+    figure, axes = pyplot.subplots(2, 2, figsize=(7, 7), layout=layout)
+    results = [Explainer(agent, "casual").explain("....O.X.X") for agent in agents]
+    for result, ax in zip(results, axes.flat, strict=True):
+        result.plot(ax).set_title("Mine")
+    assert [len(ax.child_axes) for ax in axes.flat] == [0, 0, 0, 1]
+    names = "300 games", "1,000 games", "Minimax", "Random"
+    for result, ax, name in zip(results, axes.flat, names, strict=True):
+        shown = [read_from_key(axes[1, 1], tile.get_facecolor()) for tile in ax.patches]
+        assert shown == pytest.approx(result.values, abs=0.01)
+        assert ax.get_title() == "Mine"
+        assert name in ax.get_xlabel() and "All seen" in ax.get_xlabel()
+        assert "gamma" not in ax.get_xlabel()
+    assert figure.get_supxlabel().strip().startswith("Local SVERL-P · hidden cells")
+    assert "Casual" not in figure.get_supxlabel()
+
+
+def test_a_later_panel_leaves_the_users_own_labels_alone():
+    figure, (left, right) = pyplot.subplots(1, 2)
+    figure.supxlabel("Figure 1")
+    board_result().plot(left).set_xlabel("Before")
+    board_result().plot(right)
+    assert (left.get_xlabel(), figure.get_supxlabel()) == ("Before", "Figure 1")
+    assert "gamma 1" in right.get_xlabel()
+
+
 def test_each_bar_has_its_features_name_length_figure_and_colour():
     ax = optimal(gridworld("B")).explain((1, 0)).plot()
     for name, value, colour in ("x = 1", 1 / 3, POSITIVE), ("y = 0", -1 / 6, NEGATIVE):
@@ -149,7 +177,7 @@ def test_a_spread_has_a_dot_for_each_state_in_its_features_row():
     mdp = taxi(0.99)
     table = optimal(mdp).explain_all()
     (ax,) = table.plot()
-    rows, sizes = labelled(ax.yaxis), abs(table.values).mean(axis=0)
+    rows, sizes = labelled(ax.yaxis), abs(table.values[table.met]).mean(axis=0)
     heights = [on_page(ax, 0, rows[name])[1] for name in mdp.feature_names]
     assert np.argsort(heights).tolist() == np.argsort(sizes).tolist()
     assert labelled(ax.child_axes[0].yaxis) == {"lowest": -1, "": 0, "highest": 1}
@@ -160,6 +188,17 @@ def test_a_spread_has_a_dot_for_each_state_in_its_features_row():
         expected = np.column_stack([table.values[:, feature], column / column.max(), table.met])
         assert sorted(shown.round(6).tolist()) == sorted(expected.round(6).tolist())
         assert read_from_key(ax, np.array(dots.to_rgba(1.0))) > 0.95
+
+
+def test_a_spread_ranks_features_over_the_states_that_the_agent_meets():
+    table = Explainer().explain_all()
+    assert (
+        abs(table.values).mean(axis=0).argmax()
+        == 4
+        == abs(table.values[table.met]).mean(0).argmin()
+    )
+    (ax,) = table.plot()
+    assert min(CELL_NAMES, key=lambda name: on_page(ax, 0, labelled(ax.yaxis)[name])[1]) == "b2"
 
 
 def test_a_spread_of_boards_tells_the_agents_marks_from_the_opponents():

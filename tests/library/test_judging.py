@@ -245,6 +245,32 @@ def test_compared_agents_share_one_background():
     assert sizes == pytest.approx(sorted(sizes, reverse=True))
 
 
+def test_checkpoints_share_the_mean_of_their_visits_each_counted_once():
+    early, middle, late = agents = direct.random, AGENTS["patchy"], direct.minimax
+    seconds = [direct.Direct(agent, direct.casual) for agent in agents]
+    seconds[-1].w = sum(second.w / second.w.sum() for second in seconds) / 3
+    expected = seconds[-1].game("XO.XO...X", "sverl-local")
+    early, middle = as_policy(early), as_policy(middle)
+    for beside in [early, middle], (early, middle, late), iter([middle, "minimax", early, early]):
+        result = Explainer(late, "casual", beside=beside).explain("XO.XO...X")
+        assert_allclose(result.game, expected, atol=1e-12)
+        assert "all the agents" in repr(result)
+    assert repr(Explainer(beside=[]).explain("." * 9)) == repr(Explainer().explain("." * 9))
+
+
+def test_a_background_is_not_reused_for_another_opponent_or_seat():
+    for settings in {}, {"opponent": "random"}, {"opponent": "random", "seat": "x"}:
+        found = Explainer("casual", beside=["minimax"], **settings).imagined("." * 9, 0)
+        first, second = (Counter(Explainer(p, **settings).visits()) for p in ("casual", "minimax"))
+        expected = sorted(share / 2 for share in (first + second).values())
+        assert sorted(share for _, share in found) == pytest.approx(expected)
+
+
+def test_a_third_agent_is_not_taken_for_the_opponent():
+    with pytest.raises(TypeError, match="settings go by name"):
+        compare("random", "casual", "minimax")
+
+
 def opening_with(cell):
     return lambda view: direct.minimax(view) if np.any(view) else np.arange(9) == cell
 
@@ -310,6 +336,17 @@ def test_the_seat_is_the_policys_unless_given():
     assert both.first.settings.seat == both.second.settings.seat == "x"
     with pytest.raises(ValueError, match="only X and the other only O"):
         compare(seated("o"), seated("x"))
+
+
+@pytest.mark.parametrize(("theirs", "ours"), ["xo", "ox"])
+def test_an_opponent_with_one_seat_plays_only_in_that_seat(theirs, ours):
+    expected = Explainer("casual", "random", seat=ours).outcomes()
+    assert Explainer("casual").outcomes(seated(theirs)) == pytest.approx(expected)
+    assert Explainer("casual", seated(theirs)).outcomes() == pytest.approx(expected)
+    with pytest.raises(ValueError, match=f"both play only {theirs.upper()}"):
+        Explainer("casual", seat=theirs).outcomes(seated(theirs))
+    with pytest.raises(ValueError, match=f"both play only {theirs.upper()}"):
+        Explainer(seated(theirs), seated(theirs))
 
 
 def test_every_result_says_how_a_users_agent_was_read():

@@ -1,5 +1,7 @@
 """What a Gymnasium user does first, held against the environment's own play."""
 
+import re
+from collections import defaultdict
 from functools import partial
 
 import gymnasium
@@ -81,14 +83,13 @@ def test_a_wrapper_that_may_change_the_problem_is_refused_by_name(name, wrap):
         lake(wrap(frozen()))
 
 
-def test_a_subclass_that_replaces_step_is_refused():
-    class Costly(FrozenLakeEnv):
-        def step(self, action):
-            observation, reward, *rest = super().step(action)
-            return observation, reward - 1, *rest
-
-    with pytest.raises(ValueError, match=r"Costly replaces the step\(\) of FrozenLakeEnv"):
-        lake(Costly())
+@pytest.mark.parametrize("method", ["step", "reset"])
+def test_an_environment_that_replaces_step_or_reset_is_refused(method):
+    subclass, patched = type("Mine", (FrozenLakeEnv,), {method: lambda self: 0})(), FrozenLakeEnv()
+    setattr(patched, method, lambda: 0)
+    for env in subclass, patched:
+        with pytest.raises(ValueError, match=rf"replaces the {method}\(\) of FrozenLakeEnv"):
+            lake(env)
     assert len(lake(type("Same", (FrozenLakeEnv,), {})()).features) == 11
 
 
@@ -107,16 +108,59 @@ def test_on_firm_ice_the_optimal_policy_walks_straight_to_the_goal():
     assert mdp.explainer(policy).explain(0, "sverl-global").values.min() > 0.3
 
 
-def test_on_slippery_ice_the_result_says_that_it_leaves_out_the_time_limit():
+def test_on_slippery_ice_the_result_gives_the_score_within_the_time_limit():
     mdp = lake(env := frozen())
     policy = mdp.optimal_policy()
     assert round(play_to_the_limit(env, by_observation(mdp, policy, 16))[0], 2) == 0.74
-    explainer, note = mdp.explainer(policy), "leave out the environment's time limit of 100 steps"
+    explainer, note = mdp.explainer(policy), "A whole episode scores +0.74"
     assert explainer.explain(0).full == pytest.approx(14 / 17)
     for result in explainer.explain(0), explainer.overall(), explainer.explain_all("value"):
         assert note in repr(result)
     assert note not in repr(explainer.explain(0, "shapley"))
     assert note not in repr(lake(env.unwrapped).explainer(policy).explain(0))
+
+
+def played(env, policy, episodes):
+    """The returns of real episodes."""
+    luck, cumulative, returns = np.random.default_rng(0), policy.cumsum(axis=1), np.zeros(episodes)
+    for episode in range(episodes):
+        (observation, _), ends = env.reset(seed=0 if episode == 0 else None), ()
+        while not any(ends):
+            action = int(cumulative[observation].searchsorted(luck.random(), side="right"))
+            observation, reward, *ends, _ = env.step(action)
+            returns[episode] += reward
+    return returns
+
+
+@pytest.mark.parametrize(
+    ("make", "gamma", "noise"),
+    [
+        (partial(frozen, map_name="8x8"), 1, 0),
+        (partial(gymnasium.make, "Taxi-v4", max_episode_steps=20), 0.9, 0.2),
+        (partial(gymnasium.make, "CliffWalking-v1"), 0.9, 0.1),  # It has no time limit.
+    ],
+)
+def test_the_score_is_the_mean_return_of_real_episodes(make, gamma, noise):
+    mdp = MDP.from_gymnasium(env := make(), lambda observation: observation, gamma)
+    policy = (1 - noise) * mdp.optimal_policy() + noise / env.action_space.n
+    score = mdp.explainer(policy).score()
+    policy = by_observation(mdp, policy, env.observation_space.n)
+    returns = played(env, policy, 1000)
+    assert abs(score - returns.mean()) < 3 * returns.std() / 1000**0.5
+    if mdp.time_limit:
+        assert score == pytest.approx(play_to_the_limit(env, policy)[0], rel=1e-12)
+
+
+def test_a_time_limit_that_no_episode_reaches_changes_no_score():
+    mdp = lake(frozen(max_episode_steps=10**9))
+    assert mdp.explainer(mdp.optimal_policy()).score() == pytest.approx(14 / 17)
+
+
+def test_overall_says_what_it_averages_over_and_gives_the_score():
+    explainer = taxi(0.99).explainer(taxi(0.99).optimal_policy())
+    text = " ".join(repr(explainer.overall()).split())
+    assert "on average over the states that it visits" in text
+    assert "A whole episode scores +7.93" in text
 
 
 def test_a_policy_that_loops_from_one_start_has_its_visits_counted_up_to_the_time_limit():
@@ -183,6 +227,62 @@ def test_a_policy_may_have_a_row_for_every_observation():
     tables = mdp.optimal_policy(), by_observation(mdp, mdp.optimal_policy(), 500)
     one, other = (mdp.explainer(table).explain_all("shapley") for table in tables)
     assert (one.values == other.values).all()
+
+
+def test_an_agent_may_be_a_function_or_a_dict_of_the_observation():
+    mdp, q = taxi(0.99), np.random.default_rng(0).random((500, 6))
+    chances, buffer = q / q.sum(axis=1, keepdims=True), np.zeros(6)
+
+    def refilling(observation):
+        buffer[:] = chances[observation]
+        return buffer
+
+    for table, *forms in (
+        (q.argmax(axis=1), lambda s: q[s].argmax(), {s: q[s].argmax() for s in mdp.observations}),
+        (chances, refilling, dict(enumerate(chances.tolist()))),
+    ):
+        expected = mdp.explainer(table).explain_all("shapley").values
+        for form in forms:
+            assert (mdp.explainer(form).explain_all("shapley").values == expected).all()
+
+
+@pytest.mark.parametrize("known", [0, 50, 500])
+def test_the_tutorials_defaultdict_is_refused_with_a_line_that_works(known):
+    mdp, luck = taxi(0.99), np.random.default_rng(0)
+    q = defaultdict(lambda: np.zeros(6), {s: luck.normal(size=6) for s in range(known)})
+    with pytest.raises(ValueError, match="Q-values") as refusal:
+        mdp.explainer(q)
+    assert len(q) == known
+    line = re.search(r"mdp\.explainer.*\)", str(refusal.value))[0]
+    explainer = eval(line, {"mdp": mdp, "q": q})
+    assert explainer.explain(42, "shapley").for_move().move == q[42].argmax()
+    assert explainer.explain(42, "belief").full == pytest.approx(q[42].max())
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        ({0: 1, 1: 1}, r"nothing for the observations \[2, 3, 4, 6,"),
+        (lambda s: 4 if s == 13 else 0, r"policy\[13\] is 4. Use an action from 0 to 3"),
+        (lambda s: [0.5, 0.1, 0.2, 0.7], r"Q-values.*lambda s: q\[s\].argmax"),
+        (lambda s: (1, None), r"returns \(1, None\) for observation 0"),
+        (lambda s: None if s == 9 else 0, "returns None for observation 9"),
+        (lambda s: np.nan, r"policy\[0\] is nan"),
+    ],
+)
+def test_a_bad_function_or_dict_is_refused_with_its_cause(policy, message):
+    with pytest.raises(ValueError, match=message):
+        lake(frozen()).explainer(policy)
+
+
+def test_a_function_that_still_explores_is_refused():
+    luck = np.random.default_rng(0)
+
+    def agent(observation):
+        return luck.integers(4) if luck.random() < 0.001 else 1
+
+    with pytest.raises(ValueError, match=r"different answers.*Turn its exploration off"):
+        lake(frozen()).explainer(agent)
 
 
 def test_features_in_a_dict_are_refused_and_not_taken_for_its_keys():

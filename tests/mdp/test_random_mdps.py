@@ -4,14 +4,15 @@ They are small and sparse, so that loops, unmet states, illegal actions and stat
 features are all common.
 """
 
+from collections import Counter
 from contextlib import nullcontext
-from itertools import product
+from itertools import combinations, product
 from unittest.mock import patch
 
 import numpy as np
 import pytest
 from direct_mdp import Direct
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from explain import MDP, METHODS
@@ -53,6 +54,41 @@ def in_layers(is_layered):
 def test_every_game_is_as_defined_or_is_refused_as_endless(seed, gamma, hidden, is_layered):
     with in_layers(is_layered):
         check_every_game(*random_tables(seed, gamma), hidden)
+
+
+@settings(max_examples=50)
+@given(SEEDS)
+def test_several_agents_share_the_mean_of_their_visits(seed):
+    tables, policy = random_tables(seed, 0.9)
+    mdp, legal = MDP(*tables), tables[-1]
+    policies = [policy, legal / legal.sum(axis=1, keepdims=True), mdp.optimal_policy()]
+    seconds = [Direct(*tables, each, "on-policy") for each in policies]
+    visits = [second.visits / second.visits.sum() for second in seconds]
+    assume(all(abs(one - other).max() > 1e-6 for one, other in combinations(visits, 2)))
+    for place, second in enumerate(seconds):
+        second.weights, shares = np.mean(visits, axis=0), Counter()
+        for state in np.flatnonzero(second.met):
+            shares[tuple(tables[0][state].tolist())] += visits[place][state]
+        for beside in policies, policies[:place] + policies[place + 1 :]:
+            explainer = mdp.explainer(policies[place].copy(), beside=beside)
+            assert explainer.visits() == pytest.approx(shares)
+            for method in METHODS:
+                game = explainer.explain(row=0, method=method).game
+                assert game == pytest.approx(second.game(method, 0), abs=1e-9)
+
+
+@settings(max_examples=100)
+@given(SEEDS)
+def test_with_no_time_limit_the_score_is_the_undiscounted_return_from_the_start(seed):
+    (*tables, start, _, legal), policy = random_tables(seed, 0.9)
+    explainer = MDP(*tables, start, 0.9, legal).explainer(policy)
+    second = Direct(*tables, start, 1, legal, policy, "uniform")
+    returns = [second.return_from(policy, state) for state in np.flatnonzero(start)]
+    if None in returns:
+        with pytest.raises(ValueError, match="has no score"):
+            explainer.score()
+    else:
+        assert explainer.score() == pytest.approx(start[start > 0] @ returns, abs=1e-9)
 
 
 @settings(max_examples=30)

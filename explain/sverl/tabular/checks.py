@@ -39,39 +39,10 @@ class Transitions(NamedTuple):
         return Transitions(self.state[kept], self.action[kept], self.next[kept], self.chance[kept])
 
 
-def policy(table: NDArray[Any], rows: Indices, legal: Flags) -> Floats:
-    """(S, A): π(a | s), from probabilities of that shape or from one action for each state.
-
-    `rows` are the numbers that the user knows the table's rows by, for an error to name.
-    """
-    states, actions = legal.shape
-    if table.ndim == 1:
-        is_action = np.isin(numbers("policy", table, "S", S=states), range(actions))
-        _each("policy", table, is_action, f"an action from 0 to {actions - 1}", rows)
-        table = np.eye(actions)[table.astype(int)]
-    numbers("policy", table, "SA", S=states, A=actions)
-    advice = (
-        ". If this is a table q of Q-values, explain its greedy policy with "
-        "mdp.explainer(q.argmax(axis=1), estimates=q.max(axis=1))"
-    )
-    chances = distribution("policy", table, rows, advice)
-    _each(
-        "policy", chances, legal | (chances == 0), "0, since that action is not legal there", rows
-    )
-    return chances
-
-
-def estimates(table: NDArray[Any], rows: Indices) -> Floats:
-    """(S,): an agent's own value of each state. `rows` are as for `policy`."""
-    if table.ndim == 2:
-        raise ValueError("estimates needs one number a state. For Q-values, give q.max(axis=1).")
-    return amounts("estimates", numbers("estimates", table, "S", S=len(rows)), rows)
-
-
 def amounts(name: str, given: NDArray[Any], rows: Indices | None = None) -> Floats:
     """Rewards or values as floats, which are small enough for their sums not to overflow."""
     floats = given.astype(np.float64)
-    _each(name, floats, abs(floats) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}", rows)
+    each(name, floats, abs(floats) <= MAX_REWARD, f"a number within ±{MAX_REWARD:g}", rows)
     return floats
 
 
@@ -95,7 +66,7 @@ def as_array(name: str, given: object) -> NDArray[Any]:
         raise ValueError(f"The rows of {name} have different lengths.") from None
 
 
-def numbers(name: str, given: object, axes: str, **lengths: int) -> NDArray[Any]:
+def numeric(name: str, given: object, axes: str, **lengths: int) -> NDArray[Any]:
     """`given` as an array of numbers that has these axes, such as "SA". It is not a copy.
 
     An axis that is not among `lengths` may have any length but 0.
@@ -121,7 +92,7 @@ def features(given: ArrayLike) -> NDArray[Any]:
     at_most(MAX_FEATURES, table.shape[1], "features")
     # Numbers beside text stay numbers, where numpy would turn them into text.
     table = table.copy() if table.dtype.kind in "biuf" else np.array(given, dtype=object)
-    _each("features", table, np.vectorize(_is_feature)(table), "a finite number, or text")
+    each("features", table, np.vectorize(_is_feature)(table), "a finite number, or text")
     return table
 
 
@@ -129,8 +100,8 @@ def legal(given: ArrayLike | None, states: int, actions: int) -> Flags:
     """(S, A): which actions each state allows. None allows them all."""
     if given is None:
         return np.ones((states, actions), dtype=bool)
-    flags = numbers("legal", given, "SA", S=states, A=actions)
-    _each("legal", flags, (flags == 0) | (flags == 1), "True or False")
+    flags = numeric("legal", given, "SA", S=states, A=actions)
+    each("legal", flags, (flags == 0) | (flags == 1), "True or False")
     if not (some := flags.any(axis=1)).all():
         raise ValueError(f"legal[{some.argmin()}] allows no action. List unfinished states only.")
     return flags.astype(bool)
@@ -142,9 +113,9 @@ def transitions(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitio
     `given` is a user's (S, A, S) table, or `Transitions` whose chances are known to be above 0.
     """
     if not isinstance(given, Transitions):
-        dense = numbers("transitions", given, "SAS", S=len(legal), A=legal.shape[1])
+        dense = numeric("transitions", given, "SAS", S=len(legal), A=legal.shape[1])
         at_most(MAX_NONZERO, int(np.count_nonzero(dense)), "transitions that are not zero")
-        _each("transitions", dense, dense >= 0, "a probability from 0 to 1")
+        each("transitions", dense, dense >= 0, "a probability from 0 to 1")
         places = np.nonzero(dense)
         given = Transitions(places[0], places[1], places[2], dense[places])
     # Three times the 32-bit float nearest to ⅓ misses 1 by far more than ROW_SLACK.
@@ -153,7 +124,7 @@ def transitions(given: ArrayLike | Transitions, legal: Flags) -> tuple[Transitio
     chance = chance.astype(np.float64)
     sums = np.zeros(legal.shape)
     np.add.at(sums, (state, action), chance)
-    _each("The sum of transitions", sums, sums <= 1 + slack, "chances that sum to 1 or less")
+    each("The sum of transitions", sums, sums <= 1 + slack, "chances that sum to 1 or less")
     whole = sums >= 1 - slack
     chance /= np.where(whole, sums, 1)[state, action]
     return Transitions(state, action, following, chance), np.where(whole | ~legal, 0, 1 - sums)
@@ -165,10 +136,10 @@ def distribution(
     """Probabilities that sum to 1 along the last axis. An error's message ends with `advice`."""
     chances = given.astype(np.float64)
     is_chance = (chances >= 0) & (chances <= 1 + SUM_SLACK)
-    _each(name, chances, is_chance, f"a probability from 0 to 1{advice}", rows)
+    each(name, chances, is_chance, f"a probability from 0 to 1{advice}", rows)
     sums = chances.sum(axis=-1)
     is_whole = abs(sums - 1) <= SUM_SLACK
-    _each(f"The sum of {name}", sums.round(9), is_whole, f"chances that sum to 1{advice}", rows)
+    each(f"The sum of {name}", sums.round(9), is_whole, f"chances that sum to 1{advice}", rows)
     return chances / sums[..., None]
 
 
@@ -183,7 +154,7 @@ def names(kind: str, given: Iterable[str] | None, count: int) -> tuple[str, ...]
     return found
 
 
-def _each(
+def each(
     name: str, array: NDArray[Any], good: Flags, wanted: str, rows: Indices | None = None
 ) -> None:
     """Refuses the first entry that is not `good`. `rows` are the user's numbers for the rows."""

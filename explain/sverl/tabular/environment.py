@@ -29,8 +29,14 @@ EXCURSION_BATCH = 2**25
 class TabularEnvironment:
     """An MDP with its policy. Each table is solved when a method first needs it, and is kept."""
 
-    def __init__(self, mdp: Problem, policy: Floats, hidden: str, estimates: Floats | None) -> None:
-        self.mdp, self.policy, self.estimates = mdp, policy, estimates
+    def __init__(
+        self,
+        mdp: Problem,
+        policy: Floats,
+        estimates: Floats | None = None,
+        name: str = "This policy",
+    ) -> None:
+        self.mdp, self.policy, self.estimates, self.name = mdp, policy, estimates, name
         self.rows, self.even_weights = np.arange(len(policy)), np.ones(len(policy))
         self.coalitions: int = 2 ** mdp.features.shape[1]
         self._codes = np.column_stack([ranks(column) for column in mdp.features.T])
@@ -45,7 +51,8 @@ class TabularEnvironment:
         self._time_limit = mdp.time_limit if self.may_never_end else None
         self.met = steps_away < (self._time_limit or np.inf)
         """(S,): whether the policy ever meets each state."""
-        self.weights = self.visits if hidden == "on-policy" else self.even_weights
+        self.weights = self.even_weights
+        """(S,): w(s). An explainer that averages on policy puts the visits here."""
 
     def game(self, method: Method, states: Indices) -> Floats:
         """A method's v(C) for these states, all finite, or a ValueError if play may never end.
@@ -78,7 +85,7 @@ class TabularEnvironment:
         layers = [layer[self.met[layer]] for layer in mdp.layers if self.met[layer].any()]
         with np.errstate(invalid="ignore", over="ignore"):
             if self._time_limit:
-                counts = self._visits_within(self._time_limit)
+                counts = self._visits_in_time
             else:
                 counts = chains.LayeredChain(mdp, self.policy, layers).visits()
             total = counts.sum()
@@ -86,10 +93,24 @@ class TabularEnvironment:
             state = mdp.describe(self._trapped[0] if self.may_never_end else self.met.argmax())
             advice = "gamma < 1" if self.may_never_end else "hidden='uniform' with gamma < 1"
             raise ValueError(
-                f"This policy never ends its episode from state {state}, so its visits to each "
+                f"{self.name} never ends its episode from state {state}, so its visits to each "
                 f"state cannot be counted. Use {advice}."
             )
         return np.where(self.met, np.maximum(counts / total, np.finfo(np.float64).tiny), 0)
+
+    @cached_property
+    def score(self) -> float:
+        """The expected sum of an episode's rewards, with no discount, up to any time limit."""
+        if self.mdp.time_limit:
+            return float(self._visits_in_time @ (self.policy * self.mdp.rewards).sum(axis=1))
+        returns = chains.LayeredChain(self.mdp.changed(gamma=1.0), self.policy).returns()
+        returns[self.mdp.start == 0] = 0
+        if np.isinf(returns).any():
+            raise ValueError(
+                f"This policy has no score: from state {self.mdp.describe(returns.argmax())} it "
+                "may never end its episode, and there is no time limit to stop its rewards."
+            )
+        return float(self.mdp.start @ returns)
 
     def state_sums(self, x: Floats) -> Callable[[Indices], Floats]:
         """A function from n states to (n, 2^F): Σ x(s′) over the s′ that agree with s on C."""
@@ -136,13 +157,19 @@ class TabularEnvironment:
             ).T
         return self._returns[states]
 
-    def _visits_within(self, steps: int) -> Floats:
-        """(S,): the expected visits to each state in the first `steps` steps of an episode."""
+    @cached_property
+    def _visits_in_time(self) -> Floats:
+        """(S,): the expected visits to each state before the time limit stops an episode."""
+        mdp, steps = self.mdp, self.mdp.time_limit or 0
+        is_taken = self.policy[mdp.nonzero.state, mdp.nonzero.action] > 0
+        state, action, following, chance = mdp.nonzero.where(is_taken)
+        chance, counts = chance * self.policy[state, action], mdp.start
+        for _ in range(min(steps, MAX_TIME_LIMIT) - 1):
+            longer = mdp.start + np.bincount(following, chance * counts[state], len(counts))
+            if (longer == counts).all():  # Every episode has ended, so more time changes nothing.
+                return counts
+            counts = longer
         checks.at_most(MAX_TIME_LIMIT, steps, "steps in its time limit", " Use a lower time limit.")
-        state, action, following, chance = self.mdp.nonzero
-        chance, counts = chance * self.policy[state, action], self.mdp.start
-        for _ in range(steps - 1):
-            counts = self.mdp.start + np.bincount(following, chance * counts[state], len(counts))
         return counts
 
     def _refuse_endless(self, states: Indices, endless: Flags) -> None:

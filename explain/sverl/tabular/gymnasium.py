@@ -1,6 +1,7 @@
 """The tables of a Gymnasium environment that lists its model in `P`, as the toy-text ones do."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ HARMLESS = (
     "HumanRendering",
 )
 """Gymnasium's wrappers that change no observation, action or reward."""
+TABLE_OF = {"step": "P", "reset": "initial_state_distrib"}
+"""The methods of an environment, each with the attribute that lists what it does."""
 
 
 def unwrap(env: Any) -> tuple[Any, int | None]:
@@ -44,17 +47,20 @@ def read(env: Any, features: Callable[[int], Any]) -> tuple[Any, dict[str, Any]]
 
     A terminated outcome pays its reward and leads nowhere, whatever next state it names.
     """
-    for name in "P", "initial_state_distrib":
+    for name in TABLE_OF.values():
         if not hasattr(env, name):
             raise ValueError(
                 f"{type(env).__name__} has no {name}, so it does not list its model as Taxi and "
                 "FrozenLake do. Give its tables to MDP(...) yourself."
             )
-    for parent in filter(_is_gymnasiums, type(env).__mro__):
-        if ".envs." in parent.__module__ and type(env).step is not parent.step:  # type: ignore[attr-defined]
+    parents = [kind for kind in type(env).__mro__ if _is_gymnasiums(kind)]
+    for parent, (method, table) in product(parents, TABLE_OF.items()):
+        own = getattr(getattr(env, method, None), "__func__", None)
+        if ".envs." in parent.__module__ and own is not getattr(parent, method):
             raise ValueError(
-                f"{type(env).__name__} replaces the step() of {parent.__name__}, and P may leave "
-                "out what it changes. Change P instead of step(), or give its tables to MDP(...)."
+                f"{type(env).__name__} replaces the {method}() of {parent.__name__}, and {table} "
+                f"may leave out what it changes. Change {table} instead of {method}(), or give "
+                "its tables to MDP(...)."
             )
     if getattr(env, "fickle_passenger", False):
         raise ValueError("Taxi leaves its fickle passenger out of P. Use fickle_passenger=False.")

@@ -24,7 +24,7 @@ class Problem:
     """Checked copies of the tables that `MDP` describes: S states, F features and A actions."""
 
     time_limit: int | None = None
-    """The step at which Gymnasium cuts an episode short, if it does. Returns leave this out."""
+    """The step at which Gymnasium cuts an episode short, if it does. Only `score` applies it."""
 
     def __init__(
         self,
@@ -40,18 +40,19 @@ class Problem:
         self.gamma = discount(gamma)
         self.features = checks.features(features)
         states, feature_count = self.features.shape
-        paid = checks.numbers("rewards", rewards, "SA", S=states)
+        paid = checks.numeric("rewards", rewards, "SA", S=states)
         checks.size(*paid.shape)
         self.legal = checks.legal(legal, *paid.shape)
         self.rewards = np.where(self.legal, checks.amounts("rewards", paid), 0)
         self.nonzero, self.ending = checks.transitions(transitions, self.legal)
         """The entries of T that are not zero, and the (S, A) chance that the episode ends."""
-        self.start = checks.distribution("start", checks.numbers("start", start, "S", S=states))
+        self.start = checks.distribution("start", checks.numeric("start", start, "S", S=states))
         self.feature_names = checks.names("feature", feature_names, feature_count)
         self.action_names = checks.names("action", action_names, paid.shape[1])
         self.observations = np.arange(states)
         """(S,): Gymnasium's number for each state. In any other MDP, the row number."""
-        self._observation_count = states
+        self.observation_count = states
+        """How many observations the environment has, with those of the states left out here."""
         for array in (
             self.features,
             *self.nonzero,
