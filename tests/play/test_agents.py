@@ -124,7 +124,7 @@ def test_a_rival_with_one_seat_is_compared_and_judged_on_that_seat(game, tmp_pat
         f"x.json {record(path, 'x')}" in game.said
         and f"Minimax {record('minimax', 'x')}" in game.said
     )
-    both = compare("minimax", path, "casual")
+    both = compare("minimax", path, opponent="casual")
     assert game.report["values"] == pytest.approx(
         both.explain(game.board, "sverl-global")[0].values
     )
@@ -143,7 +143,7 @@ def test_two_files_show_both_records_with_no_position_to_compare(game, tmp_path,
 def test_two_files_dropped_at_once_are_compared(game, tmp_path):
     paths = [one_sided(tmp_path, f"{n}.json", f"q-learner@{n}", "either") for n in (300, 3000)]
     game.drop(*paths)
-    expected = compare(*paths, "casual").explain(".........", "sverl-global")[0].values
+    expected = compare(*paths, opponent="casual").explain(".........", "sverl-global")[0].values
     assert game.report["values"] == pytest.approx(expected) and "3000.json plays" in game.said
     assert "3 files" in game.drop(*paths, paths[0]).said
 
@@ -181,7 +181,7 @@ def test_names_that_differ_in_the_middle_differ_on_screen_and_on_the_slide(game,
 
 @pytest.mark.parametrize("method", ["sverl-global", "shapley"])
 def test_the_difference_is_the_first_agents_values_minus_the_seconds(game, method):
-    both = compare("minimax", "q-learner@1000", "casual")
+    both = compare("minimax", "q-learner@1000", opponent="casual")
     first, second = (each.for_move("b1").values for each in both.explain(BOARD, method))
     game.open(f"v=2_moves=a1b2c1b1_view=compare_method={method}")
     assert game.click("difference").report["values"] == pytest.approx(first - second)

@@ -104,7 +104,7 @@ def test_the_colours_lead_to_the_flaw(game, number):
     assert "Right" in game.tap(*(f"cell {cell}" for cell in cells[:2]), "check").said
     own, best = game.app.display.scene.content.boards
     board = own.marks
-    both = compare(game.state.player("policy"), "minimax", "casual")
+    both = compare(game.state.player("policy"), "minimax", opponent="casual")
     assert board in both.first.blunders() and (own.caption, best.caption)[1] == "Minimax"
     assert "must block" in game.said
     assert both.difference(board, "sverl-global").values[cells].sum() < -0.05
