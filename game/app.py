@@ -1,33 +1,30 @@
 """The one loop, for the desktop and the browser: input, then a new state, then the picture."""
 
-import gc
 import random
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 
 import pygame
 
-from explain.tictactoe.minimax import FLAWS
-
-from . import tour, turns
-from .commands import Intent, PickFile, Share, SolverAction
+from . import turns
+from .commands import Intent, PickFile, Problem, Share, SolverAction
 from .display import Display
 from .hosts import this_host
 from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Pasted, Remembered
 from .input import pointer
 from .input.keyboard import key_intent
+from .opening import OPENING
 from .picture.canvas import Canvas
 from .picture.shapes import Painter
 from .saved import link, pasted, snapshot
 from .screen.layout import layout_for
 from .solver import Solver, run_to_end
-from .state import upkeep, viewing
+from .state import invariants, undo, viewing
 from .state.agents import Role
-from .state.model import OPENING, State
+from .state.model import State
 from .tasks import Task
 from .tasks.load import open_files
 from .tasks.share import share
@@ -66,12 +63,9 @@ class App:
         self._kept: State | None = None
         self._loading_as: Role = "policy"
         self._idle_work = self.solver.precompute(self.state)
-        self._rehearsal = self.display.rehearse() if self.host.is_page else iter(())
 
     async def run(self) -> None:
         """Runs frames until the window is closed."""
-        gc.freeze()  # What the imports made stays for good, so no collection need go through it.
-        gc.enable()  # It is off during the imports, for a quicker start.
         while self.running:
             started = time.perf_counter()
             self.frame()
@@ -112,13 +106,13 @@ class App:
                 after = replace(before, dialog="")
             else:
                 after = intent(before)
-            tour.check(after)
+            after = invariants.after_action(before, after)
         except ValueError as error:
-            self._say(str(error))
+            self._say(Problem(error))
             return
-        if not upkeep.only_moves_pointer(before, after):
+        if not invariants.only_moves_pointer(before, after):
             self.notice, self._loading_as = "", "policy"
-        self.change(upkeep.after_action(before, after))
+        self.change(after)
         if isinstance(intent, PickFile):
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
@@ -127,14 +121,14 @@ class App:
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
-        old, new = self.state, upkeep.keep_dropped_game(self.state, state)
+        old, new = self.state, undo.keep_dropped_game(self.state, state)
         self.state = new
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
             self._moved_at = self._now
-        if not upkeep.only_moves_pointer(old, new):
+        if not invariants.only_moves_pointer(old, new):
             self._idle_work = self.solver.precompute(new)
-        if (done := new.outside_tour.done) != old.outside_tour.done:
-            self.host.remember(" ".join(map(str, sorted(done))))
+        if new.achieved != old.achieved:
+            self.host.remember(" ".join(sorted(new.achieved)))
 
     def _intent_of(self, event: pygame.event.Event) -> Intent | None:
         if event.type == pygame.QUIT:
@@ -167,8 +161,7 @@ class App:
             case Kept():
                 self._before_reload = news
             case Remembered(text):
-                done = frozenset(number for number in FLAWS if str(number) in text.split())
-                self.change(replace(self.state, done=done))
+                self.state = replace(self.state, achieved=self.state.achieved.union(text.split()))
             case str():
                 self._say(news)
             case Cancelled():
@@ -186,7 +179,7 @@ class App:
         self.change(state)
 
     def _keep_for_reload(self, state: State) -> None:
-        if not (self._kept and upkeep.only_moves_pointer(self._kept, state)):
+        if not (self._kept and invariants.only_moves_pointer(self._kept, state)):
             self._kept = state
             self.host.keep(*snapshot.write(state))
 
@@ -199,11 +192,11 @@ class App:
                         self._say(report)
                         return
                     if isinstance(report, State):
-                        self.change(upkeep.after_action(self.state, report))
+                        self.change(invariants.after_action(self.state, report))
                     elif time.perf_counter() > self._deadline:
                         return
             except ValueError as error:
-                self._say(str(error))
+                self._say(Problem(error))
             self._tasks.popleft()
 
     def _solve(self, intent: SolverAction) -> State:
@@ -215,11 +208,11 @@ class App:
         try:
             self.change(self._solve(SolverAction(turns.computer_move)))
         except ValueError as error:
-            self._say(str(error))
+            self._say(Problem(error))
 
     def _use_idle_time(self) -> None:
         with suppress(ValueError):  # The scene has said why.
-            for _ in chain(self._idle_work, self._rehearsal):
+            for _ in self._idle_work:
                 if time.perf_counter() > self._deadline:
                     return
 
@@ -235,4 +228,7 @@ class App:
         if (self.state.touch, self.state.is_small) != (self._touch, is_small):
             self.change(replace(self.state, touch=self._touch, is_small=is_small))
         self.display.follow(self.state, self.notice, bool(self._tasks), self._now, self._deadline)
+        names = (target.spot.name for target in self.display.canvas.targets)
+        if self.state.focus and not self.display.is_working and self.state.focus not in names:
+            self.change(replace(self.state, focus=""))  # Its control has left the screen.
         return self.display.canvas

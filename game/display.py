@@ -1,8 +1,6 @@
 """Keeps the host's surface up to date with the state, doing no more than each frame needs."""
 
 import time
-from dataclasses import replace
-from itertools import cycle
 from typing import Any
 
 from .hosts.host import Host
@@ -13,13 +11,10 @@ from .saved import link
 from .screen.compose import compose
 from .screen.scene import Scene, busy_scene, scene_of, spoken
 from .solver import Pausable, Solver
-from .state.history import USER, History
-from .state.model import Match, State
+from .state.model import State
 
 PATIENCE_SECONDS = 0.25
 """How long the last scene, true of its own state, may stay while the next is worked out."""
-REHEARSED_GAMES = (0, 4, 1, 2, 3, 6), (4, 0, 8, 2, 1, 7, 3, 5, 6), (7, 4, 5, 8, 0, 2, 6, 3, 1)
-"""Their moves have blocks, a blunder, a win and a draw, so they draw most of what a game can."""
 
 
 class Display:
@@ -79,21 +74,6 @@ class Display:
         if parts := self.painter.paint(self._surface, self.canvas.shapes, now):
             self._host.flip(parts)
         return bool(parts)
-
-    def rehearse(self) -> Pausable[None]:
-        """Draws some games off screen, since a browser is slow at whatever is new to it."""
-        assert self.scene
-        state = replace(self.scene.state, tour=None)
-        surface, painter = self._surface.copy(), Painter()
-        for moves in REHEARSED_GAMES:
-            history = History()
-            for cell, mover in zip(moves, cycle([USER, state.settings.policy])):
-                history = history.then(cell, mover)
-                scene = yield from scene_of(replace(state, match=Match(history)), self._solver)
-                shapes = compose(scene, *self.window).shapes
-                yield None
-                painter.paint(surface, shapes, now=0)
-                yield None
 
     def report(self) -> dict[str, Any]:
         """Describes the screen, for the page's address bar, its screen readers and its tests."""

@@ -1,22 +1,24 @@
 """How the command opens the game, or takes a picture of it."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from explain import Policy
 from explain.sverl.methods import method_named
 from explain.tictactoe.rules import assumed, legal_move
 
-from . import tour
 from .app import App
+from .opening import OPENING
 from .saved.link import read
 from .screen.compose import slide
-from .screen.scene import spoken
+from .screen.scene import described
 from .solver import Solver, run_to_end
 from .state import choosing, loading, playing
 from .state.agents import ROLES
-from .state.model import COMPARE, OPENING, PAPER, State
+from .state.model import COMPARE, PAPER, Match, State
 
 
 def play(options: Sequence[str] = (), **given: Any) -> None:
@@ -24,17 +26,17 @@ def play(options: Sequence[str] = (), **given: Any) -> None:
 
     `options` are those that a copied command must repeat, such as --numbers=q.
     """
-    app = App(*opening(**given), options=options)
-    next(app.run().__await__(), None)  # A window waits by itself, so it needs no event loop.
+    asyncio.run(App(*opening(**given), options=options).run())
 
 
 def picture(**given: Any) -> tuple[bytes, str]:
     """A PNG of the screen, and the same in words. It has the paper's defaults, as commands do."""
-    state, remark = opening(PAPER, **given)
+    paper = choosing.choose_preset(PAPER, replace(OPENING, match=Match(playing=False)))
+    state, remark = opening(paper, **given)
     solver = Solver()
     run_to_end(solver.explainer(state))  # A function's failure is an error here, not a picture.
     png, scene = run_to_end(slide(state, solver))
-    return png, spoken(scene._replace(notice=remark), "")
+    return png, described(scene._replace(notice=remark))
 
 
 def opening(
@@ -51,10 +53,25 @@ def opening(
 
     `players` are given by their roles: policy, opponent and rival.
     """
-    remark = ""
+    options = partial(_with_options, board, method, move, settings, players)
     if link is not None:
-        state, remark = read(link)
-    touring, state = state.tour, state.outside_tour
+        state, remark = read(link, then=options)
+    else:
+        state, remark = (
+            options(replace(state, lens_name=COMPARE) if "rival" in players else state),
+            "",
+        )
+    return state, f"{remark} {assumed(board) if board else ''}".strip()
+
+
+def _with_options(
+    board: str | None,
+    method: str | None,
+    move: str | None,
+    settings: Mapping[str, Any],
+    players: Mapping[str, Policy],
+    state: State,
+) -> State:
     for role in ROLES:
         if policy := players.get(role):
             state = loading.choose_policy(role, policy, state)
@@ -65,9 +82,6 @@ def opening(
         state = choosing.choose_method(method_named(method), state)
     if board is not None:
         state = playing.set_up(board, state)
-        remark = f"{remark} {assumed(board)}".strip()
-    if "rival" in players and link is None:
-        state = replace(state, lens_name=COMPARE)
     if move is not None:
         state = replace(state, selected=legal_move(state.explained or "", move))
-    return tour.start_at(touring.step, state) if touring else state, remark
+    return state

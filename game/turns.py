@@ -3,12 +3,12 @@
 import random
 from dataclasses import replace
 
-from explain.tictactoe.rules import is_finished, to_move
+from explain.tictactoe.rules import EMPTY_BOARD, is_finished, to_move
 
 from .solver import Pausable, Solver
-from .state import challenge, playing, viewing
+from .state import playing, viewing
 from .state.agents import Role
-from .state.history import UNKNOWN, USER, History
+from .state.history import UNKNOWN, USER
 from .state.model import ALL_CELLS, WHY, State
 
 
@@ -23,13 +23,14 @@ def user_move(cell: int, solver: Solver, state: State) -> Pausable[State]:
         state = yield from computer_move(solver, state)
     state = _replay_answer(state)
     if state.history.allows(cell) and not state.awaits_answer:
-        state = challenge.record_win(_replay_answer(playing.make_move(cell, USER, state)))
+        state = _replay_answer(playing.make_move(cell, USER, state))
     return state
 
 
 def policy_turn(solver: Solver, state: State) -> Pausable[State]:
     """The user asks the computer for the next move. To let it open in Play is to take O."""
-    if state.match.playing and state.history == History() and state.settings.seat == "either":
+    is_opening = state.match.playing and state.history.board == EMPTY_BOARD
+    if is_opening and state.settings.seat == "either":
         state = playing.choose_side("O", state)
     return (yield from computer_move(solver, state))
 

@@ -8,8 +8,8 @@ import numpy as np
 from explain import Explainer, as_policy
 from explain.tictactoe.rules import is_finished, to_move
 
-KEYS = [*"123456789" * 3, *"pmgouabitxhsvcd[]wylkfjenrz", *["space", "left", "right", "tab"] * 2]
-KEYS += ["return", "return", "down", "up", "escape", "escape", "escape"]
+KEYS = [*"123456789" * 3, *"pmgouabitxhsvcd[]wferz", *["space", "left", "right", "tab"] * 2]
+KEYS += ["return", "return", "down", "up", "page_down", "escape", "escape", "escape"]
 BAD_FILES = ["", "{}", "[" * 100_000, '{"X........": [1]}', '{"\\u0000\\ud800": 1}', "a,b\n1,2\n"]
 WEIGHTS = {".........": [0, 0, 0, 0, 1, 0, 0, 0, 0], "X...O....": [0, 1, 2, 3, 0, 5, 6, 7, 8]}
 SMALL_FILE = json.dumps({"format": 2, "probabilities": WEIGHTS})
@@ -42,17 +42,26 @@ def explained_board(state):
     return answer or last
 
 
+def is_asked_to_guess(state):
+    if not state.underway or state.underway.activity.name != "guess" or not explained_board(state):
+        return False
+    about = [explained_board(state), state.chosen_method, *map(str, vars(state.settings).values())]
+    return about not in map(str.split, state.underway.progress[0])
+
+
 def acceptable(state):
     """The rows of nine values that would be true of this screen. None, if it must show none."""
     board, settings, lens = explained_board(state), state.settings, state.lens.name
     policy, marks, nothing = state.player("policy"), marks_explained(state), np.empty((0, 9))
-    if lens in ("hint", "answer"):
+    activity = state.underway and state.underway.activity.name
+    stage = state.underway.progress[3] if activity == "mystery" else "game"
+    if stage in ("overall", "example", "answer"):
         minimax, casual = as_policy("minimax"), as_policy("casual")
         own, best = explainer_for(policy, casual, minimax), explainer_for(minimax, casual, policy)
-        if lens == "hint":
+        if stage == "overall":
             return (own.overall().values - best.overall().values)[None]
         return np.array([own.explain(each, "sverl-global").values for each in own.blunders()])
-    if lens == "naming" or state.missing or state.awaits_guess or not marks:
+    if stage == "naming" or state.missing or is_asked_to_guess(state) or not marks:
         return nothing
     rival = state.player("rival") if state.lens.compares else None
     seat = "either" if len(marks) == 2 else marks[0]

@@ -7,8 +7,8 @@ import pygame
 from game.app import App
 from game.hosts.host import File, Files, Kept, Link, Remembered
 from game.hosts.window import Window
+from game.opening import OPENING
 from game.picture.shapes import Clipped, Text
-from game.state.model import OPENING
 
 SIZES = [(320, 568), (390, 664), (667, 375), (1024, 768), (1280, 720), (1920, 1080)]
 
@@ -38,7 +38,7 @@ class Page(Window):
         self.kept = Kept(memo, [self.files[number] for number in files])
 
     def remember(self, text):
-        self.remembered = text
+        self.remembered = " ".join({*self.remembered.split(), *text.split()})
 
     def copy(self, kind, text, done):
         self.copied = text
@@ -73,6 +73,11 @@ class Player:
         host._news += [Remembered(host.remembered)]
         host._news += [host.kept if keeps_files else host.kept._replace(files=[])]
         return self.open(address)
+
+    def other_tab_remembers(self, text):
+        self.app.host.remember(text)
+        self.app.host._news.append(Remembered(self.app.host.remembered))
+        return self.wait(0)
 
     def post(self, kind, **attributes):
         pygame.event.post(pygame.Event(kind, **attributes))

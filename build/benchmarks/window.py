@@ -97,7 +97,7 @@ def _peak_megabytes() -> tuple[float, float]:
     for count in range(10_000):
         if count % 500 == 0:  # A comparison holds two more explainers.
             app.handle(partial(toggle_lens, COMPARE))
-        _press(app, luck.choice("pmgouyl[]"))
+        _press(app, luck.choice("pmgou[]"))
         peaks.append(_high_water_mark())
     return peaks[1999], peaks[-1]
 

@@ -4,9 +4,8 @@ from functools import partial
 
 import pygame
 
-from .. import commands, tour
-from ..commands import Intent
-from ..lenses import cell_intent
+from .. import commands
+from ..commands import Intent, cell_intent
 from ..picture.canvas import Canvas, Target
 from ..state import viewing
 from ..state.model import Spot, State
@@ -36,19 +35,19 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     if name == "tab":
         return _tab(-1 if shift else 1, state, canvas)
     focused = next((t for t in canvas.targets if t.spot.name == state.focus), None)
-    if focused and name in ("enter", "space"):
+    if focused and focused.spot.cell is None and name in ("enter", "space"):
         return focused.intent
     if name == "enter":
         return _enter(state, canvas)
-    _, at, most, page = canvas.scrolling
+    _, _, most, page = canvas.scrolling
     scrolls = {"up": -LINE_POINTS, "down": LINE_POINTS, "page up": -page, "page down": page}
-    scrolls["n"] = page if at < most - 1 else -most  # From the end, N goes back to the top.
     # What the key types comes first, since a French keyboard types 1 with a key named "&".
     for key in (typed, "?" if shift and name == "/" else name):
         if key in DIGITS:
             return cell_intent("digit", state, DIGITS.index(key))
-        if command := commands.for_key(key):
-            return command.intent
+        for command in commands.with_keys(state):
+            if key in command.keys.lower().split():
+                return command.intent
         if key in scrolls:
             return partial(viewing.scroll_by, scrolls[key], most)
     return None
@@ -88,6 +87,6 @@ def _enter(state: State, canvas: Canvas) -> Intent | None:
     """What Enter does when no control has the focus."""
     if state.imports and not state.dialog:
         return _on_screen("open file", canvas) or _on_screen("use number", canvas)
-    if state.tour:
-        return partial(tour.start_at, state.tour.step + 1)
+    if canvas.default and not state.focus.startswith("cell"):
+        return canvas.default
     return None if state.selected is None else cell_intent("digit", state, state.selected)

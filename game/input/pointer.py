@@ -6,7 +6,6 @@ from math import dist, exp
 
 import pygame
 
-from .. import tour
 from ..commands import Intent
 from ..picture.canvas import Canvas, Target
 from ..state import viewing
@@ -52,7 +51,7 @@ class Pointer:
         if event.type == pygame.MOUSEMOTION:
             return self._drag(event.pos, canvas, now) if touch else _point_at(target)
         if is_down and event.button == pygame.BUTTON_RIGHT and target.spot.cell is not None:
-            return partial(tour.select, target.spot.cell)
+            return partial(viewing.select, target.spot.cell)
         if event.button != pygame.BUTTON_LEFT:
             return None
         if not is_down:
@@ -71,7 +70,7 @@ class Pointer:
         if press and press.touch and not press.dragging and press.target.spot.cell is not None:
             if now - press.time >= LONG_PRESS_SECONDS:
                 self._press = None
-                return partial(tour.select, press.target.spot.cell)
+                return partial(viewing.select, press.target.spot.cell)
         elif not press and last and abs(last.speed) > 30:
             decay = exp((last.time - now) / GLIDE_SECONDS)
             points = last.speed * GLIDE_SECONDS * (1 - decay)

@@ -9,14 +9,14 @@ from explain.report.figures import percent
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.agents import STAGES, q_learner_after
 
-from .. import commands, walks
-from ..commands import COMMANDS, Control, open_lens
+from ..commands import COMMANDS, Control, offered, open_lens
 from ..picture.blocks import Block, Buttons, Note, Paragraph, TextTable, Title
 from ..picture.board import Board
 from ..picture.charts import LineChart
 from ..solver import Pausable, Solver
-from ..state import challenge, loading
-from ..state.model import AGENT, ALL_CELLS, COMPARE, Lens, State, register
+from ..state import loading
+from ..state.model import AGENT, ALL_CELLS, COMPARE, State
+from ..state.records import Lens
 from . import content, players, why
 from .content import Content
 
@@ -30,17 +30,18 @@ def agent(state: State, solver: Solver) -> Pausable[Content]:
     rows = yield from records(explainer.policy, explainer.settings.seat, opponents, state, solver)
     worst = explainer.worst_case()
     yield None
-    has_faults = bool((yield from walks.route("mistakes", solver, state)).boards)
     strength = "It can be beaten." if worst.loss else "Nobody can beat it."
     if state.seen != ALL_CELLS:
         strength = f"With its blindfold off, {strength.lower()}"
-    counts = len(explainer.mistakes()), len(explainer.blunders())
+    mistakes = len(explainer.mistakes())
+    yield None
+    counts = mistakes, len(explainer.blunders())
     blocks = [
         Title(players.full_label(state.settings.policy, state)),
         Note(explainer.policy.reading),
         Paragraph(f"{strength} {verdicts.verdict(explainer.settings, *counts)}"),
         record_table("Against", [*rows, ("Worst case", worst[:3])]),
-        Buttons(_controls(state, bool(worst.line), has_faults)),
+        Buttons(_controls(state, bool(worst.line), any(counts))),
         *(yield from _training(state, solver)),
         *(Note(line) for line in explainer.caveats if line != explainer.policy.reading),
         Note("The worst case is an opponent that knows its habits. Rates are rounded."),
@@ -84,20 +85,17 @@ def record_table(title: str, rows: Iterable[tuple[str, Sequence[float]]]) -> Tex
     return TextTable([(title, "wins", "draws", "loses"), *texts])
 
 
-def _controls(state: State, can_lose: bool, has_faults: bool) -> list[Control]:
-    controls = []
-    if not challenge.keeps_secret(state):
-        if can_lose:
-            controls.append(Control("lost", "How to beat it", commands.walk("loss", 1)))
-        if has_faults:
-            controls.append(COMMANDS["mistake"])
-        controls.append(open_lens(COMPARE))
-    controls += [open_lens("overall"), COMMANDS["load"]]
+def _controls(state: State, can_lose: bool, errs: bool) -> list[Control]:
+    controls = [
+        *(offered("agent that can lose", state) if can_lose else []),
+        *(offered("agent that errs", state) if errs else []),
+        open_lens(COMPARE, "Compare"),
+        open_lens("overall", "Overall"),
+        COMMANDS["load"],
+    ]
     own = state.loaded.get(state.settings.policy)
     if own and own.file and own.numbers:
         controls.append(Control("reread", "How it plays…", partial(loading.ask_again, own.file)))
-    elif not can_lose:
-        controls.append(COMMANDS["challenge"])
     return controls
 
 
@@ -113,8 +111,8 @@ def _training(state: State, solver: Solver) -> Pausable[list[Block]]:
     return [Note(f"Against {against}, after each stage of training:"), LineChart(stages, rates)]
 
 
-register(Lens(AGENT, "Agent", agent, played_by=("tap", "digit"), selects_move=True))
-register(
+LENSES = [
+    Lens(AGENT, "Agent", agent, played_by=("tap", "digit"), selects_move=True),
     Lens(
         "overall",
         "Overall",
@@ -124,6 +122,5 @@ register(
         help="The policy overall",
         method=SVERL_GLOBAL,
         has_position=False,
-        pauses_opponent=True,
-    )
-)
+    ),
+]

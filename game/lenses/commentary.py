@@ -23,17 +23,17 @@ LINE_NAMES = dict(
 VERBS = {"loss": "loses", "draw": "draws", "win": "wins"}
 
 
-class Slip(NamedTuple):
-    """A move that gave up the result which its player could have forced."""
+class Blunder(NamedTuple):
+    """A move that gave up a win or a draw which its player could have forced."""
 
-    name: str
+    kind: str
     symbol: str
     """As in chess."""
     effect: str
     best: str
     """The result that was given up: "win" or "draw"."""
     better: str
-    """Some moves that would have kept it."""
+    """The moves that would have kept it."""
 
 
 def threats(board: str, mark: str) -> dict[int, Line]:
@@ -76,24 +76,25 @@ def describe_move(board: str, cell: int) -> str:
     return f"{mark} played {CELL_NAMES[cell]}, {effect}"
 
 
-def slip(board: str, cell: int) -> Slip | None:
+def blunder(board: str, cell: int) -> Blunder | None:
     """What a move gave up, or None if it kept the result that its player could force."""
     best, good = _best_moves(board)
     if cell in good:
         return None
     if evaluation(board, cell) == "loss":
-        return Slip("blunder", "??", "lost the game", best, either(good[:3]))
-    return Slip("missed win", "?", "missed a win", best, either(good[:3]))
+        return Blunder("losing move", "??", "lost the game", best, either(good))
+    return Blunder("missed win", "?", "missed a win", best, either(good))
 
 
 def verdict(board: str, cell: int) -> str:
-    """A sentence if the move was a slip, or if every move was as good. Otherwise ""."""
-    if found := slip(board, cell):
-        return f"A {found.name}: {found.better} would have kept the {found.best}."
-    best, good = _best_moves(board)
-    if len(good) == len(legal_moves(board)) > 1 and cell not in threats(board, to_move(board)):
-        return f"With perfect play, every move there {VERBS[best]}."
-    return ""
+    """A sentence if the move was a blunder. Otherwise ""."""
+    found = blunder(board, cell)
+    return f"A blunder: {found.better} would have kept the {found.best}." if found else ""
+
+
+def all_end_alike(board: str) -> bool:
+    """Whether every move leads to the same result, if both sides then play perfectly."""
+    return _best_moves(board)[1] == list(legal_moves(board))
 
 
 def situation(board: str) -> str:
@@ -108,7 +109,7 @@ def situation(board: str) -> str:
         return f"{mark} faces a fork, and can block only one line"
     if dangers:
         return f"{mark} must block the {LINE_NAMES[next(iter(dangers.values()))]}"
-    if len(good) == len(moves):
+    if all_end_alike(board):
         return f"With perfect play, every move here {VERBS[best]}"
     if best == "win":
         forks = [cell for cell in good if len(threats(play(board, cell), mark)) > 1]
@@ -116,13 +117,13 @@ def situation(board: str) -> str:
     return f"{mark} holds the draw only with {either(good)}"
 
 
-def habit(board: str, cell: int) -> str:
-    """What playing a cell does, to follow "it": "takes the win at once", "blocks" or "plays b2"."""
+def habit(board: str, moves: list[int]) -> str:
+    """What playing one of these does, to follow "it": "blocks" or "plays a1 or c1", for example."""
     mark = to_move(board)
     for verb, threatening in ("takes the win at once", mark), ("blocks", OTHER[mark]):
-        if list(threats(board, threatening)) == [cell]:
+        if sorted(threats(board, threatening)) == moves:
             return verb
-    return f"plays {CELL_NAMES[cell]}"
+    return f"plays {either(moves)}"
 
 
 def outlook(board: str, cell: int) -> str:

@@ -1,22 +1,24 @@
 """Compare: two agents side by side, or their difference on one board, on one background."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from explain import Explanation
 from explain.report import words
 from explain.report.colours import scale_of
-from explain.report.figures import denoised, percent, signed
+from explain.report.figures import percent, signed
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import EMPTY_BOARD
 
-from .. import commands
-from ..commands import Control, PickFile, open_lens
+from ..commands import Control, PickFile, offered, open_lens
 from ..picture.blocks import Block, Buttons, Choices, Note, Paragraph, Title
 from ..picture.board import Board, Legend
 from ..solver import Pausable, Solver
 from ..state.agents import Role
-from ..state.model import AGENT, COMPARE, Lens, State, register
-from . import agent, commentary, content, players
+from ..state.model import AGENT, COMPARE, State
+from ..state.records import Lens
+from . import agent, commentary, content, hiding, players
 from .content import Content, Decision
 
 SIDES: tuple[Role, Role] = "policy", "rival"
@@ -29,7 +31,7 @@ def one_position(state: State, solver: Solver) -> Pausable[Content]:
         return (yield from _records_alone(state, solver))
     first, second = yield from both_decisions(state, solver)
     result, question = first.result, f"{words.question(first.result)} {words.units(first.result)}"
-    top = [_views(state), *_habits(state, first, second)]
+    top = [_switch(state), *_habits(state, first, second)]
     rest = [*(yield from _about_both(state, solver)), Note(question)]
     if state.lens.name == DIFFERENCE:
         both = yield from solver.comparison(state)
@@ -45,7 +47,7 @@ def overall_difference(state: State, solver: Solver) -> Pausable[Content]:
         return (yield from _records_alone(state, solver))
     result = yield from solve_overall_difference(state, solver)
     blocks = [
-        _views(state),
+        _switch(state),
         Title("What each relies on, overall"),
         _largest_gap(state, result),
         *(yield from _about_both(state, solver)),
@@ -68,24 +70,25 @@ def solve_overall_difference(state: State, solver: Solver) -> Pausable[Explanati
     return both.difference(None, SVERL_GLOBAL.name)
 
 
-def side_by_side(state: State, decisions: list[Decision], blocks: list[Block]) -> Content:
+def side_by_side(state: State, decisions: list[Decision], blocks: Sequence[Block]) -> Content:
     """The policy's board and the rival's, each under its name, on one colour scale."""
     scale = scale_of(np.concatenate([each.result.values for each in decisions]))
     digits = min(3, *(words.decimals(each.result) for each in decisions))
     made = []
     for role, each in zip(SIDES, decisions, strict=True):
         board = Board(each.board, chances=each.chances, caption=_name(role, state))
-        made.append(content.with_result(board, each.result, digits, scale))
+        made.append(content.with_result(board, each.result, digits, scale, "each agent"))
     return Content(made, blocks, ["% is how often each plays there."], decisions[0].result)
 
 
-def difference_content(state: State, result: Explanation, blocks: list[Block]) -> Content:
+def difference_content(state: State, result: Explanation, blocks: Sequence[Block]) -> Content:
     """A difference on one board, on which the largest has the full colour however small it is."""
     scale = max(abs(result.values).max(), 5 / 10 ** words.decimals(result))
     board = content.with_result(Board(result.board or EMPTY_BOARD), result, scale=scale)
-    hint = [f"{_name('policy', state)} minus {_name('rival', state)}"]
-    legend = Legend("relies on it less", "relies on it more")
-    return Content([board._replace(legend=legend)], blocks, hint, result)
+    first, second = (_name(role, state) for role in SIDES)
+    meaning = f"Colours: what seeing each cell is worth. {first} minus {second}."
+    legend = Legend(meaning, "relies on it less", "relies on it more")
+    return Content([board._replace(legend=legend)], blocks, result=result)
 
 
 def _name(role: Role, state: State) -> str:
@@ -101,10 +104,9 @@ def _habits(state: State, *decisions: Decision) -> list[Block]:
         Title("Here they play alike" if is_alike else "Here they play differently")
     ]
     for role, each in zip(SIDES, decisions, strict=True):
-        chances, cells = denoised(each.chances), content.top_cells(each.result)
-        moves = np.flatnonzero(chances == chances.max()).tolist()
+        moves, cells = hiding.usual_moves(each), content.top_cells(each.result)
         choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
-        often = percent(chances.max()) + (" each" if len(moves) > 1 else "")
+        often = percent(each.chances.max()) + (" each" if len(moves) > 1 else "")
         looks = f", and is swayed most by {content.cells_phrase(None, cells)}" if cells else ""
         name = players.full_label(state.name(role), state)
         blocks.append(Paragraph(f"{name} plays {choice} ({often}){looks}."))
@@ -145,46 +147,39 @@ def _about_both(state: State, solver: Solver) -> Pausable[list[Block]]:
         count = len(both.disagreements())
         notes = [f"They differ in {count:,} of the positions that they meet."]
         notes += dict.fromkeys([*both.first.caveats, *both.second.caveats])
-    is_walking = state.walk is not None and state.walk.kind == "differences"
-    walk = Control("differences", "Where they differ most", commands.walk("differences", 1))
     rivals = [*players.choices("rival", state), Control("load rival", "Load…", PickFile("rival"))]
     return [
         agent.record_table(f"Against {players.label(state.settings.opponent, state)}", rows),
-        Buttons([walk] if count and not is_walking else []),
+        Buttons(offered("agents that differ", state) if count else []),
         Choices("Compare with", "", rivals),
         players.training("rival", state),
         *map(Note, notes),
-        Buttons([] if is_walking else [agent.DONE]),
+        Buttons([agent.DONE]),
     ]
 
 
-def _views(state: State) -> Choices:
+def _switch(state: State) -> Choices:
     """The switch between the ways of comparing. A phone has no room for two boards."""
-    views = [
-        open_lens(COMPARE, "Side by side"),
-        open_lens(DIFFERENCE),
-        open_lens(OVERALL_DIFFERENCE),
-    ]
+    ways = [open_lens(COMPARE, "Side by side"), open_lens(DIFFERENCE, "Difference")]
     if state.is_small:
-        views = [open_lens(DIFFERENCE, "This position"), views[-1]]
-    return Choices("", "", [view._replace(lit=view.name == state.lens.name) for view in views])
+        ways = [open_lens(DIFFERENCE, "This position")]
+    ways.append(open_lens(OVERALL_DIFFERENCE, "Overall"))
+    return Choices("", "", [way._replace(lit=way.name == state.lens.name) for way in ways])
 
 
-_COMPARE = register(
-    Lens(
-        COMPARE,
-        "Compare",
-        one_position,
-        played_by=("digit",),
-        under=AGENT,
-        walks=("differences",),
-        compares=True,
-        selects_move=True,
-        on_phone=DIFFERENCE,
-    )
+_COMPARE = Lens(
+    COMPARE,
+    "Compare",
+    one_position,
+    played_by=("digit",),
+    under=AGENT,
+    compares=True,
+    selects_move=True,
+    on_phone=DIFFERENCE,
 )
-register(_COMPARE._replace(name=DIFFERENCE, label="Difference"))
-register(
+LENSES = [
+    _COMPARE,
+    _COMPARE._replace(name=DIFFERENCE, label="Difference"),
     Lens(
         OVERALL_DIFFERENCE,
         "Overall",
@@ -193,6 +188,5 @@ register(
         method=SVERL_GLOBAL,
         compares=True,
         has_position=False,
-        pauses_opponent=True,
-    )
-)
+    ),
+]

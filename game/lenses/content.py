@@ -11,17 +11,15 @@ from explain.report.figures import denoised, largest_first, shown, signed
 from explain.report.names import cell_phrase, listing
 from explain.sverl.arrays import Floats
 from explain.sverl.methods import BY_NAME
-from explain.tictactoe.rules import EMPTY_BOARD, is_finished, to_move
+from explain.tictactoe.rules import EMPTY_BOARD, to_move
 
+from ..commands import Control
 from ..picture.blocks import Block, Note, Paragraph, Title
 from ..picture.board import Board, Legend
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
 from ..state.model import State
 from . import players
-
-PANEL_IN_SIGHT = 214
-"""How many points of a phone's panel stay in sight, where the user must follow it."""
 
 
 class Content(NamedTuple):
@@ -31,13 +29,19 @@ class Content(NamedTuple):
     blocks: Sequence[Block]
     """The panel, from the top."""
     hint: Sequence[str] = ()
-    """The sentences over the board. Those that do not fit are dropped from the end."""
+    """The sentences under the headline. Those that do not fit are dropped from the end."""
     result: Explanation | None = None
-    """The explanation that a student can be asked to guess at."""
+    """The explanation whose values are on the board."""
     headline: str = ""
     """Over the board, in place of whose move it is."""
     panel_in_sight: float = 0
-    """How many points of the panel an upright phone must show below the board."""
+    """How many points of the panel an upright phone must show, if more than usual."""
+    bar: Sequence[Control] = ()
+    """Buttons in place of the tabs and the list of moves. Enter presses the one that is lit."""
+
+    def with_header(self, *blocks: Block) -> "Content":
+        """The content with these blocks at the top of its panel."""
+        return self._replace(blocks=[*blocks, *self.blocks])
 
 
 class Decision(NamedTuple):
@@ -86,31 +90,22 @@ def with_label(result: Explanation, policy: Policy, state: State) -> Explanation
     return result
 
 
-def likeliest_move(decision: Decision) -> int:
-    """The move that the policy plays most often. Of several, it is the first."""
-    return int(denoised(decision.chances).argmax())
-
-
 def press(state: State) -> str:
     """Tap or Click, whichever suits the input in use."""
     return "Tap" if state.touch else "Click"
 
 
 def game_board(state: State) -> Board:
-    """The game's own board, with the explained move ringed and no numbers."""
-    history = state.history
+    """The game's own board, with no numbers. The explained move and any after it are ghosts."""
+    history, played = state.history, state.played
     tags: dict[int | None, str] = dict.fromkeys(state.hidden_cells, "hidden")
-    if state.played is None:
+    if played is None:
         return Board(history.board, tags=tags)
-    later = history.moves[history.moves.index(state.played) + 1 : history.at]
-    tags |= {state.played: "played"}
-    return Board(history.board, tags=tags, ringed=[state.played], later=later)
-
-
-def playable(board: Board, state: State) -> Board:
-    """The board with a faint mark under the mouse, if a click would place one at once."""
-    waits = is_finished(board.marks) or state.awaits_answer or state.reply_is_due or state.tour
-    return board._replace(ghost="" if waits else to_move(board.marks))
+    index = history.moves.index(played)
+    at = max(history.at, index + 1)
+    ghosts = history.moves[index:at]
+    tags = {**dict.fromkeys(ghosts, "later"), **tags, played: "played"}
+    return Board(history.boards[at], tags=tags, ringed=[played], ghosts=ghosts)
 
 
 def with_values(board: Board, values: Floats, decimals: int, scale: float = 0) -> Board:
@@ -120,10 +115,18 @@ def with_values(board: Board, values: Floats, decimals: int, scale: float = 0) -
     return board._replace(values=values, depths=depths, figures=figures)
 
 
-def with_result(board: Board, result: Explanation, decimals: int = 0, scale: float = 0) -> Board:
+def with_result(
+    board: Board, result: Explanation, decimals: int = 0, scale: float = 0, agent: str = ""
+) -> Board:
     """The board with a result's values and legend, and a tag on the move that they explain."""
     board = with_values(board, result.values, decimals or words.decimals(result), scale)
-    return with_tags(board, {result.move: "move"})._replace(legend=Legend(*words.legend(result)))
+    method, name = BY_NAME[result.method], agent or words.agent_name(result.settings)
+    what = "own estimate" if method.needs_estimate else method.about.removeprefix("its ")
+    if result.move is not None:
+        what = f"chance of playing {CELL_NAMES[result.move]}"
+    meaning = f"Colours: what seeing each cell adds to {name}'s {what}. Not where to play."
+    legend = Legend(meaning, *words.legend(result))
+    return with_tags(board, {result.move: "move"})._replace(legend=legend)
 
 
 def with_tags(board: Board, tags: Mapping[int | None, str]) -> Board:
@@ -138,7 +141,7 @@ def before_the_move(content: Content, state: State) -> Content:
     if board is None or played is None or not state.lens.has_position:
         return content
     return content._replace(
-        boards=[each._replace(marks=board, later=()) for each in content.boards],
+        boards=[each._replace(marks=board, ghosts=()) for each in content.boards],
         headline=f"Before {to_move(board)} played {CELL_NAMES[played]}",
     )
 
@@ -199,4 +202,4 @@ def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float
 
 def without_numbers(state: State, title: str, text: str) -> Content:
     """The board with no colours, beside a message."""
-    return Content([playable(game_board(state), state)], [Title(title), Paragraph(text)])
+    return Content([game_board(state)], [Title(title), Paragraph(text)])

@@ -12,12 +12,18 @@ from ..picture.blocks import Note, Paragraph, Title
 from ..picture.board import Legend, Pair
 from ..picture.charts import Bar, BarChart
 from ..solver import Pausable, Solver
-from ..state.model import Lens, State, register
+from ..state.model import PAIRS, State
+from ..state.records import Lens
 from . import content
 from .content import Content
 
 USUAL_PAIRS = 4
-LEGEND = Legend("less together", "more together", for_pairs=True)
+LEGEND = Legend(
+    "Lines: what seeing two cells together adds, beyond seeing each apart.",
+    "less together",
+    "more together",
+    for_pairs=True,
+)
 
 
 def pairs(state: State, solver: Solver) -> Pausable[Content]:
@@ -71,14 +77,4 @@ def strongest(result: Explanation, cell: int | None) -> list[Pair]:
     return [Pair(*cells[i], float(values[i]), signed(values[i], digits)) for i in chosen]
 
 
-register(
-    Lens(
-        "pairs",
-        "Pairs",
-        pairs,
-        played_by=("digit",),
-        key="I",
-        help="Cells that work together",
-        walks=("mistakes", "loss"),
-    )
-)
+LENS = Lens(PAIRS, "Pairs", pairs, played_by=("digit",), key="I", help="Cells that work together")

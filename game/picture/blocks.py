@@ -9,7 +9,7 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from ..commands import Control
+from ..commands import Control, Problem
 from . import buttons, theme
 from .canvas import LEFT, RIGHT, Canvas
 
@@ -76,6 +76,8 @@ Note = partial(Paragraph, gap=0.45, scale=0.88, colour=theme.MUTED)
 """A paragraph in smaller, dimmer text."""
 Alert = partial(Paragraph, colour=theme.ALERT)
 """A paragraph in a bright colour, to catch the eye."""
+Success = partial(Paragraph, colour=theme.SUCCESS)
+"""A paragraph that says that the user is right."""
 
 
 class Notice(Paragraph):
@@ -84,9 +86,27 @@ class Notice(Paragraph):
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         inside = FRect(area.x + 10, area.y + 6, area.w - 20, 0)
         height = len(canvas.wrap(self.text, inside.w, size - 1)) * (size - 1) * LINE_SPACING + 12
-        canvas.box(FRect(area.topleft, (area.w, height)), theme.LIT, 8)
+        fill = theme.PROBLEM if isinstance(self.text, Problem) else theme.LIT
+        canvas.box(FRect(area.topleft, (area.w, height)), fill, 8)
         super().draw(canvas, inside, size - 1)
         return height
+
+
+@dataclass(eq=False, repr=False)
+class Stars(Block):
+    """Up to three stars, and a few words beside them."""
+
+    count: int
+    text: str
+
+    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
+        side = size * 1.7
+        canvas.stars(self.count, (area.x + 1.6 * side, area.y + side / 2), side)
+        canvas.text(self.text, (area.x + 3.6 * side, area.y + side * 0.55), size * 1.1, bold=True)
+        return side
+
+    def spoken(self) -> str:
+        return f"{self.count} of 3 stars. {self.text}."
 
 
 @dataclass(eq=False, repr=False)

@@ -13,7 +13,7 @@ from explain.tictactoe.rules import EMPTY_BOARD, winning_lines
 
 from ..commands import Intent
 from ..state.model import Spot
-from . import theme
+from . import sprites, theme
 from .canvas import CENTRE, LEFT, RIGHT, Canvas, Point
 
 LABEL_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.1, 0.9, 0.0, 1.0)
@@ -30,10 +30,13 @@ class Pair(NamedTuple):
 
 
 class Legend(NamedTuple):
-    """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
+    """What a board's colours mean."""
 
+    meaning: str
+    """A sentence, which stands over the board."""
     negative: str
     positive: str
+    """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
     for_pairs: bool = False
 
 
@@ -56,11 +59,11 @@ class Board(NamedTuple):
     """The cells that have a coloured frame."""
     covered: Collection[int] = ()
     """The cells that are drawn dark, because the agent cannot see them."""
-    later: Collection[int] = ()
-    """The cells that were still empty when the agent chose. Their tag says so."""
+    ghosts: Collection[int] = ()
+    """The cells that were still empty when the agent chose. Their marks are faint."""
     pairs: Sequence[Pair] = ()
     caption: str = ""
-    ghost: str = ""
+    next_mark: str = ""
     """The mark that a click would place. It is drawn faintly in the cell under the pointer."""
 
     def figure(self, cell: int) -> str:
@@ -100,6 +103,19 @@ def draw_board(
         tile = tiles + cell if won or board.pairs else None
         _draw_labels(canvas, cell_rect(area, cell), board, cell, tile)
     _draw_pair_labels(canvas, area, board.pairs)
+
+
+def draw_meaning(canvas: Canvas, area: FRect, legend: Legend, size: float) -> None:
+    """Writes what the colours are, beside the eye that marks each figure."""
+    indent = 1.5 * size
+    sentences = legend.meaning.replace(". ", ".\n").splitlines()
+    lines = [line for each in sentences for line in canvas.wrap(each, area.w - indent, size)]
+    if len(lines) > 2:  # There is no room to give each sentence a line.
+        lines = list(canvas.wrap(legend.meaning, area.w - indent, size))
+    left = area.centerx - (max(canvas.width(line, size) for line in lines) - indent) / 2
+    canvas.icon(sprites.eye, (left - indent / 2 - 2, area.centery), 1.15 * size, theme.TEXT)
+    for index, line in enumerate(lines):
+        canvas.text(line, (left, area.centery + (index - (len(lines) - 1) / 2) * size * 1.25), size)
 
 
 def draw_legend(canvas: Canvas, area: FRect, legend: Legend, size: float) -> None:
@@ -142,9 +158,10 @@ def _draw_mark(canvas: Canvas, rect: FRect, board: Board, cell: int) -> None:
     """Draws the middle of a cell: its X or O, and how often the policy plays there."""
     side = rect.w * (0.46 if rect.w > 110 else 0.4)
     if board.marks[cell] != ".":
-        canvas.mark(board.marks[cell], _centre(rect), side, 0.25 if cell in board.covered else 1)
-    elif board.ghost and canvas.hover.name == f"cell {cell}":
-        canvas.mark(board.ghost, _centre(rect), side, 0.25)
+        opacity = 0.25 if cell in board.covered else 0.4 if cell in board.ghosts else 1
+        canvas.mark(board.marks[cell], _centre(rect), side, opacity)
+    elif board.next_mark and canvas.hover.name == f"cell {cell}":
+        canvas.mark(board.next_mark, _centre(rect), side, 0.15)
     if board.chances[cell] > 1e-12:
         text = f"{'plays ' if rect.w > 84 else ''}{percent(board.chances[cell])}"
         canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
@@ -166,16 +183,21 @@ def _draw_labels(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int
 
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
     top = rect.y + margin + size * 0.4
-    tag = board.tags.get(cell, "later" if cell in board.later else "")
+    tag = board.tags.get(cell, "")
     if rect.w > 62:
         if not tag or canvas.width(f"b1 {tag}", size) < rect.w - 2 * margin:
             label(CELL_NAMES[cell], (rect.x + margin, top), size, LEFT)
         label(tag, (rect.right - margin, top), size, RIGHT)
-    size = max(12, rect.w * 0.135)
-    figure = board.figure(cell)
-    if figure[1:3] == "0." and canvas.width(figure, size, bold=True) > rect.w * 0.92 - 2:
+    size = max(12, rect.w * 0.125)
+    figure, room = board.figure(cell), rect.w * 0.92 - 2
+    if figure[1:3] == "0." and canvas.width(figure, size, bold=True) > room - 1.2 * size:
         figure = figure.replace("0.", ".")  # It is too wide, so "+0.281" becomes "+.281".
-    label(figure, (rect.centerx, rect.bottom - margin * 0.8 - size / 2), size, CENTRE, True)
+    x, y = rect.centerx, rect.bottom - margin * 0.8 - size / 2
+    width = canvas.width(figure, size, bold=True)
+    if figure and cell not in board.covered and width <= room - 1.2 * size:
+        x += 0.6 * size  # The eye says that this is the worth of seeing the cell, not of a move.
+        canvas.icon(sprites.eye, (x - width / 2 - 0.7 * size, y), size, theme.CELL_TEXT)
+    label(figure, (x, y), size, CENTRE, True)
 
 
 def _draw_winning_line(canvas: Canvas, area: FRect, first: int, last: int) -> None:

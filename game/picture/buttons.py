@@ -28,7 +28,10 @@ def button(
     `ink` is the colour of the label, unless the control is chosen or disabled.
     """
     face(canvas, rect, control, fill, frame)
-    x, y = rect.centerx, rect.centery - 8 if control.note else rect.centery
+    has_stars = control.stars is not None
+    x, y = rect.centerx, rect.centery - 8 if control.note or has_stars else rect.centery
+    if has_stars:
+        canvas.stars(control.stars or 0, (x, y + 18), 14)
     canvas.text(control.note, (x, y + 17), 12, theme.MUTED, CENTRE, room=rect.w - 6)
     canvas.text(control.label, (x, y), size, _ink(control, ink), CENTRE, True, rect.w - 8)
 
@@ -79,7 +82,8 @@ def face(
     colour = fill
     if control.enabled:
         name = f"{control.label} {control.note}".strip()
-        words = name, control.help, "chosen" if control.lit else ""
+        stars = "" if control.stars is None else f"{control.stars} of 3 stars"
+        words = name, stars, control.help, "chosen" if control.lit else ""
         canvas.target(Spot(control.name), rect, control.intent, ", ".join(filter(None, words)))
         colour = theme.HOVER if canvas.hover.name == control.name else fill
     elif frame:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from math import ceil, floor
 from typing import NamedTuple
 
-from pygame import FRect, Rect
+from pygame import FRect, Rect, Surface
 
 from explain.report.colours import Colour
 
@@ -68,6 +68,8 @@ class Canvas:
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
+    default: Intent | None = None
+    """What Enter does while nothing has the focus."""
     reusable: "tuple[object, Canvas] | None" = None
     """What `add_reusable` last drew, and from what. One canvas hands this on to the next."""
 
@@ -105,11 +107,21 @@ class Canvas:
         if min(area[2:]) > 0:
             self.shapes.append(Sprite(area, sprites.gradient, area[2:]))
 
+    def icon(self, make: Callable[..., Surface], at: Point, side: float, *details: object) -> None:
+        """Adds a square image centred on `at`, which `make(pixels, *details)` gives."""
+        pixels = max(4, round(side * self.scale))
+        x, y = round(at[0] * self.scale - pixels / 2), round(at[1] * self.scale - pixels / 2)
+        self.shapes.append(Sprite((x, y, pixels, pixels), make, (pixels, *details)))
+
     def mark(self, letter: str, at: Point, side: float, opacity: float = 1) -> None:
         """Adds an X or an O that fills a square centred on `at`."""
-        pixels = max(4, round(side * self.scale))
-        x, y = (round(each * self.scale - pixels / 2) for each in at)
-        self.shapes.append(Sprite((x, y, pixels, pixels), sprites.mark, (pixels, letter, opacity)))
+        self.icon(sprites.mark, at, side, letter, opacity)
+
+    def stars(self, count: int, at: Point, side: float) -> None:
+        """Adds a row of three stars centred on `at`, of which `count` are lit."""
+        for index in range(3):
+            colour = theme.STAR if index < count else theme.RULE
+            self.icon(sprites.star, (at[0] + (index - 1) * side * 1.1, at[1]), side, colour)
 
     def dot(self, at: Point, side: float, colour: Colour) -> None:
         """Adds a filled circle centred on `at`. `side` is its diameter."""

@@ -1,4 +1,4 @@
-"""The blocks that are charts: horizontal bars, vertical bars, small boards and a line chart."""
+"""The blocks that are charts: horizontal bars, vertical bars and a line chart."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from explain import Guess, Outcomes
-from explain.report.figures import percent
+from explain import Outcomes
 
 from ..commands import Control
 from ..state.model import Spot
 from . import buttons, theme
 from .blocks import Block
-from .board import cell_rect
 from .canvas import CENTRE, RIGHT, Canvas, columns
 
 LINE = 16  # The height of a line of small labels.
@@ -68,60 +66,37 @@ class BarChart(Block):
 
 @dataclass(eq=False, repr=False)
 class ColumnChart(Block):
-    """Vertical bars from zero, with a dashed line at the value `mean` and a dot on one bar."""
+    """Vertical bars from zero, with a dashed line at the value `mean` and a mark on one bar."""
 
     bars: Sequence[Bar]
     mean: float
-    dotted: int
-    """The index of the bar that has the dot."""
-    dot: float
-    """The value at which the dot is drawn."""
+    now: Bar
+    """A value that is marked in pink, on the bar that has the same label."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        height = 96 if size < 16 else 130
+        height = 104 if size < 16 else 130
         slots = columns(FRect(area.x - 4, area.y, area.w + 8, height), len(self.bars), 0)
         # If the numbers above the bars would touch, they take turns between two lines.
         lines = 2 if any(canvas.width(bar.figure, 12) + 3 > slots[0].w for bar in self.bars) else 1
-        top, bottom = area.y + LINE * lines + 5, area.y + height - LINE - 5
-        y_of = _axis([0, self.dot, *(bar.end for bar in self.bars)], bottom, top)
+        top, bottom = area.y + LINE * lines + 9, area.y + height - LINE - 9
+        y_of = _axis([0, self.now.end, *(bar.end for bar in self.bars)], bottom, top)
         for index, (bar, slot) in enumerate(zip(self.bars, slots, strict=True)):
             x, width = slot.centerx, min(slot.w * 0.66, 30)
-            colour = theme.ALERT if index == self.dotted else theme.TEXT
-            canvas.text(bar.figure, (x, area.y + LINE * (0.5 + index % lines)), 12, colour, CENTRE)
+            canvas.text(bar.figure, (x, area.y + LINE * (0.5 + index % lines)), 12, align=CENTRE)
             _draw_bar(canvas, FRect(x - width / 2, y_of(0), width, y_of(bar.end) - y_of(0)), bar)
-            canvas.text(bar.label, (x, slot.bottom - LINE / 2), 12, colour, CENTRE)
+            canvas.text(bar.label, (x, slot.bottom - LINE / 2), 12, align=CENTRE)
         for left in range(round(area.x), round(area.right) - 5, 12):
             canvas.box(FRect(left, round(y_of(self.mean)) - 1, 6, 2), theme.TEXT)
-        canvas.dot((slots[self.dotted].centerx, y_of(self.dot)), 12, theme.COVER)
-        canvas.dot((slots[self.dotted].centerx, y_of(self.dot)), 9, theme.ALERT)
+        at = (
+            slots[[bar.label for bar in self.bars].index(self.now.label)].centerx,
+            y_of(self.now.end),
+        )
+        chip = FRect(0, 0, canvas.width(self.now.figure, 12, bold=True) + 8, LINE).move_to(
+            center=at
+        )
+        canvas.box(chip, theme.ALERT, LINE / 2)
+        canvas.text(self.now.figure, at, 12, theme.COVER, CENTRE, bold=True)
         return height
-
-
-@dataclass(eq=False, repr=False)
-class SmallBoards(Block):
-    """Up to four imagined boards in a row, each over its share. The `hidden` cells are dark.
-
-    Each move that the agent may play is a dot, whose area grows with the move's probability.
-    """
-
-    boards: Sequence[Guess]
-    hidden: Sequence[int]
-
-    def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        side = min((area.w - 3 * 12) / 4, size * (4 if size < 16 else 5.4)) // 3 * 3
-        for index, small in enumerate(self.boards):
-            board = FRect(area.x + index * (area.w - side) / 3, area.y, side, side)
-            for cell, (mark, chance) in enumerate(zip(small.board, small.chances, strict=True)):
-                rect = cell_rect(board, cell)
-                fill = theme.COVER if cell in self.hidden else theme.HOVER
-                canvas.box(rect.inflate(-2, -2), fill, 3)
-                if mark != ".":
-                    canvas.mark(mark, rect.center, rect.w * 0.7)
-                elif chance > 1e-9:
-                    canvas.dot(rect.center, max(3, rect.w * 0.55 * chance**0.5), theme.bright(1))
-            foot = board.centerx, board.bottom + size * 0.8
-            canvas.text(percent(small.share), foot, size - 1, align=CENTRE, bold=True)
-        return side + size * 1.5
 
 
 @dataclass(eq=False, repr=False)

@@ -141,8 +141,8 @@ def _merge_nearby(areas: list[Area]) -> list[pygame.Rect]:
 def encode_png(shapes: Sequence[Shape], width: int, height: int) -> Generator[None, None, bytes]:
     """Paints the shapes, and returns the bytes of a PNG file.
 
-    It is a generator that yields after each band of rows. Saving the whole picture at once, as
-    `pygame.image.save` does, would freeze a browser's page.
+    It is a generator that yields after each band of rows. The browser's pygame has no PNG
+    writer, and to save the whole picture at once would freeze the page.
     """
     surface = pygame.Surface((width, height), depth=32)
     compressor, packed, line = zlib.compressobj(3), b"", 3 * width

@@ -41,6 +41,29 @@ def mark(side: int, letter: str, opacity: float) -> pygame.Surface:
     return strokes((side, side), cross if letter == "X" else (ring,), width, theme.TEXT, opacity)
 
 
+@lru_cache(maxsize=16)
+def eye(side: int, colour: Colour) -> pygame.Surface:
+    """An open eye that fills the width of a square."""
+    width, middle = max(1.1, side * 0.09), side / 2
+    lids = tuple(
+        (middle + x * (middle - width), middle + y * abs(y) * side * 0.29) for x, y in CIRCLE
+    )
+    pupil = tuple((middle + x * side * 0.07, middle + y * side * 0.07) for x, y in CIRCLE[::6])
+    return strokes((side, side), (lids, pupil, ((middle, middle),)), width, colour)
+
+
+@lru_cache(maxsize=16)
+def star(side: int, colour: Colour) -> pygame.Surface:
+    """A star that fills a square. It is drawn as five outlines, one inside another."""
+    middle, corners = np.array([0.5, 0.54]) * side, []
+    for step in range(11):
+        reach, angle = side * (0.2 if step % 2 else 0.44), tau * step / 10
+        corners.append(middle + reach * np.array([sin(angle), -cos(angle)]))
+    outlines = (middle + (np.array(corners) - middle) * share for share in (0.2, 0.4, 0.6, 0.8, 1))
+    paths = tuple(tuple(map(tuple, outline.tolist())) for outline in outlines)
+    return strokes((side, side), paths, max(1.5, side * 0.11), colour)
+
+
 @lru_cache(maxsize=4)
 def gradient(width: int, height: int) -> pygame.Surface:
     """The colour scale, from most negative on the left to most positive on the right."""

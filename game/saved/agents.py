@@ -35,13 +35,8 @@ def needing_files(state: State) -> list[str]:
 
 
 def link_note(state: State) -> str:
-    """The whole note on a link to this screen: what it opens, and what it does with the agents."""
-    state = state.outside_tour
-    inside, sentences = with_moves(state), ["It opens this screen."]
-    if state.challenge:
-        sentences = ["It opens this challenge, unsolved."]
-    elif state.guessing and not state.awaits_guess:
-        sentences = ["It opens this screen, with the colours hidden until the reader has guessed."]
+    """Says what a link to this screen does with the user's agents. It is "" if there are none."""
+    inside, sentences = with_moves(state), []
     if left := [full_label(name, state) for name in needing_files(state)]:
         sentences.append(f"It needs {listing(left)}: send the file from Share along with it.")
     if inside:

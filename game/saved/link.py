@@ -7,43 +7,33 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import unquote
 
 from explain import CELL_NAMES, Policy, parse_board
 from explain.sverl.methods import method_named
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe.agents import BUILT_IN, MYSTERIES, STAGES, q_learner_after
-from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import EMPTY_BOARD, assumed, to_move
 
-from .. import lenses, tour  # noqa: F401  Importing the lenses registers their names.
-from ..state import challenge, loading, playing
+from ..commands import Problem
+from ..opening import OPENING
+from ..state import activity, loading, playing, viewing
 from ..state.agents import OWN, ROLES, Role, missing_agent
 from ..state.choosing import choose, choose_method, choose_player
 from ..state.history import UNKNOWN, USER, History
-from ..state.model import (
-    AGENT,
-    ALL_CELLS,
-    HINT,
-    LENSES,
-    OPENING,
-    WHY,
-    Challenge,
-    State,
-    Walk,
-    WalkKind,
-)
-from . import agents
+from ..state.model import AGENT, Action, Spot, State
+from ..state.records import Fields
+from ..state.spelling import read_cell, read_cells, read_count, spell
+from . import agents, older
 
 VERSION = "2"
 MAX_LENGTH = 4000
 STUCK = ".,;:!?)]}>'\"*…»”’。"  # What a sentence leaves on the end of a link.
-PLAYERS = {name.replace("@", "-"): name for name in (*BUILT_IN, *map(q_learner_after, STAGES))}
+NAMES = *BUILT_IN, *map(q_learner_after, STAGES), *MYSTERIES
+PLAYERS = {name.replace("@", "-"): name for name in NAMES}
 SPELLINGS = {name: spelt for spelt, name in PLAYERS.items()}
 OWN_NAME = f"{OWN}[a-z0-9]{{1,30}}"
-POSITION = ("board", "moves", "at")
-VERSION_1_DEFAULTS = {"mode": "analyse", "opponent": "minimax", "method": "sverl-local"}
 
 
 def write(state: State) -> str:
@@ -52,8 +42,9 @@ def write(state: State) -> str:
     The user's agents are named first and described last, so that a link cannot lose its end and
     still open.
     """
-    fields = {key: text for key, text in _fields(state).items() if text != USUAL[key]}
-    state = state.outside_tour
+    state, own_fields = _unwrapped(state)
+    fields = _fields(state) | own_fields
+    fields = {key: text for key, text in fields.items() if text and text != USUAL.get(key)}
     with_moves = agents.with_moves(state)
     for role, agent in state.loaded_on_screen.items():
         if agent.fingerprint:
@@ -63,29 +54,54 @@ def write(state: State) -> str:
     return "_".join(map("=".join, {"v": VERSION, **fields}.items())) if fields else ""
 
 
-def read(text: str, state: State = OPENING) -> tuple[State, str]:
+def screen_in(state: State) -> State:
+    """The screen that a link describes. An activity that has its own screen only adds its items."""
+    return _unwrapped(state)[0]
+
+
+def opens(state: State) -> str:
+    """A sentence on what a link to this state opens."""
+    return (state.underway and state.underway.activity.link_opens) or "It opens this screen."
+
+
+def note(state: State) -> str:
+    """Tells whoever shares a link what it opens, and what it does with their agents."""
+    return f"{opens(state)} {agents.link_note(screen_in(state))}".strip()
+
+
+def read(text: str, state: State = OPENING, then: Action = replace) -> tuple[State, str]:
     """The screen that a fragment or a whole URL describes, and a remark on it for the user.
 
-    What no link holds is kept from `state`: the user's files, the games for Undo, the finished
-    challenges and the seed. A link that cannot be read is a ValueError.
+    What no link holds is kept from `state`: the user's files, the games for Undo, what they have
+    achieved and the seed. `then` may change the screen, before any activity starts on it. A link
+    that cannot be read is a ValueError.
     """
     fragment = text.partition("#")[2] if "#" in text or "://" in text else text
     if len(fragment) > 3 * MAX_LENGTH or len(fragment := unquote(fragment).strip()) > MAX_LENGTH:
         raise ValueError(f"It is longer than {MAX_LENGTH} characters.")
     for end in range(len(fragment), len(fragment.rstrip(STUCK)), -1)[-10:]:
         try:  # Those dots may belong to a board.
-            return _read(_split(fragment[:end]), state.outside_tour)
+            return _read(_split(fragment[:end]), state, then)
         except ValueError:
             continue
-    return _read(_split(fragment.rstrip(STUCK)), state.outside_tour)
+    return _read(_split(fragment.rstrip(STUCK)), state, then)
 
 
-def follow(text: str, state: State) -> tuple[State, str]:
+def follow(text: str, state: State, then: Action = replace) -> tuple[State, str]:
     """Like `read`, but a broken link gives a new game, and a remark that says why."""
     try:
-        return read(text, state)
+        return read(text, state, then)
     except ValueError as error:
-        return read("", state)[0], f"That link is broken, so this is a new game. {error}"
+        remark = Problem(f"That link is broken, so this is a new game. {error}")
+        return read("", state, then)[0], remark
+
+
+def with_activities(fields: Fields, state: State, screen_of: Callable[[Fields], State]) -> State:
+    """The screen of some items, inside each activity that they name. The first is outermost."""
+    for each in reversed(list(state.activities.values())):
+        if fields.keys() & each.link_keys:
+            screen_of = partial(each.read, screen_of)
+    return screen_of(fields)
 
 
 def for_agent(policy: Policy, board: str | None = None) -> str:
@@ -103,19 +119,22 @@ def for_agent(policy: Policy, board: str | None = None) -> str:
     return write(playing.set_up(board, state) if board else replace(state, lens_name=AGENT))
 
 
-def _fields(state: State) -> dict[str, str]:
-    """The value of every key for this state."""
-    step = str(state.tour.step + 1) if state.tour else ""
-    state = state.outside_tour
-    if state.challenge:  # Whoever opens the link has yet to find the blind spot.
-        fresh = Challenge(state.challenge.agent)
-        state = challenge.without_spoilers(replace(state, latest_challenge=fresh))
+def _unwrapped(state: State) -> tuple[State, Fields]:
+    """The plain screen inside the activities, and the items by which they come back."""
+    if not state.underway:
+        return state, {}
+    inner, fields = state.underway.activity.write(state)
+    screen, inner_fields = _unwrapped(inner)
+    return screen, inner_fields | fields
+
+
+def _fields(state: State) -> Fields:
+    """The value of every key for a screen."""
     match, history, settings = state.match, state.history, state.settings
     is_usual = history.movers == _usual_movers(state)
     return {
-        "challenge": str(state.challenge.number) if state.challenge else "",
         "board": "" if history.start == EMPTY_BOARD else history.start.replace(".", "-"),
-        "moves": _spell(*history.moves),
+        "moves": spell(*history.moves),
         "by": "" if is_usual else "-".join(map(_as_one_word, history.movers)),
         "at": "" if history.is_latest else str(history.at),
         "mode": "play" if match.playing else "analyse",
@@ -126,21 +145,17 @@ def _fields(state: State) -> dict[str, str]:
         "gamma": _decimal(settings.gamma),
         "loss": _decimal(settings.loss),
         "seat": settings.seat,
-        "view": WHY if state.lens_name == HINT else state.lens_name,
-        "hint": "on" if state.lens_name == HINT else "",
-        "hide": _spell(*state.hidden_cells),
-        "move": _spell(state.move) if state.method.per_move else "",
-        "cell": _spell(state.selected),
-        "walk": state.walk.kind if state.walk else "",
-        "guess": "on" if state.guessing else "",
-        "tour": step,
+        "view": state.lens_name,
+        "hide": spell(*state.hidden_cells),
+        "move": spell(state.move) if state.method.per_move else "",
+        "cell": spell(state.selected),
     }
 
 
 def _spell_player(role: Role, state: State) -> str:
     """A role's value. An agent that a link can neither hold nor recognise is just "own"."""
     name = state.name(role)
-    if name in MYSTERIES or (name in state.loaded and role not in state.loaded_on_screen):
+    if name in state.loaded and role not in state.loaded_on_screen:
         name = OPENING.name(role)
     if name in state.loaded and state.loaded[name].fingerprint:
         return name
@@ -158,8 +173,8 @@ def _usual_movers(state: State, by_hand: int = 0) -> tuple[str, ...]:
     )
 
 
-def _split(fragment: str) -> dict[str, str]:
-    fields: dict[str, str] = {}
+def _split(fragment: str) -> Fields:
+    fields: Fields = {}
     for item in filter(None, re.split("[_&]", fragment.lower())):
         key, equals, value = item.partition("=")
         if not equals or not re.fullmatch("[a-z][a-z0-9-]*", key):
@@ -169,67 +184,34 @@ def _split(fragment: str) -> dict[str, str]:
     return fields
 
 
-def _read(fields: dict[str, str], old: State) -> tuple[State, str]:
+def _read(fields: Fields, old: State, then: Action) -> tuple[State, str]:
     version = one_of("link version", fields.pop("v", "1" if fields else VERSION), ("1", VERSION))
     fields = {"seat": "either", "from": "0"} | {key: text for key, text in fields.items() if text}
-    if version == "1":
-        fields = _from_version_1(fields)
     loaded = {name: agent for name, agent in old.loaded.items() if not agent.is_missing}
-    state = State(
-        loaded=loaded, imports=old.imports, undo_stack=old.undo_stack, done=old.done, seed=old.seed
-    )
-    for role in [role for role in ROLES if role in fields]:
-        state = _with_player(role, fields, state)
-        if "by" in fields and fields[role] in fields:  # A user's agent may have a new name here.
-            fields["by"] = fields["by"].replace(fields[role], state.name(role))
-    state = _applied(fields, state)
-    if "walk" in fields:
-        kind: Any = one_of("walk", fields["walk"], get_args(WalkKind))
-        state = replace(state, walk=Walk(kind, old.walk.home if old.walk else old.match))
-    state = challenge.without_spoilers(state)
-    if "tour" in fields:
-        state = tour.start_at(_count("tour", fields["tour"], 1, len(tour.STEPS)) - 1, state)
+    new = replace(activity.fresh(old), loaded=loaded, dialog="", scroll=0.0, hover=Spot(), focus="")
+    if version == "1":
+        fields = older.link_from_version_1(fields, lambda some: _screen(some, new).history)
+    state = with_activities(fields, new, lambda some: then(_screen(some, new)))
 
     remarks = [assumed(fields["board"])] if "board" in fields else []
     known = {*READERS, *USUAL, *map(fields.get, ROLES)}
+    known.update(*(each.link_keys for each in old.activities.values()))
     if unknown := [key for key in fields if key not in known]:
         remarks.append(f"This version ignores the link's {quoted(', '.join(unknown))}.")
     return state, " ".join(filter(None, remarks))
 
 
-def _applied(fields: dict[str, str], state: State) -> State:
+def _screen(fields: Fields, state: State) -> State:
+    """A new game's screen, changed by each item that is not an activity's."""
+    fields = dict(fields)
+    for role in [role for role in ROLES if role in fields]:
+        state = _with_player(role, fields, state)
+        if "by" in fields and fields[role] in fields:  # A user's agent may have a new name here.
+            fields["by"] = fields["by"].replace(fields[role], state.name(role))
     for key, apply in READERS.items():
         if key in fields:
             state = apply(fields[key], state)
     return state
-
-
-def _from_version_1(old: dict[str, str]) -> dict[str, str]:
-    """Version 1 had the paper's defaults, Auto Reply in place of Play, and one kind of walk."""
-    fields = {**VERSION_1_DEFAULTS, **old}
-    if _is_on("review", fields.pop("review", "off")):
-        fields["walk"] = "mistakes"
-    was_paused = "walk" in fields or fields.get("view") in ("blindfold", "overall")
-    if _is_on("auto", fields.pop("auto", "off")) and not was_paused:
-        fields["mode"] = "play"
-        if fields["seat"] == "either":  # The next move was always the user's.
-            history = _applied({k: old[k] for k in old.keys() & POSITION}, OPENING).history
-            fields |= {"side": to_move(history.board).lower(), "from": str(len(history.moves))}
-    if fields.get("view") != "blindfold":
-        fields.pop("hide", None)
-    return fields
-
-
-def _spell(*cells: int | None) -> str:
-    return "".join(CELL_NAMES[cell] for cell in cells if cell is not None)
-
-
-def _cell(text: str) -> int:
-    return CELL_NAMES.index(one_of("cell", text, CELL_NAMES))
-
-
-def _cells(text: str) -> list[int]:
-    return [_cell(text[start : start + 2]) for start in range(0, len(text), 2)]
 
 
 def _as_one_word(name: str) -> str:
@@ -238,7 +220,7 @@ def _as_one_word(name: str) -> str:
 
 def _mover(word: str) -> str:
     """The name that `_as_one_word` made this word of."""
-    names = (USER, UNKNOWN, *MYSTERIES, *SPELLINGS)
+    names = (USER, UNKNOWN, *NAMES)
     if re.fullmatch(OWN_NAME, word):
         return word
     return next((name for name in names if _as_one_word(name) == word), UNKNOWN)
@@ -256,21 +238,13 @@ def _number(key: str, text: str) -> float:
         raise ValueError(f"{key} is {quoted(text)}. Use a number, such as 0p9.") from None
 
 
-def _count(key: str, text: str, least: int, most: int) -> int:
-    return int(one_of(key, text, [str(count) for count in range(least, most + 1)]))
-
-
-def _is_on(key: str, text: str) -> bool:
-    return one_of(key, text, ("on", "off")) == "on"
-
-
 def _change_match(state: State, **changes: Any) -> State:
     return replace(state, match=state.match._replace(**changes))
 
 
 def _with_moves(text: str, state: State) -> State:
     history = state.history
-    for number, cell in enumerate(_cells(text), 1):
+    for number, cell in enumerate(read_cells(text), 1):
         if not history.allows(cell):
             why = "the game is over" if history.board[cell] == "." else "the cell is taken"
             raise ValueError(f"Move {number}, {CELL_NAMES[cell]}, cannot be played: {why}.")
@@ -280,7 +254,7 @@ def _with_moves(text: str, state: State) -> State:
 
 def _with_usual_movers(by_hand: str, state: State) -> State:
     state = playing.take_free_side(state) if state.match.playing else state
-    movers = _usual_movers(state, _count("from", by_hand, 0, len(state.history.moves)))
+    movers = _usual_movers(state, read_count("from", by_hand, 0, len(state.history.moves)))
     return _change_match(state, history=replace(state.history, movers=movers))
 
 
@@ -291,7 +265,7 @@ def _with_movers(text: str, state: State) -> State:
     return _change_match(state, history=replace(state.history, movers=movers))
 
 
-def _with_player(role: Role, fields: dict[str, str], state: State) -> State:
+def _with_player(role: Role, fields: Fields, state: State) -> State:
     text = fields[role]
     if text == OWN:
         return loading.adopt(role, missing_agent(f"No {role}"), state)
@@ -305,12 +279,9 @@ def _with_player(role: Role, fields: dict[str, str], state: State) -> State:
 
 USUAL = _fields(OPENING)
 READERS: dict[str, Callable[[str, State], State]] = {
-    "challenge": lambda text, s: challenge.choose_agent(
-        _count("challenge", text, 1, len(FLAWS)), s
-    ),
     "board": lambda text, s: _change_match(s, history=History(parse_board(text))),
     "moves": _with_moves,
-    "at": lambda text, s: playing.go_to(_count("at", text, 0, len(s.history.moves)), s),
+    "at": lambda text, s: playing.go_to(read_count("at", text, 0, len(s.history.moves)), s),
     "mode": lambda text, s: _change_match(
         s, playing=one_of("mode", text, ("play", "analyse")) == "play"
     ),
@@ -322,11 +293,9 @@ READERS: dict[str, Callable[[str, State], State]] = {
     "seat": partial(choose, "seat"),
     "from": _with_usual_movers,
     "by": _with_movers,
-    "view": lambda text, s: replace(s, lens_name=one_of("view", text, list(LENSES))),
-    "hint": lambda text, s: replace(s, lens_name=HINT) if _is_on("hint", text) else s,
-    "hide": lambda text, s: replace(s, seen=ALL_CELLS - sum({1 << c for c in _cells(text)})),
-    "move": lambda text, s: replace(s, move=_cell(text)),
-    "cell": lambda text, s: replace(s, selected=_cell(text)),
-    "guess": lambda text, s: replace(s, guessing=_is_on("guess", text)),
+    "view": lambda text, s: replace(s, lens_name=one_of("view", text, list(s.lenses))),
+    "hide": lambda text, s: viewing.hide_only(read_cells(text), s),
+    "move": lambda text, s: replace(s, move=read_cell(text)),
+    "cell": lambda text, s: replace(s, selected=read_cell(text)),
 }
 """For each key that stands by itself, in order: how its value changes a state."""

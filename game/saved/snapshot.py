@@ -1,34 +1,42 @@
 """The whole state as JSON, which a page keeps so that a reload gives the same screen.
 
-This is version 2 of the browser's store. Later releases must still open it, and version 1.
+This is version 3 of the browser's store. Later releases must still open it, and versions 1 and 2.
 """
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from explain import Settings
 from explain.sverl.refusals import one_of
 
-from .. import tour
+from ..commands import Problem
 from ..hosts.host import Kept
-from ..state import upkeep
+from ..state import undo
 from ..state.history import UNKNOWN, USER, History
-from ..state.model import LENSES, Challenge, Match, State, Tour, Walk
-from . import files, link
+from ..state.model import Match, State, Underway
+from ..state.records import SCREEN
+from . import files, link, older
 
-VERSION = 2
-PLAIN_FIELDS = (
-    *("rival", "learners", "chosen_method", "variants", "undo_depth", "lens_name"),
-    *("seen", "selected", "move", "guessing", "guesses", "dialog"),
-)
-"""The fields of `State` that JSON holds as they are."""
+VERSION = 3
+PLAIN_FIELDS = [name for name in SCREEN if name not in ("settings", "match")]
+"""The fields of a screen that JSON holds as they are."""
 
 
 def write(state: State) -> tuple[str, list[int]]:
     """The text to keep, and the numbers of the files that must be kept with it."""
-    text = json.dumps({"version": VERSION, "link": link.write(state), **_as_json(state)})
-    return text, files.to_keep(state.outside_tour)
+    saved = {
+        "version": VERSION,
+        "link": link.write(state),
+        "screen": _screen_as_json(state),
+        "dialog": state.dialog,
+        "undo": [_match_as_json(match) for match in state.undo_stack],
+        "undo_depth": state.undo_depth,
+        "achieved": sorted(state.achieved),
+        **files.as_json(state),
+    }
+    return json.dumps(saved), files.to_keep(state)
 
 
 def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
@@ -41,40 +49,53 @@ def restore(kept: Kept, fragment: str, state: State) -> tuple[State, str]:
         if "version" not in saved:
             return _from_version_1(saved, kept, fragment, state)
         restored = _from_json(saved, kept, state)
-        one_of("view", restored.lens_name, list(LENSES))
         if fragment.removeprefix("#") == saved["link"]:
             return restored, ""
     except (ValueError, LookupError, TypeError):
-        return link.follow(fragment, state)[0], "What this page kept could not be opened again."
+        lost = Problem("What this page kept could not be opened again.")
+        return link.follow(fragment, state)[0], lost
     followed, remark = link.follow(fragment, restored)
-    return upkeep.keep_dropped_game(restored, followed), remark
-
-
-def _as_json(state: State) -> dict[str, Any]:
-    return {
-        **{name: getattr(state, name) for name in PLAIN_FIELDS},
-        "settings": vars(state.settings),
-        "games": [_match_as_json(match) for match in (state.match, *state.undo_stack)],
-        "walk": state.walk and [state.walk.kind, _match_as_json(state.walk.home)],
-        "challenge": state.latest_challenge,
-        **files.as_json(state),
-        "tour": state.tour and [state.tour.step, _as_json(state.tour.saved)],
-    }
+    return undo.keep_dropped_game(restored, followed), remark
 
 
 def _from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
-    """An agent whose file the browser has lost comes back as it would from a link."""
-    match, *undo_stack = map(_match_from_json, saved["games"])
-    walk, progress, touring = saved["walk"], saved["challenge"], saved["tour"]
-    return replace(
+    on_top: dict[str, str] = {}
+    if saved["version"] == 2:
+        saved, on_top = older.store_from_version_2(saved)
+    state = replace(
         files.from_json(saved, kept, state),
+        dialog=saved["dialog"],
+        undo_stack=tuple(map(_match_from_json, saved["undo"])),
+        undo_depth=saved["undo_depth"],
+        achieved=state.achieved.union(saved["achieved"]),
+    )
+    state = _screen_from_json(saved["screen"], state)
+    return link.with_activities(on_top, state, lambda _: state)
+
+
+def _screen_as_json(state: State) -> dict[str, Any]:
+    underway = state.underway
+    return {
+        **{name: getattr(state, name) for name in PLAIN_FIELDS},
+        "settings": vars(state.settings),
+        "match": _match_as_json(state.match),
+        "underway": underway
+        and [underway.activity.name, underway.progress, _screen_as_json(underway.home)],
+    }
+
+
+def _screen_from_json(saved: dict[str, Any], state: State) -> State:
+    one_of("view", saved["lens_name"], list(state.lenses))
+    underway = None
+    if saved["underway"]:
+        name, progress, home = saved["underway"]
+        underway = Underway(state.activities[name], tuple(progress), _screen_from_json(home, state))
+    return replace(
+        state,
         **{name: saved[name] for name in PLAIN_FIELDS},
         settings=Settings(**{name: saved["settings"][name] for name in vars(Settings())}),
-        match=match,
-        undo_stack=tuple(undo_stack),
-        walk=walk and Walk(walk[0], _match_from_json(walk[1])),
-        latest_challenge=progress and Challenge(progress[0], tuple(progress[1]), *progress[2:]),
-        tour=touring and Tour(touring[0], _from_json(touring[1], kept, state)),
+        match=_match_from_json(saved["match"]),
+        underway=underway,
     )
 
 
@@ -99,6 +120,5 @@ def _from_version_1(
     for match in (link.read(text)[0].match for text in saved["put_away"]):
         movers = tuple(mover if mover == USER else UNKNOWN for mover in match.history.movers)
         undo_stack.append(match._replace(history=replace(match.history, movers=movers)))
-    state, remark = link.follow(fragment, replace(state, undo_stack=tuple(undo_stack)))
-    touring, state = state.tour, files.from_version_1(saved["files"], kept, state.outside_tour)
-    return tour.start_at(touring.step, state) if touring else state, remark
+    with_files = partial(files.from_version_1, saved["files"], kept)
+    return link.follow(fragment, replace(state, undo_stack=tuple(undo_stack)), then=with_files)

@@ -8,23 +8,23 @@ from pygame import FRect
 
 from explain.report import words
 
-from ..commands import COMMANDS
-from ..lenses import cell_intent, players, review
+from ..commands import COMMANDS, cell_intent
+from ..lenses import players, review
 from ..lenses.content import before_the_move
 from ..picture import buttons, theme
 from ..picture.blocks import Block, Buttons, Choices, Note, Notice, draw_blocks
-from ..picture.board import draw_board, draw_legend
+from ..picture.board import draw_board, draw_legend, draw_meaning
 from ..picture.canvas import CENTRE, Canvas, columns
 from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
-from ..state.model import CHALLENGE_LENSES, OPENING, Match, State
+from ..state.model import Match, State
 from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene, headline, scene_of
 
 RADIUS = 12
 SLIDE_AREAS = {
-    1: (FRect(55, 100, 510, 510), FRect(620, 24, 628, 640)),
+    1: (FRect(55, 110, 510, 510), FRect(620, 24, 628, 640)),
     2: (FRect(32, 146, 780, 404), FRect(844, 24, 404, 640)),
 }
 """Where a saved picture has its boards and its panel, by the number of boards."""
@@ -42,6 +42,7 @@ def compose(
     shows_keys = layout.kind == "wide" and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
     canvas.reusable = last.reusable if last else None
+    canvas.default = next((c.intent for c in content.bar if c.lit and not scene.dialog), None)
     canvas.box(layout.whole, theme.BACKGROUND)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
@@ -76,9 +77,12 @@ def slide(state: State, solver: Solver) -> Pausable[tuple[bytes, Scene]]:
         canvas.box(panel, theme.PANEL, RADIUS)
         if draw_blocks(canvas, panel.inflate(-48, -36), blocks, size) < panel.bottom - 12:
             break
-    _draw_boards(canvas, area, FRect(area.x, area.bottom + 12, area.w, 24), scene, 15)
+    meaning, legend = (
+        FRect(area.x - 24, y, area.w + 48, 40) for y in (area.y - 42, area.bottom + 4)
+    )
+    _draw_boards(canvas, meaning, area, legend, scene, 15)
     title = headline(scene, for_player=False)
-    canvas.text(title, (area.centerx, area.y - 44), 26, align=CENTRE, bold=True, room=area.w)
+    canvas.text(title, (area.centerx, area.y - 60), 26, align=CENTRE, bold=True, room=area.w)
     Note(_setup(state)).draw(canvas, FRect(32, 674, 1216, 0), 17)
     return (yield from encode_png(canvas.shapes, 1920, 1080)), scene
 
@@ -88,14 +92,14 @@ def _setup(state: State) -> str:
     agents = players.full_label(state.settings.policy, state)
     if state.lens.compares:
         agents += f" beside {players.full_label(state.rival, state)}"
-    if state.lens_name in CHALLENGE_LENSES:  # These keep to the usual settings.
-        return words.setup(state.method.name, OPENING.settings, agents)
     settings = replace(state.settings, opponent=state.player("opponent").name)
     return words.setup(state.method.name, settings, agents)
 
 
-def _draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size: float) -> None:
-    """Draws the scene's boards side by side in `area`, and their legend. `size` is for the text."""
+def _draw_boards(
+    canvas: Canvas, meaning: FRect, area: FRect, legend: FRect, scene: Scene, size: float
+) -> None:
+    """Draws the scene's boards side by side in `area`, between the two parts of their legend."""
     boards = scene.content.boards
     for index, part in enumerate(columns(area, len(boards), 24)):
         square = FRect(part.x, part.bottom - part.w, part.w, part.w)
@@ -105,6 +109,7 @@ def _draw_boards(canvas: Canvas, area: FRect, legend: FRect, scene: Scene, size:
             canvas, square, boards[index], partial(cell_intent, "tap", scene.state), tiles=9 * index
         )
     if boards[0].legend:
+        draw_meaning(canvas, meaning, boards[0].legend, size + (meaning.w > 370))
         draw_legend(canvas, legend, boards[0].legend, size)
 
 
@@ -122,9 +127,9 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     state, panel = scene.state, layout.panel
     if scene.dialog:  # First, since Tab follows the order of drawing.
         _draw_dialog(canvas, panel, layout.text_size, scene)
-    _draw_boards(canvas, layout.boards, layout.legend, scene, 14)
+    _draw_boards(canvas, layout.meaning, layout.boards, layout.legend, scene, 14)
     _draw_status(canvas, layout.status, scene, 26, 16)
-    if state.lens.has_position:
+    if scene.has_moves:
         controls.draw_moves(canvas, layout.moves, state)
     # The column does not depend on the moves. Without them, a move's frame need not draw it again.
     without_moves = replace(state, match=Match(playing=state.match.playing), seed=0)
@@ -133,8 +138,8 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
         return
     foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, theme.TOUCH_SIZE)
     _draw_panel(canvas, layout, scene, scene.content.blocks, bottom=foot.y - 4)
-    if state.tour:
-        controls.draw_tour_buttons(canvas, foot, state.tour.step)
+    if scene.content.bar:
+        buttons.row(canvas, foot, scene.content.bar, 15, theme.BACKGROUND, theme.RULE)
     else:
         name = players.label(state.settings.opponent, state)
         is_own = state.settings.opponent in state.loaded
@@ -148,15 +153,16 @@ def _draw_phone(canvas: Canvas, layout: Layout, scene: Scene) -> float:
     Returns the y at which the panel's blocks end.
     """
     state, status, blocks = scene.state, layout.status, list(scene.content.blocks)
-    _draw_boards(canvas, layout.boards, layout.legend, scene, 12)
-    if state.lens.has_position and state.history.moves:
-        key = "?? is a blunder, and ? a missed win." if review.slips(state.history) else ""
+    _draw_boards(canvas, layout.meaning, layout.boards, layout.legend, scene, 12)
+    if scene.has_moves and state.history.moves:
+        key = "?? is a losing move, and ? a missed win." if review.blunders(state.history) else ""
         blocks.append(Choices("Moves", key, review.move_strip(state)))
-    if state.tour:
-        controls.draw_tour_buttons(canvas, layout.controls, state.tour.step)
+    if scene.content.bar:
+        bar = [*scene.content.bar, COMMANDS["menu"]]
+        buttons.row(canvas, layout.controls, bar, 15, theme.BACKGROUND, theme.RULE, gap=4)
     else:
         links = [COMMANDS["settings"]]
-        if state.lens.has_position:
+        if scene.has_moves:
             status = controls.draw_arrows(canvas, status, state, theme.BACKGROUND)
             links.insert(0, COMMANDS["turn"])
         controls.draw_bar(canvas, layout.controls, state)
@@ -175,7 +181,7 @@ def _draw_panel(
     panel, size = layout.panel, layout.text_size
     canvas.box(panel, theme.PANEL, RADIUS)
     tabs = FRect(panel.topleft, (panel.w, 4)).inflate(12 - 2 * _margin(size), 0)
-    if not scene.state.tour:
+    if not scene.content.bar:
         tabs.h = 50 if layout.kind == "wide" else theme.TOUCH_SIZE
         controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
     window = FRect(panel.x, tabs.bottom + 1, panel.w, bottom - tabs.bottom - 1)

@@ -6,14 +6,14 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from .. import TITLE, tour
-from ..commands import COMMANDS, Control, open_lens
+from .. import TITLE
+from ..commands import COMMANDS, Control, offered, open_lens
 from ..lenses import players, review
 from ..picture import buttons, theme
 from ..picture.canvas import Canvas, columns
 from ..state import choosing, playing
 from ..state.history import History
-from ..state.model import LENSES, State
+from ..state.model import State
 
 
 def modes(state: State) -> list[Control]:
@@ -28,7 +28,7 @@ def modes(state: State) -> list[Control]:
 
 def variants(state: State) -> list[Control]:
     """A control for each method in the family on screen, and for Shapley one for Every move."""
-    every_move = open_lens("moves")._replace(lit=state.lens_name == "moves")
+    every_move = open_lens("moves", "Every move")._replace(lit=state.lens_name == "moves")
     controls = [
         Control(
             f"variant {method.name}",
@@ -55,7 +55,7 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
         )
         for family, members in choosing.families().items()
     ]
-    unit = int(min(43, (area.h - 198) / (5 + len(policies) + len(methods))))  # A button's height.
+    unit = int(min(43, (area.h - 204) / (6 + len(policies) + len(methods))))  # A button's height.
     y = round(area.y)
 
     def take(height: int, gap: int) -> FRect:
@@ -80,16 +80,18 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
             buttons.wide_button(canvas, rect, control)
     buttons.switch(canvas, take(unit - 3, 6), variants(state), 14, theme.PANEL)
 
-    y = round(area.bottom) - 3 * unit - 20  # The rest stands at the foot of the column.
+    y = round(area.bottom) - 4 * unit - 26  # The rest stands at the foot of the column.
     reset = take(unit, 0)
     if state.undo_stack:
         reset, undo = _split(reset, 58)
         buttons.button(canvas, undo, COMMANDS["undo"])
     buttons.wide_button(canvas, reset, COMMANDS["reset"], frame=theme.BORDER)
     buttons.wide_button(canvas, take(unit, 8), COMMANDS["turn"], frame=theme.BORDER)
-    links = [COMMANDS["tour"]._replace(lit=state.tour is not None)]
-    links += [COMMANDS[name]._replace(lit=state.dialog == name) for name in ("share", "help")]
-    buttons.row(canvas, take(unit, 12), links)
+    challenge, *others = (
+        COMMANDS[name]._replace(lit=state.dialog == name) for name in ("challenge", "share", "help")
+    )
+    buttons.button(canvas, take(unit, 12), challenge)
+    buttons.row(canvas, take(unit, 6), [*offered("menu", state), *others])
 
 
 def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
@@ -110,23 +112,12 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     buttons.row(canvas, right, rest, 15 if width > 54 else 13, gap=4)
 
 
-def draw_tour_buttons(canvas: Canvas, area: FRect, step: int) -> None:
-    """Draws Leave, Back and Next, for a step of the tour."""
-    onward = "Next" if step + 1 < len(tour.STEPS) else "Finish"
-    controls = [
-        Control("leave", "Leave", tour.toggle),
-        Control("previous", "Back", partial(tour.start_at, step - 1), enabled=step > 0),
-        Control("next", onward, partial(tour.start_at, step + 1), lit=True),
-    ]
-    buttons.row(canvas, area, controls, 15, theme.BACKGROUND, theme.RULE)
-
-
 def draw_tabs(canvas: Canvas, area: FRect, state: State, size: float) -> None:
     """Draws a tab for each lens that has one, with a line under the one that is open."""
-    lenses = [lens for lens in LENSES.values() if not lens.under]
+    lenses = [lens for lens in state.lenses.values() if not lens.under]
     for rect, lens in zip(columns(area, len(lenses), 0), lenses, strict=True):
         is_open = lens.name in (state.lens.name, state.lens.under)
-        tab = open_lens(lens.name)._replace(
+        tab = open_lens(lens.name, lens.label)._replace(
             name=lens.label.lower(), help="chosen" if is_open else ""
         )
         buttons.button(canvas, rect, tab, size, ink=theme.TEXT if is_open else theme.MUTED)

@@ -1,17 +1,19 @@
-"""What opens over the panel: the menu, settings, sharing and help."""
+"""What opens over the panel: the menu, settings, sharing, help and the challenges."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from .. import commands
-from ..commands import COMMANDS, OTHER_KEYS, Control, Share, open_lens
+from explain import CELL_NAMES
+
+from ..commands import COMMANDS, Control, PickFile, Share, key_table, offered, open_lens
 from ..hosts.host import Host
-from ..lenses import players, setting_label
+from ..lenses import SETTING_TITLES, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
-from ..saved import agents
-from ..state import choosing, playing, viewing
-from ..state.model import OPENING, PAPER, State
+from ..saved import agents, link
+from ..state import choosing, playing
+from ..state.model import FOR_PLAY, PAPER, Preset, State
+from ..state.records import Dialog
 from . import controls
 
 MEANINGS = {
@@ -35,12 +37,22 @@ class DialogContent(NamedTuple):
 
 def open_dialog(state: State, host: Host) -> DialogContent | None:
     """The contents of the dialog that is open, if one is."""
-    if state.dialog == "share":
-        return DialogContent("Share", _share(state, host))
-    if state.dialog:
-        blocks = {"menu": _menu, "settings": _settings, "help": _help}[state.dialog](state)
-        return DialogContent(state.dialog.capitalize(), blocks)
-    return None
+    makers: dict[Dialog, Callable[[], list[Block]]] = {
+        "menu": partial(_menu, state),
+        "settings": partial(_settings, state),
+        "share": partial(_share, state, host),
+        "help": partial(_help, state, host),
+        "challenge": partial(_sections, state),
+    }
+    return (
+        DialogContent(state.dialog.capitalize(), makers[state.dialog]()) if state.dialog else None
+    )
+
+
+def _sections(state: State) -> list[Block]:
+    """What the activities add to the open dialog."""
+    sections = (each.sections.get(state.dialog) for each in state.activities.values())
+    return [block for section in sections if section for block in section(state)]
 
 
 def _menu(state: State) -> list[Block]:
@@ -54,7 +66,7 @@ def _menu(state: State) -> list[Block]:
         Buttons(every_move),
         Buttons([COMMANDS["challenge"]]),
         Buttons([COMMANDS[name] for name in ("settings", "share")]),
-        Buttons([COMMANDS[name] for name in ("tour", "help")]),
+        Buttons([*offered("menu", state), COMMANDS["help"]]),
     ]
 
 
@@ -67,7 +79,10 @@ def _settings(state: State) -> list[Block]:
 
     presets = [
         Control(name, label, partial(choosing.choose_preset, preset), lit=_is_set(preset, state))
-        for name, label, preset in (("usual", "For play", OPENING), ("paper", "The paper's", PAPER))
+        for name, label, preset in (
+            ("usual", "For play", FOR_PLAY),
+            ("paper", "The paper's", PAPER),
+        )
     ]
     sides = [
         pick("side", side, playing.choose_side, side, state.match.side)._replace(
@@ -75,23 +90,21 @@ def _settings(state: State) -> list[Block]:
         )
         for side in "XO"
     ]
-    guesses = [
-        pick("guess", label, viewing.choose_guessing, on, state.guessing)
-        for label, on in (("Show at once", False), ("Guess first", True))
-    ]
-    opponents = [*players.choices("opponent", state), COMMANDS["load opponent"]]
+    load = Control("load opponent", "Load…", PickFile("opponent"))
+    opponents = [*players.choices("opponent", state), load]
     rest = []
     for name, values in choosing.CHOICES.items():
         current, action = vars(state.settings)[name], partial(choosing.choose, name)
         values = list(dict.fromkeys([*values, current]))
         options = [pick(name, setting_label(value), action, value, current) for value in values]
-        rest.append(Choices(COMMANDS[name].label, MEANINGS[name], options, COMMANDS[name].key))
+        key = COMMANDS[name].key if name in COMMANDS else ""
+        rest.append(Choices(SETTING_TITLES[name], MEANINGS[name], options, key))
     return [
         Choices(
             "Setting", "The paper expects a perfect opponent, and uses local SVERL-P.", presets
         ),
         Choices("You play", "X moves first. Taking the other side starts a new game.", sides),
-        Choices("Colours", "For a class: guess the cell that matters most, then see.", guesses),
+        *_sections(state),
         Choices(
             "Opponent",
             "Whom the agent expects to face. Casual plays half its moves at random.",
@@ -103,7 +116,7 @@ def _settings(state: State) -> list[Block]:
     ]
 
 
-def _is_set(preset: State, state: State) -> bool:
+def _is_set(preset: Preset, state: State) -> bool:
     """Whether choosing a preset would change nothing."""
     chosen = choosing.choose_preset(preset, state)
     return (chosen.settings, chosen.chosen_method) == (state.settings, state.chosen_method)
@@ -111,13 +124,18 @@ def _is_set(preset: State, state: State) -> bool:
 
 def _share(state: State, host: Host) -> list[Block]:
     """A button for each way of sharing that the host has, with a note under each."""
-    offers = [(COMMANDS["copy"]._replace(label="Copy command"), "It reopens this screen.")]
+    offers = [(COMMANDS["copy"]._replace(label="Copy command"), link.opens(state))]
     if host.is_page:
         copy = COMMANDS["copy"]
-        if agents.needing_files(state.outside_tour):
+        if agents.needing_files(link.screen_in(state)):
             copy = copy._replace(label="Copy link and save file", intent=Share("link and files"))
-        offers = [(copy, agents.link_note(state))]
-    offers.append((COMMANDS["save"], "1920 × 1080, with the settings written on it."))
+        offers = [(copy, link.note(state))]
+    picture = "1920 × 1080, with the settings written on it."
+    if state.played is not None:
+        picture += (
+            f" It shows the explained position, before {CELL_NAMES[state.played]} was played."
+        )
+    offers.append((COMMANDS["save"], picture))
     if host.can_embed:
         embed = Control("embed", "Copy embed code", Share("embed"))
         offers.append((embed, "HTML that puts this screen in a course page."))
@@ -127,10 +145,9 @@ def _share(state: State, host: Host) -> list[Block]:
     return [block for button, note in offers for block in (Buttons([button]), Note(note))]
 
 
-def _help(state: State) -> list[Block]:
+def _help(state: State, host: Host) -> list[Block]:
     hold = "Hold" if state.touch else "Right-click"
-    keys = [(each.keys.replace(" ", " or "), each.help) for each in commands.with_keys()]
-    keys = [OTHER_KEYS[0], *keys, *OTHER_KEYS[1:]]
+    keys = [KeyHelp(*key) for key in key_table(state)]
     return [
         Paragraph(
             "You play, the agent answers, and the colours show which cells it needed to see. "
@@ -144,7 +161,9 @@ def _help(state: State) -> list[Block]:
             "Shapley shares out the chance of one move or of every move, SVERL-P the score, and "
             f"Value the outlook. {hold} a cell to select it without playing."
         ),
-        Paragraph("In the list of moves, ?? marks a blunder that loses, and ? a missed win."),
-        Buttons([COMMANDS["tour"]._replace(name="take tour", label="Take the tour")]),
-        *([] if state.touch else [Heading("Keys"), *(KeyHelp(*key) for key in keys)]),
+        Paragraph(
+            "In the list of moves, blunders are marked: ?? is a losing move, and ? a missed win."
+        ),
+        Buttons(offered("help", state)),
+        *([] if state.touch else [Heading("Keys"), *keys]),
     ]

@@ -8,7 +8,8 @@ from ..picture.theme import TOUCH_SIZE, WIDE
 
 GAP = 6
 LEGEND = 24  # The height of the legend.
-LEAST_PANEL = 92
+MEANING = 34  # The height of the two lines that say what the colours are.
+LEAST_PANEL = 232
 """On an upright phone, at least this much of the panel is in sight."""
 
 
@@ -22,6 +23,8 @@ class Layout(NamedTuple):
     """The column on the left, or the bar along the top."""
     status: FRect
     """The headline and the hint, over the board."""
+    meaning: FRect
+    """What the colours are, between the status and the board."""
     boards: FRect
     """One board, or two side by side under their captions."""
     legend: FRect
@@ -66,25 +69,28 @@ def _wide(zoom: float, whole: FRect, count: int) -> Layout:
     controls = FRect(inner.topleft, (204 + 32 * room, inner.h))
     panel = FRect(0, inner.y, 334 + 76 * room, inner.h).move_to(right=inner.right)
     middle = FRect(controls.right, inner.y, panel.x - controls.right, inner.h).inflate(-32, 0)
-    side = min(middle.w, 490, inner.h - 164)
-    x, y = middle.centerx, middle.centery - 10
+    side = min(middle.w, 484, inner.h - 180)
+    x, y = middle.centerx, middle.centery + 10
     boards = _boards(side if count == 1 else middle.w, count).move_to(center=(x, y))
-    status = FRect(middle.x, y - side / 2 - 72, middle.w, 62)
-    legend = FRect(middle.x, boards.bottom + 8, middle.w, LEGEND)
-    moves = FRect(x - side / 2, y + side / 2 + 44, side, TOUCH_SIZE)
-    return Layout("wide", zoom, whole, controls, status, boards, legend, panel, 16, moves)
+    meaning = FRect(middle.x, boards.y - 42, middle.w, 40)
+    status = FRect(middle.x, y - side / 2 - 102, middle.w, 60)
+    legend = FRect(middle.x, boards.bottom + 6, middle.w, LEGEND)
+    moves = FRect(x - side / 2, y + side / 2 + 36, side, TOUCH_SIZE)
+    return Layout("wide", zoom, whole, controls, status, meaning, boards, legend, panel, 16, moves)
 
 
 def _landscape(zoom: float, whole: FRect, count: int) -> Layout:
     """Two columns: the board on the left, and the controls over the panel on the right."""
     inner = whole.inflate(-16, -12)
-    width = min(inner.w - 310, inner.h - TOUCH_SIZE - LEGEND + 4 if count == 1 else inner.w / 2)
-    status = FRect(inner.x, inner.y - 4, max(width, min(264, inner.w - 306)), TOUCH_SIZE)
-    boards = _boards(width, count).move_to(center=(status.centerx, inner.centery + 10))
+    tall = inner.h - TOUCH_SIZE - MEANING - LEGEND + 10
+    width = min(inner.w - 310, tall if count == 1 else inner.w / 2)
+    status = FRect(inner.x, inner.y - 4, max(width, min(300, inner.w - 290)), TOUCH_SIZE)
+    boards = _boards(width, count).move_to(center=(status.centerx, inner.centery + 26))
+    meaning = FRect(status.x, boards.y - MEANING, status.w, MEANING)
     legend = FRect(status.x, boards.bottom, status.w, LEGEND)
     controls = FRect(status.right + 8, inner.y, inner.right - status.right - 8, TOUCH_SIZE)
     panel = FRect(controls.x, controls.bottom + GAP, controls.w, inner.h - TOUCH_SIZE - GAP)
-    return Layout("landscape", zoom, whole, controls, status, boards, legend, panel, 14)
+    return Layout("landscape", zoom, whole, controls, status, meaning, boards, legend, panel, 14)
 
 
 def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
@@ -92,10 +98,11 @@ def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
     across = min(whole.w - 16, 560)
     controls = FRect((whole.w - across) / 2, GAP, across, TOUCH_SIZE)
     status = controls.move(0, TOUCH_SIZE)
-    spare = whole.h - status.bottom - LEGEND - max(LEAST_PANEL, in_sight)
+    meaning = FRect(controls.x, status.bottom - 2, across, MEANING)
+    spare = whole.h - meaning.bottom - LEGEND - max(LEAST_PANEL, in_sight)
     width = min(across, max(200, spare)) if count == 1 else across
-    boards = _boards(width, count).move_to(midtop=status.midbottom)
+    boards = _boards(width, count).move_to(midtop=meaning.midbottom)
     legend = FRect(controls.x, boards.bottom, across, LEGEND)
     panel = FRect(controls.x, legend.bottom, across, 100_000)
     size = 15 if across > 340 else 14
-    return Layout("portrait", zoom, whole, controls, status, boards, legend, panel, size)
+    return Layout("portrait", zoom, whole, controls, status, meaning, boards, legend, panel, size)

@@ -8,6 +8,7 @@ from explain.report.names import cell_phrase
 from explain.tictactoe.rules import is_finished, to_move
 
 from .. import lenses
+from ..commands import COMMANDS, SolverAction, cell_intent
 from ..hosts.host import Host
 from ..lenses import players
 from ..lenses.content import Content, without_numbers
@@ -26,16 +27,29 @@ class Scene(NamedTuple):
     dialog: dialogs.DialogContent | None = None
     notice: str = ""
 
+    @property
+    def has_moves(self) -> bool:
+        """Whether the board is that of the user's game, so that one can step through its moves."""
+        return self.state.lens.has_position and not self.content.bar
+
 
 def scene_of(
     state: State, solver: Solver, notice: str = "", host: Host | None = None
 ) -> Pausable[Scene]:
     """Works out the scene for a state. Without a host it is for a picture, and has no dialog."""
     state = state.with_preview
+    make = state.underway.activity.content if state.underway else lenses.content_of
     try:
-        content = yield from lenses.content_of(state, solver)
+        content = (
+            lenses.waiting_for_file(state) if state.missing else (yield from make(state, solver))
+        )
     except ValueError as error:  # A user's function fails under these settings.
         content = without_numbers(state, "There are no values to show", str(error))
+        content = content._replace(bar=[COMMANDS["leave"]] if state.underway else [])
+    board = state.history.board
+    is_move = isinstance(cell_intent("tap", state, 0), SolverAction)
+    if is_move and not (is_finished(board) or state.awaits_answer):
+        content = content._replace(boards=[content.boards[0]._replace(next_mark=to_move(board))])
     dialog = dialogs.open_dialog(state, host) if host else None
     if host and state.imports and not dialog:
         dialog = yield from questions.ask(state, solver)
@@ -85,3 +99,16 @@ def spoken(scene: Scene, focused: str) -> str:
         parts.append(f"{mover} on {CELL_NAMES[history.moves[history.at - 1]]}.")
     parts += [f"{headline(scene)}.", *(block.spoken() for block in scene.content.blocks)]
     return " ".join(filter(None, parts))
+
+
+def described(scene: Scene) -> str:
+    """A picture of the scene in words: each board's figures, and then the panel."""
+    parts = [scene.notice, f"{headline(scene, for_player=False)}."]
+    for board in scene.content.boards:
+        figures = [
+            f"{name} {board.figure(c)}" for c, name in enumerate(CELL_NAMES) if board.figure(c)
+        ]
+        if board.legend and figures:
+            caption = board.caption and f"{board.caption}:"
+            parts += [board.legend.meaning, caption, f"{', '.join(figures)}."]
+    return " ".join(filter(None, [*parts, *(block.spoken() for block in scene.content.blocks)]))

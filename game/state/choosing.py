@@ -9,7 +9,7 @@ from explain.tictactoe.agents import BUILT_IN, Q_LEARNER, STAGES, games_trained,
 from explain.tictactoe.settings import HIDDEN, SEATS
 
 from .agents import Role
-from .model import WHY, State
+from .model import WHY, Preset, State
 
 Choice = TypeVar("Choice")
 
@@ -32,21 +32,19 @@ def next_choice(setting: str, state: State) -> State:
     return choose(setting, _after(vars(state.settings)[setting], CHOICES[setting]), state)
 
 
-def choose_preset(preset: State, state: State) -> State:
-    """Takes another state's method and settings, and keeps the agent that is being explained."""
+def choose_preset(preset: Preset, state: State) -> State:
+    """Takes a preset's method and settings, and keeps the agent that is being explained."""
     seat = state.player("policy").seat
     settings = replace(preset.settings, policy=state.settings.policy, seat=seat)
-    return choose_method(BY_NAME[preset.chosen_method], replace(state, settings=settings))
+    return choose_method(preset.method, replace(state, settings=settings))
 
 
 def players(role: Role, state: State) -> list[str]:
     """The names of the agents on offer for a role."""
-    hidden = () if role == "opponent" else OPPONENTS_ONLY
-    names = [name for name in BUILT_IN if name not in hidden or name == state.name(role)]
+    names = [name for name in BUILT_IN if role == "opponent" or name not in OPPONENTS_ONLY]
     names[names.index(Q_LEARNER)] = learner(role, state)
-    if role == "policy" and state.latest_challenge:
-        names.append(state.latest_challenge.agent)
-    return [*names, *state.loaded]
+    names += state.loaded
+    return names if state.name(role) in names else [*names, state.name(role)]
 
 
 def learner(role: Role, state: State) -> str:

@@ -53,8 +53,9 @@ class History:
         return self.board[cell] == "." and not is_finished(self.board)
 
     def contains(self, other: "History") -> bool:
-        """Whether this game begins with all of the other game's moves."""
-        return (self.start, self.moves[: len(other.moves)]) == (other.start, other.moves)
+        """Whether this game begins with all of the other game's moves, by the same players."""
+        count = len(other.moves)
+        return self.cut_at(count) == other.cut_at(count)
 
     def then(self, cell: int, mover: str) -> "History":
         """The game after an allowed move. Repeating the move that came next only steps forward."""

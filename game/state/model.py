@@ -3,72 +3,33 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from explain import Policy, Settings, as_policy
 from explain.sverl.methods import BY_NAME, SVERL_GLOBAL, SVERL_LOCAL, Method
-from explain.tictactoe.agents import MYSTERIES, Q_LEARNER
-from explain.tictactoe.rules import LINES, is_finished, to_move
+from explain.tictactoe.agents import Q_LEARNER
+from explain.tictactoe.rules import is_finished, to_move
 
 from .agents import ROLES, Import, LoadedAgent, Role
 from .history import USER, History
+from .records import Activity, Dialog, Lens
 
-WalkKind = Literal["mistakes", "differences", "loss"]
-
-# The lenses that actions open by name.
-WHY, BLINDFOLD, AGENT, COMPARE = "cells", "blindfold", "agent", "compare"
-CHALLENGE_LENSES = HINT, NAMING, ANSWER = "hint", "naming", "answer"
-
-
-class Lens(NamedTuple):
-    """All that there is to know about a lens. Tabs, keys, Help and links are built from this."""
-
-    name: str
-    """Its `view` in a link."""
-    label: str
-    content: Callable[[Any, Any], Any]
-    """Takes the state and the solver, and works out the `Content` to show."""
-    played_by: tuple[Literal["tap", "digit"], ...] = ()
-    """The ways of pressing a cell that play it."""
-    press: "Callable[[int, State], State] | None" = None
-    """What any other press on a cell does. Without one, it selects the cell."""
-
-    under: str = ""
-    """The name of the lens whose tab it is under. Without one, it has a tab of its own."""
-    key: str = ""
-    help: str = ""
-    """What Help says of the key."""
-    walks: tuple[WalkKind, ...] = ()
-    """The walks that it can show the stops of."""
-    method: Method | None = None
-    """The method that it always uses. Without one, it uses the method that the user chose."""
-
-    compares: bool = False
-    """Whether it explains the rival as well as the policy."""
-    has_position: bool = True
-    """Whether it explains the game on the board. If not, a move goes back to the Why tab."""
-    selects_move: bool = False
-    """Whether the selected cell is the move that Shapley explains."""
-    pauses_opponent: bool = False
-    """Whether, in Analyse, the opponent waits while this lens is open."""
-    on_phone: str = ""
-    """The name of the lens that takes its place on a small screen."""
-
-
-LENSES: dict[str, Lens] = {}
-"""By name, in the order of their tabs. Importing `game.lenses` fills it."""
-
-
-def register(lens: Lens) -> Lens:
-    """Adds a lens to the game."""
-    LENSES[lens.name] = lens
-    return lens
-
-
+# The lenses that are opened by name.
+WHY, BLINDFOLD, PAIRS, AGENT, COMPARE = "cells", "blindfold", "pairs", "agent", "compare"
 ALL_CELLS = 0b111_111_111
 OTHER = {"X": "O", "O": "X"}
 
-Dialog = Literal["", "menu", "settings", "share", "help"]
+
+class Preset(NamedTuple):
+    """Settings with the method that suits them."""
+
+    settings: Settings
+    method: Method
+
+
+FOR_PLAY = Preset(Settings(opponent="casual"), SVERL_GLOBAL)
+PAPER = Preset(Settings(), SVERL_LOCAL)
+"""That of Beechey, Smith and Şimşek, which the library keeps."""
 
 
 class Match(NamedTuple):
@@ -81,39 +42,6 @@ class Match(NamedTuple):
     """The user's mark in Play."""
 
 
-class Walk(NamedTuple):
-    """A visit to a list of positions, such as the policy's mistakes."""
-
-    kind: WalkKind
-    home: Match
-    """The user's own game, which comes back when the walk ends."""
-
-
-class Challenge(NamedTuple):
-    """How far the user has got with one mystery agent."""
-
-    agent: str
-    picked: tuple[int, ...] = ()
-    """The cells that the user has picked out as its blind spot: one, or several of a line."""
-    is_checked: bool = False
-    """Whether the user has asked if those are right."""
-    is_named: bool = False
-    """Whether the user has named the blind spot. Until then nothing may give it away."""
-    is_beaten: bool = False
-
-    @property
-    def number(self) -> int:
-        """From 1 to 17."""
-        return MYSTERIES[self.agent]
-
-    @property
-    def suspect(self) -> tuple[int, ...]:
-        """What the picked cells stand for: one cell, a whole line, or nothing."""
-        if len(self.picked) == 1:
-            return self.picked
-        return next((line for line in LINES if self.picked and set(self.picked) <= set(line)), ())
-
-
 class Spot(NamedTuple):
     """Something on screen that can be pointed at."""
 
@@ -122,19 +50,25 @@ class Spot(NamedTuple):
     """The cell that it is, or whose bar it is."""
 
 
-class Tour(NamedTuple):
-    """Where the tour has got to."""
+class Underway(NamedTuple):
+    """The activity that the user is in."""
 
-    step: int
-    saved: "State"
-    """The user's own screen, given back at the end."""
+    activity: Activity
+    progress: tuple[Any, ...]
+    """How far they have got. Only the activity knows what this means, and JSON can hold it."""
+    home: "State"
+    """The screen that it has put aside."""
 
 
 @dataclass(frozen=True)
 class State:
     """The screen is drawn from this alone. An action returns a changed copy."""
 
-    settings: Settings = field(default_factory=lambda: Settings(opponent="casual"))
+    lenses: Mapping[str, Lens] = field(repr=False)
+    """Those on offer, by name, in the order of their tabs."""
+    activities: Mapping[str, Activity] = field(default_factory=dict, repr=False)
+
+    settings: Settings = FOR_PLAY.settings
     rival: str = f"{Q_LEARNER}@1000"
     loaded: Mapping[str, LoadedAgent] = field(default_factory=dict)
     """The user's agents by name, oldest first."""
@@ -142,7 +76,7 @@ class State:
     """Files that wait for the user to say how they play. The first is being asked about."""
     learners: Mapping[Role, str] = field(default_factory=dict)
     """For each role, the stage of training that the Q-learner comes back at."""
-    chosen_method: str = SVERL_GLOBAL.name
+    chosen_method: str = FOR_PLAY.method.name
     variants: Mapping[str, str] = field(default_factory=dict)
     """For each family of methods, the method that it comes back to."""
 
@@ -151,10 +85,9 @@ class State:
     """The games that Undo can bring back, in the order that they left the board."""
     undo_depth: int = 0
     """How many games at the end of that stack were put there by Undo itself."""
-    walk: Walk | None = None
-    latest_challenge: Challenge | None = None
-    done: frozenset[int] = frozenset()
-    """The numbers of the challenges that have been finished."""
+    underway: Underway | None = None
+    achieved: frozenset[str] = frozenset()
+    """Words by which activities note what the user has done. A browser keeps them for good."""
     seed: int = 0
     """Decides the policy's next move, so that actions need no other source of chance."""
 
@@ -164,10 +97,6 @@ class State:
     selected: int | None = None
     move: int | None = None
     """The move that Shapley explains in lenses that have another use for the selection."""
-    guessing: bool = False
-    guesses: Mapping[str, int] = field(default_factory=dict)
-    """The cell that the student took to matter most, for each `guess_key`."""
-    tour: Tour | None = None
     dialog: Dialog = ""
 
     scroll: float = 0.0
@@ -185,27 +114,22 @@ class State:
         return self.match.history
 
     @property
-    def outside_tour(self) -> "State":
-        """The user's own screen, whether it is showing or waits behind the tour."""
-        return self.tour.saved if self.tour else self
-
-    @property
     def lens(self) -> Lens:
         """The lens on screen."""
-        lens = LENSES[self.lens_name]
-        return LENSES[lens.on_phone] if self.is_small and lens.on_phone else lens
+        lens = self.lenses[self.lens_name]
+        return self.lenses[lens.on_phone] if self.is_small and lens.on_phone else lens
 
-    @property
-    def challenge(self) -> Challenge | None:
-        """The challenge in progress, if the policy is a mystery agent."""
-        return self.latest_challenge if self.settings.policy in MYSTERIES else None
+    def progress_in(self, activity: Activity) -> tuple[Any, ...]:
+        """How far the user has got in an activity. It is empty unless that one is under way."""
+        underway = self.underway
+        return underway.progress if underway and underway.activity is activity else ()
 
     def name(self, role: Role) -> str:
         """The name of the agent that has a role."""
         return self.rival if role == "rival" else getattr(self.settings, role)
 
     def agent(self, name: str) -> Policy:
-        """The policy of a loaded, mystery or built-in agent."""
+        """The policy of a loaded or built-in agent."""
         if name in self.loaded:
             return self.loaded[name].policy
         return as_policy(name)
@@ -282,9 +206,10 @@ class State:
 
     @property
     def played(self) -> int | None:
-        """The move that was made on the explained board, if it is on screen."""
+        """The move that was made on the explained board. In Play, not until it is on screen."""
+        made = self.history.at if self.match.playing else len(self.history.moves)
         index = self.decision
-        return None if index is None or index == self.history.at else self.history.moves[index]
+        return self.history.moves[index] if index is not None and index < made else None
 
     @property
     def chosen_move(self) -> int | None:
@@ -299,29 +224,8 @@ class State:
 
     @property
     def reply_is_due(self) -> bool:
-        """Whether the computer is about to move by itself."""
-        board = self.history.board
-        if self.tour or self.missing or not self.history.is_latest or is_finished(board):
-            return False
-        if self.match.playing:
-            return self.awaits_answer
-        is_paused = self.walk or self.dialog or self.lens.pauses_opponent
-        return not is_paused and not self.settings.plays(to_move(board))
-
-    @property
-    def guess_key(self) -> str:
-        """All that the right answer to a student's guess depends on, as a text."""
-        board = self.explained if self.lens.has_position else "overall"
-        rival = f"{self.lens.name} {self.rival}" if self.lens.compares else ""
-        settings = *vars(self.settings).values(), None  # The keys of stored guesses end in None.
-        return " ".join(map(str, [board, self.method.name, rival, *settings]))
-
-    @property
-    def awaits_guess(self) -> bool:
-        """Whether the colours are hidden until the student has guessed."""
-        has_values = self.explained is not None or not self.lens.has_position
-        is_asked = self.guessing and has_values and self.lens_name not in CHALLENGE_LENSES
-        return is_asked and self.guess_key not in self.guesses
+        """Whether the computer is about to move by itself. In Analyse it never is."""
+        return self.awaits_answer and self.history.is_latest and not self.missing
 
     @property
     def with_preview(self) -> "State":
@@ -330,14 +234,10 @@ class State:
         Screens, links and pictures are all made from this, so none depends on the pointer again.
         """
         cell = self.hover.cell if self.hover.name.startswith("cell") else None
-        previews = self.lens_name == WHY and not (self.match.playing or self.tour)
+        previews = self.lens_name == WHY and not self.match.playing
         if cell is not None and previews and self.method.per_move and self.history.allows(cell):
             return replace(self, selected=cell)
         return self
 
 
 Action = Callable[[State], State]
-
-OPENING = State()
-PAPER = State(Settings(), chosen_method=SVERL_LOCAL.name, match=Match(playing=False))
-"""The setting of Beechey, Smith and Şimşek, which the library and the tour keep."""

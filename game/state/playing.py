@@ -5,7 +5,7 @@ from dataclasses import replace
 from explain.tictactoe.rules import parse_board, to_move
 
 from .history import History
-from .model import OTHER, WHY, Match, State, Walk, WalkKind
+from .model import OTHER, WHY, Match, State
 
 
 def with_match(match: Match, state: State) -> State:
@@ -35,8 +35,8 @@ def step(moves: int, state: State) -> State:
 
 
 def reset(state: State) -> State:
-    """Starts a new game. From a walk, the user has their own mode and side back."""
-    return replace(with_history(History(), end_walk(state)), guesses={})
+    """Starts a new game."""
+    return with_history(History(), state)
 
 
 def choose_mode(playing: bool, state: State) -> State:
@@ -53,18 +53,7 @@ def choose_side(side: str, state: State) -> State:
     """Gives the user a mark. Taking the other side starts a new game in Play."""
     if side == state.match.side:
         return state
-    return with_match(Match(side=side), reset(state))
-
-
-def visit(kind: WalkKind, stop: Match, state: State) -> State:
-    """Shows one stop of a walk."""
-    home = state.walk.home if state.walk else state.match
-    return replace(with_match(stop, state), walk=Walk(kind, home))
-
-
-def end_walk(state: State) -> State:
-    """Gives the user their own game back, if they are on a walk."""
-    return replace(with_match(state.walk.home, state), walk=None) if state.walk else state
+    return with_match(Match(side=side), state)
 
 
 def take_free_side(state: State) -> State:

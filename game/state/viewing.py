@@ -1,9 +1,11 @@
 """Actions that change what is looked at, and leave the board and the settings alone."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from . import playing
-from .model import ALL_CELLS, BLINDFOLD, LENSES, WHY, Dialog, Spot, State
+from . import activity
+from .model import ALL_CELLS, BLINDFOLD, WHY, Spot, State
+from .records import Dialog
 
 
 def select(cell: int, state: State) -> State:
@@ -13,8 +15,7 @@ def select(cell: int, state: State) -> State:
 
 def focus_on(spot: Spot, scroll: float, state: State) -> State:
     """Moves the keyboard's focus to a cell, to a control, or to nothing."""
-    focus = spot.name if spot.cell is None else ""
-    return replace(state, selected=spot.cell, focus=focus, scroll=scroll, hover=Spot())
+    return replace(state, selected=spot.cell, focus=spot.name, scroll=scroll, hover=Spot())
 
 
 def lose_focus(state: State) -> State:
@@ -41,7 +42,7 @@ def choose_lens(name: str, state: State) -> State:
     """Opens a lens. Each has its own use for the selection, so that is cleared."""
     if name == state.lens_name:
         return state
-    move = None if LENSES[name].selects_move else state.with_preview.chosen_move
+    move = None if state.lenses[name].selects_move else state.with_preview.chosen_move
     return replace(state, lens_name=name, move=move, selected=None)
 
 
@@ -55,25 +56,19 @@ def toggle_seen(cell: int, state: State) -> State:
     return replace(state, seen=state.seen ^ 1 << cell, selected=cell)
 
 
-def show_all(state: State) -> State:
-    """Takes the agent's blindfold off."""
-    return replace(state, seen=ALL_CELLS)
+def hide_only(cells: Iterable[int], state: State) -> State:
+    """Hides these cells from the agent, and shows it the others."""
+    return replace(state, seen=seeing_all_but(cells))
+
+
+def seeing_all_but(cells: Iterable[int]) -> int:
+    """The coalition in which these cells are hidden, with a bit for each cell that is seen."""
+    return ALL_CELLS - sum({1 << cell for cell in cells})
 
 
 def toggle_all_seen(state: State) -> State:
     """Opens the blindfold and hides all nine cells or, if all are hidden, shows them."""
     return replace(choose_lens(BLINDFOLD, state), seen=0 if state.seen else ALL_CELLS)
-
-
-def choose_guessing(guessing: bool, state: State) -> State:
-    """Turns Guess first on or off."""
-    return replace(state, guessing=guessing, guesses={})
-
-
-def guess(cell: int, state: State) -> State:
-    """Records the student's guess at the cell that matters most."""
-    guesses = {**state.guesses, state.guess_key: cell}
-    return replace(state, guesses=guesses, selected=None, move=None)
 
 
 def toggle_dialog(dialog: Dialog, state: State) -> State:
@@ -82,13 +77,11 @@ def toggle_dialog(dialog: Dialog, state: State) -> State:
 
 
 def close(state: State) -> State:
-    """Closes whatever is on top: a dialog, the tour, a walk, or a lens and the blindfold."""
+    """Closes whatever is on top: a dialog, an activity, or a lens and the blindfold."""
     if state.dialog:
         return replace(state, dialog="")
     if state.imports:
         return replace(state, imports=state.imports[1:])
-    if state.tour:
-        return state.tour.saved
-    if state.walk and (state.lens_name == WHY or state.lens.compares):
-        return playing.end_walk(state)
+    if state.underway:
+        return activity.leave(state)
     return replace(choose_lens(WHY, state), seen=ALL_CELLS, selected=None, focus="")

@@ -6,7 +6,7 @@ from explain.report.names import distinct_labels, listing
 from explain.tictactoe.policy_file import AgentFile
 
 from ..hosts.host import File
-from ..state import loading
+from ..state import activity, loading
 from ..state.agents import Import, Role
 from ..state.model import AGENT, COMPARE, State
 from . import Task
@@ -28,10 +28,10 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
         source = AgentFile(contents, file.name)
         yield None
         new = Import(source, file.number, each, LENS_AFTER_LOADING[roles[-1]])
-        state = current().outside_tour
+        state = activity.leave_all(current())
         imports.append(loading.as_awaited(new, state) if state.missing else new)
     for new in imports:
-        yield loading.start_import(new, current().outside_tour)
+        yield loading.start_import(new, activity.leave_all(current()))
     seat = current().player("policy").seat
     side = f" It plays {seat.upper()} only." if roles == ["policy"] and seat != "either" else ""
     yield "" if current().imports else f"Loaded {names}.{side}"

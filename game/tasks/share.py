@@ -28,8 +28,8 @@ def share(request: Share, state: State, solver: Solver, host: Host, options: Seq
     elif host.is_page:
         done = "Embed code copied." if what == "embed" else "Link copied."
         kind = "embed" if what == "embed" else "link"
-        host.copy(kind, link.write(state), f"{done} {agents.link_note(state)}")
-        home = state.outside_tour
+        host.copy(kind, link.write(state), f"{done} {link.note(state)}")
+        home = link.screen_in(state)
         for name in agents.needing_files(home) if what == "link and files" else ():
             stem = players.full_label(name, home).removesuffix(".json")
             host.save(f"{stem}-shared.json", home.agent(name).to_json().encode())
@@ -40,16 +40,15 @@ def share(request: Share, state: State, solver: Solver, host: Host, options: Seq
 
 def _command(state: State, options: Sequence[str]) -> str:
     """A command that opens this screen. Unlike a link, it can name a file or a function."""
-    home, named = state.outside_tour, []
+    home, named = link.screen_in(state), []
     for role in ROLES:
         name, agent = home.name(role), home.loaded_on_screen.get(role)
         if agent and not agent.is_from_link:
             named.append(f"--{role}={agent.policy.name}")
             named += [f"--numbers={agent.policy.name}:{agent.numbers}"] if agent.numbers else []
             # With no fingerprint the link takes whatever the option gives, even a retrained file.
-            home = replace(home, loaded={**home.loaded, name: agent._replace(fingerprint="")})
+            state = replace(state, loaded={**state.loaded, name: agent._replace(fingerprint="")})
         elif games_trained(name) is not None and name not in link.SPELLINGS:
             named.append(f"--{role}={name}")
-    state = replace(state, tour=state.tour._replace(saved=home)) if state.tour else home
     fragment = link.write(state) or f"v={link.VERSION}"
     return command_line([COMMAND, "--link", fragment, *named, *(options if named else ())])

@@ -1,10 +1,11 @@
 import re
 from urllib.parse import unquote
 
+import keys
 import pytest
 from manual import ROOT, run_examples
 
-from game.commands import with_keys
+from game.opening import OPENING
 from game.saved import link
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -58,6 +59,7 @@ def test_every_key_and_every_part_of_a_link_is_documented():
     playing, links = (
         (ROOT / "docs" / name).read_text("utf-8") for name in ("playing.md", "links.md")
     )
-    keys = [key for command in with_keys() for key in command.keys.split()]
-    assert len(keys) > 25 and [key for key in keys if f"`{key}`" not in playing] == []
-    assert set(re.findall(r"(?m)^\| `(\w+)` ", links)) >= {*link.READERS, *link.USUAL}
+    assert keys.with_keys(playing) == playing, "Run python build/keys.py"
+    assert keys.with_keys(playing.replace("| `R` |", "| `Q` |")) == playing
+    activities = [key for each in OPENING.activities.values() for key in each.link_keys]
+    assert set(re.findall(r"(?m)^\| `(\w+)` ", links)) >= {*link.READERS, *link.USUAL, *activities}

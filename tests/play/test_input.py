@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from explain import Explainer
-from game.commands import OTHER_KEYS, with_keys
+from game.commands import key_table
 
 BOARD = "....O.X.X"
 
@@ -23,9 +23,6 @@ BOARD = "....O.X.X"
         ("g m m m", {}, "sverl-global", "rest of the game"),
         ("m m m", {}, "sverl-local", "this one move"),
         ("u", {"hidden": "uniform"}, "sverl-local", "Minimax as O"),
-        ("o o y", {"opponent": "random", "gamma": 0.9}, "sverl-local", "times 0.9"),
-        ("l l", {"loss": -2}, "sverl-local", "loss −2"),
-        ("k k", {"seat": "o"}, "sverl-local", "Minimax as O"),
     ],
 )
 def test_numbers_follow_the_settings_in_the_same_frame(game, keys, settings, method, label):
@@ -48,9 +45,6 @@ BUTTONS = {
     "w": ["agent", "mistake"],
     "o": ["settings", "opponent q-learner"],
     "u": ["settings", "hidden uniform"],
-    "y": ["settings", "gamma 0.9"],
-    "l": ["settings", "loss 0.0"],
-    "k": ["settings", "seat x"],
     "t": ["menu", "tour"],
 }
 
@@ -67,6 +61,11 @@ def test_buttons_do_what_the_keys_do(game, size):
                 game.tap(name)
         assert game.report["link"] == by_key, key
         game.app.change(start)
+
+
+def test_no_slip_of_a_finger_changes_the_discount_the_loss_or_the_seat(game):
+    before = game.open("v=2_moves=a1b2").state
+    assert game.press("y l k j n").state == before and not game.app.notice
 
 
 def test_the_keypad_plays_by_its_shape(game):
@@ -97,8 +96,7 @@ def test_shortcuts_are_not_hotkeys(game, mod):
 
 def test_help_lists_every_key(game):
     assert "keypad by its shape" in game.press("?").said and "Shift+Tab" in game.said
-    assert all(command.help in game.said for command in with_keys())
-    assert all(meaning in game.said for _, meaning in OTHER_KEYS)
+    assert all(f"{key}: {meaning}." in game.said for key, meaning in key_table(game.state))
     assert "Keys" not in game.press("escape").said
 
 
@@ -175,9 +173,9 @@ def test_a_swipe_scrolls_and_plays_nothing(game):
 
 
 def test_a_long_sheet_scrolls_by_wheel_and_keys(game):
-    assert "Next seat" not in game.press("h").words and game.report["scrolls"]
+    assert "Scroll a page" not in game.press("h").words and game.report["scrolls"]
     assert "Scroll a page" in game.wheel(50).words
-    assert game.press("n").state.scroll == 0
+    assert game.press("page_up " * 4).state.scroll == 0
     assert game.press("down down up").state.scroll == 48
 
 
@@ -196,8 +194,11 @@ def test_space_presses_the_button_that_has_the_focus(game):
 @pytest.mark.parametrize("size", [(390, 664), (1280, 720)])
 @pytest.mark.parametrize("step", [1, 7])
 def test_a_double_tap_on_the_tours_next_goes_one_step(game, size, step):
-    spot = game.resize(size).open(f"tour={step}").targets["next"].center
-    assert game.click_at(spot, True).wait(0.1).click_at(spot, True).state.tour.step == step
+    spot = game.resize(size).open(f"v=2_tour={step}").targets["next"].center
+    assert (
+        game.click_at(spot, True).wait(0.1).click_at(spot, True).report["link"]
+        == f"v=2_tour={step + 1}"
+    )
 
 
 def test_quick_taps_on_an_arrow_all_count(game):

@@ -10,10 +10,9 @@ from player import SIZES
 
 from explain import CELL_NAMES, Explainer
 from explain.report.figures import percent, signed
+from game.activities.tour import STEPS
 from game.picture import theme
 from game.picture.shapes import Box, Sprite
-from game.state.model import LENSES
-from game.tour import STEPS
 
 BOARD = "....O.X.X"
 SHAPLEY = Explainer().explain(BOARD, "shapley").values

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,25 +11,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explain import Settings
+from game.opening import OPENING
 from game.saved import link
 from game.state.history import History
-from game.state.model import Match, State
+from game.state.model import Match
 
+State = partial(replace, OPENING)
 THREAT = History(moves=(6, 4, 8), movers=("you", "minimax", "you"), at=3)
 VERSION_1 = tomllib.loads(Path(__file__).with_name("links_v1.toml").read_text())
 VERSION_2 = {
     "": State(),
     "v=2_moves=a1b2c1": State(match=Match(THREAT)),
-    "v=2_moves=a1b2c1_by=you-you-minimax_at=1_side=o_cell=c3_guess=on": State(
+    "v=2_moves=a1b2c1_by=you-you-minimax_at=1_side=o_cell=c3": State(
         match=Match(replace(THREAT, movers=("you", "you", "minimax"), at=1), side="O"),
         selected=2,
-        guessing=True,
     ),
     "v=2_board=----O-X-X_moves=b1_mode=analyse": State(
         match=Match(History("....O.X.X", (7,), ("you",), 1), playing=False)
     ),
     "v=2_policy=q-learner-300_opponent=random_hidden=uniform_gamma=0p9_loss=-0p5_seat=o": State(
-        Settings("q-learner@300", "random", "uniform", 0.9, -0.5, "o")
+        settings=Settings("q-learner@300", "random", "uniform", 0.9, -0.5, "o")
     ),
     "v=2_rival=casual_view=compare": State(rival="casual", lens_name="compare"),
     "v=2_method=shapley_view=blindfold_hide=a3c1_move=b2": State(
@@ -67,7 +69,7 @@ def test_version_2(text):
 
 def test_a_tour_link_keeps_the_users_game():
     state = read("v=2_moves=a1b2c1_tour=3")
-    assert (state.tour.step, state.tour.saved.history) == (2, THREAT)
+    assert (state.underway.progress, state.underway.home.history) == ((3,), THREAT)
     assert link.write(state) == "v=2_moves=a1b2c1_tour=3"
 
 
@@ -105,6 +107,10 @@ def test_a_boards_own_dots_stay(end):
         ("v=3_moves=a1", "Unknown link version"),
         ("v=2_moves=a1b2_by=you", "one player for each move"),
         ("v=2_challenge=18", "Unknown challenge"),
+        ("v=2_puzzle=13", "Unknown puzzle"),
+        ("v=2_budget=3", "Unknown budget"),
+        ("v=2_puzzle=1_hide=a1c1", "to hide 1, but it hides 2"),
+        ("v=2_puzzle=5_hide=a1_verdict=on", "to hide 2, but it hides 1"),
         ("debug", "not a setting"),
         pytest.param("x" * 5000, "longer than", id="long"),
     ],
@@ -119,10 +125,11 @@ def test_what_a_link_cannot_bring_is_said():
     assert state.history.moves == THREAT.moves and state.missing and "future" in remark
 
 
+ACTIVITY_KEYS = [key for each in OPENING.activities.values() for key in each.link_keys]
 junk = st.sampled_from(["a1b2", "1", "0p5", "-1", "1e400", "on", "own", "x", "pairs", "shapley"])
 items = st.builds(
     "{}={}".format,
-    st.sampled_from([*link.READERS, *link.USUAL, "v", "auto"]),
+    st.sampled_from([*link.READERS, *link.USUAL, *ACTIVITY_KEYS, "v", "auto"]),
     junk | st.text(max_size=4),
 )
 

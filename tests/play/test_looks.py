@@ -10,14 +10,14 @@ from manual import ROOT
 from player import SIZES
 
 from explain.report.colours import colour_of
+from game.activities.tour import STEPS
 from game.picture import sprites, theme
 from game.picture.shapes import Box, Painter, Sprite, Text
-from game.tour import STEPS
 
 PAPER = "moves=a1b2c1"
 WORDY = "moves=a3b3c2_policy=q-learner-10000_opponent=q-learner-1000_hidden=uniform_gamma=0p9"
 CHALLENGE = [("", ""), ("", "1"), ("_hint=on", ""), ("_hint=on", "3 5"), ("_view=naming", "1")]
-CHALLENGE += [("_view=agent", "")]
+CHALLENGE += [("_view=agent", ""), ("_hint=example", "9"), ("", "1 2 4 6 8")]
 SCREENS = [
     ("", ""),
     ("", "7 9 2 r 1"),
@@ -40,6 +40,14 @@ SCREENS = [
     ("v=2_policy=own", ""),
     ("v=2_guess=on_view=overall", "5"),
     ("v=2_view=pairs", ""),
+    *[(f"v=2_puzzle={number}", "") for number in (1, 5, 8)],
+    ("v=2_puzzle=1", "7 return"),
+    ("v=2_puzzle=5", "1 2"),
+    ("v=2_puzzle=5", "5 7 return"),
+    ("v=2_puzzle=10", "3 9 return"),
+    ("v=2_puzzle=10", "3 9 return i"),
+    (f"v=2_{WORDY}_budget=2", "1 2 return"),
+    ("v=2_moves=a1b2c1b1_method=shapley_hide=a3b3c3a2", ""),
     ("moves=" + "z" * 300, ""),
     *[(f"tour={step + 1}", key) for step in range(len(STEPS)) for key in ("", "7x79mgui"[step])],
 ]
@@ -91,7 +99,7 @@ def check_screen(game, size, cuts_names=False):
 def check_all_the_way_down(game, size, **options):
     for _ in range(12):
         check_screen(game, size, **options)
-        if not game.press("n").state.scroll:
+        if game.state.scroll == game.press("page_down").state.scroll:
             break
 
 
@@ -118,8 +126,9 @@ def test_the_screens_for_ones_own_agent_are_tidy(game, size, tmp_path):
 @pytest.mark.parametrize("size", SIZES)
 def test_the_later_screens_of_a_challenge_are_tidy(game, size):
     game.resize(size).open("v=2_challenge=17_hint=on").press("3 5")
-    for name in "check", "beat", "agent":
-        check_all_the_way_down(game.click(name), size)
+    for name in "check", "beat", "agent", "menu", "challenge":
+        if name != "menu" or name in game.targets:
+            check_all_the_way_down(game.click(name), size)
 
 
 def test_load_your_agent_is_in_sight_on_a_laptop(game):
@@ -129,10 +138,11 @@ def test_load_your_agent_is_in_sight_on_a_laptop(game):
 
 
 @pytest.mark.parametrize("size", [(320, 568), (390, 664), (360, 640)])
-def test_on_a_phone_the_board_fills_the_width_and_no_key_is_named(game, size):
+def test_on_a_phone_the_why_picture_is_in_sight_and_no_key_is_named(game, size):
     game.resize(size).tap("why")
-    assert 3 * game.targets["cell 0"].w > size[0] - 20
-    assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 12
+    assert "60% likely" in [text.text for text in game.press("7 9").wait().texts]
+    assert game.targets["cell 0"].w >= 66 and game.press("r").written_on("take tour")
+    assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 13
     for name in "help", "close", "menu", "settings":
         assert not {"Space", "Esc", "Keys", "Click", "R"} & set(game.tap(name).words.split())
 
@@ -175,7 +185,7 @@ def missing_from_the_font(characters):
 def test_the_font_has_every_character_that_we_show(game):
     assert missing_from_the_font("a✓") == {"✓"}
     shown = "".join(game.open(link).press(keys).said for link, keys in SCREENS)
-    for folder in "game/lenses", "game/screen", "game/picture":
+    for folder in "game/lenses", "game/activities", "game/screen", "game/picture":
         for path in (ROOT / folder).glob("*.py"):
             tree = ast.parse(path.read_text("utf-8"))
             notes = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)]

@@ -12,16 +12,22 @@ from explain.report.figures import signed
 from explain.tictactoe.rules import EMPTY_BOARD, to_move
 from game.app import App
 from game.commands import COMMANDS
+from game.opening import OPENING
 from game.saved import link
 from game.screen.compose import compose
 from game.screen.scene import scene_of, spoken
 from game.solver import run_to_end
-from game.state.model import Spot, State
+from game.state.model import Spot
 
 LINKS = [
     "",
     "v=2_challenge=3",
     "v=2_challenge=7_hint=on",
+    "v=2_puzzle=9",
+    "v=2_puzzle=2_hide=b1_verdict=on",
+    "v=2_moves=a1b2c1_budget=1_policy=q-learner-1000",
+    "v=2_moves=a1b2_guess=on",
+    "v=2_policy=random_walk=mistakes_mode=analyse",
     "v=2_policy=own_view=agent",
     "v=2_moves=a3b2b3c3a2a1",
     "v=2_moves=a1b2_view=compare",
@@ -59,10 +65,11 @@ def send_something(game, luck, files):
 def figures(state, truth):
     """What the cells must say, at each number of digits that is allowed."""
     board = monkey.explained_board(state)
+    is_covered = state.lens_name == "blindfold" or "verdict=on" in link.write(state)
     for digits in range(2, 6):
         row = [signed(value, digits) for value in truth]
         for cell in range(9):
-            if state.lens_name == "blindfold" and not state.seen >> cell & 1:
+            if is_covered and not state.seen >> cell & 1:
                 row[cell] = "hidden"
             elif state.lens_name == "pairs" or (state.lens_name == "moves" and board[cell] != "."):
                 row[cell] = ""
@@ -109,7 +116,7 @@ def watch_for_moves_made_for_the_user(game, monkeypatch):
         is_asked = intents and intents[-1] in (COMMANDS["turn"].intent, COMMANDS["undo"].intent)
         is_link = not intents and after.history.moves[:-1] != before.history.moves
         if is_same_game and before.playing and after.playing and not (is_asked or is_link):
-            if app.state.walk or state.tour or before.history.start != EMPTY_BOARD:
+            if app.state.underway != state.underway or before.history.start != EMPTY_BOARD:
                 return
             added = list(zip(after.history.boards, after.history.movers, strict=False))
             for board, mover in added[len(before.history.moves) :]:
@@ -124,7 +131,17 @@ def screen(game):
     state = replace(game.state.with_preview, hover=Spot(), focus="", scroll=0.0, touch=False)
     scene = run_to_end(scene_of(state, game.app.solver, "", game.app.host))
     canvas = compose(scene, game.app.host.surface().get_size(), 1)
-    return link.write(state), spoken(scene, ""), canvas.shapes, state.outside_tour.undo_stack
+    return link.write(state), spoken(scene, ""), canvas.shapes, state.undo_stack
+
+
+def play_the_same_game_against_another_agent(game):
+    """Both games have the same moves, and both must be kept."""
+    start, games = game.state, []
+    for policy in "minimax", "q-learner":
+        games.append(game.open(f"v=2_moves=a1b2c1b1_policy={policy}").state.history)
+    assert set(games) <= {match.history for match in game.open("").state.undo_stack}
+    game.app.change(start)
+    game.wait(0)
 
 
 def test_monkey(flawed_file, request, tmp_path, monkeypatch):
@@ -133,19 +150,26 @@ def test_monkey(flawed_file, request, tmp_path, monkeypatch):
         files.append(tmp_path / f"{number}.json")
         files[-1].write_text(text)
     luck, events, checked = random.Random(1), request.config.option.monkey or 1500, 0
-    game = Player(page="")
+    game, other_tabs = Player(page=""), set()
     watch_for_moves_made_for_the_user(game, monkeypatch)
     for _ in range(events):
-        before = game.state.outside_tour
+        before = game.state
         send_something(game, luck, files)
+        if luck.random() < 0.01:
+            play_the_same_game_against_another_agent(game)
+        if luck.random() < 0.01:  # Another tab of the same browser.
+            other_tabs.add(f"puzzle{luck.randint(1, 12)}stars{luck.randint(1, 3)}")
+            game.other_tab_remembers(" ".join(other_tabs))
+        remembered = set(game.app.host.remembered.split())
+        assert other_tabs | before.achieved <= game.state.achieved and other_tabs <= remembered
         checked += check(game)
-        after = game.state.outside_tour
-        if "you" in before.history.movers and not before.walk:
+        after = game.state
+        if "you" in before.history.movers:
             kept = [after.match, *after.undo_stack]
             assert any(match.history.contains(before.history) for match in kept)
         assert not after.match.playing or after.settings.seat != after.match.side.lower()
         written = link.write(game.state)
-        assert link.write(link.read(written, State(loaded=after.loaded))[0]) == written
+        assert link.write(link.read(written, replace(OPENING, loaded=after.loaded))[0]) == written
         if luck.random() < 0.1:
             display = game.app.display
             assert game.canvas.shapes == compose(display.scene, *display.window).shapes, written

@@ -19,7 +19,8 @@ FILES = {
 
 def imports(module):
     package = ".".join(FILES[module].relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(FILES[module].read_text("utf-8"))):
+    source = re.sub(r"if TYPE_CHECKING:\n( .*\n|\n)+", "", FILES[module].read_text("utf-8"))
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
