@@ -10,7 +10,7 @@ from dataclasses import replace
 import pygame
 
 from . import turns
-from .commands import Intent, PickFile, Problem, Share, SolverAction
+from .commands import Intent, PickFile, Problem, Reference, Share, SolverAction
 from .display import Display
 from .hosts import this_host
 from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Pasted, Remembered
@@ -102,7 +102,7 @@ class App:
         try:
             if isinstance(intent, SolverAction):
                 after = self._solve(intent)
-            elif isinstance(intent, PickFile | Share):
+            elif isinstance(intent, PickFile | Share | Reference):
                 after = replace(before, dialog="")
             else:
                 after = intent(before)
@@ -116,6 +116,8 @@ class App:
         if isinstance(intent, PickFile):
             self._loading_as = intent.role
             self.host.pick_file(intent.role)
+        elif isinstance(intent, Reference):
+            self.host.open_reference(intent.name)
         elif isinstance(intent, Share):
             self._tasks.append(share(intent, after, self.solver, self.host, self._options))
 

@@ -30,11 +30,17 @@ class Share(NamedTuple):
     what: Literal["link", "link and files", "embed", "picture", "game"]
 
 
+class Reference(NamedTuple):
+    """Asks for one of the host's references, such as the paper, to be opened."""
+
+    name: str
+
+
 class Problem(str):
     """A notice that says why something could not be done. It looks different from other notices."""
 
 
-Intent = Action | SolverAction | PickFile | Share
+Intent = Action | SolverAction | PickFile | Share | Reference
 
 
 class Control(NamedTuple):

@@ -9,6 +9,11 @@ from ..state.history import History
 from ..state.records import Fields
 from ..state.spelling import is_on
 
+VERSION_1_KEYS = (
+    "board|moves|at|policy|opponent|method|hidden|gamma|loss|seat|view|hide|move|cell|auto|review"
+    "|tour"
+)
+
 
 def link_from_version_1(old: Fields, history_of: Callable[[Fields], History]) -> Fields:
     """Version 1 had the paper's defaults, Auto Reply in place of Play, and one kind of walk."""

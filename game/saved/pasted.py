@@ -3,13 +3,11 @@
 import re
 from urllib.parse import unquote
 
+from ..commands import Problem
 from ..state.model import State
 from . import link
+from .older import VERSION_1_KEYS
 
-VERSION_1_KEYS = (
-    "board|moves|at|policy|opponent|method|hidden|gamma|loss|seat|view|hide|move|cell|auto|review"
-    "|tour"
-)
 LINK = re.compile(
     rf"""(?: (?<=\#) (?: v\n?=\n?\d | (?:{VERSION_1_KEYS})= )  # After the "#" of an address,
            | (?<![\w?&/]) v\n?=\n?\d\n?[_&] )                 # or by itself, but not in a query.
@@ -27,7 +25,7 @@ def follow(text: str, state: State) -> tuple[State, str]:
     """
     found = LINK.search(LINE_BREAK.sub("\n", unquote(text)))
     if not found:
-        return state, "What you pasted has no link to this game."
+        return state, Problem("What you pasted has no link to this game.")
     lines = found[0].partition("\n\n")[0].split()
     while True:
         try:
@@ -35,4 +33,4 @@ def follow(text: str, state: State) -> tuple[State, str]:
         except ValueError as error:
             # The last line is the start of a sentence, unless it has a setting in it.
             if "=" in lines.pop():
-                return state, f"The link that you pasted is broken. {error}"
+                return state, Problem(f"The link that you pasted is broken. {error}")

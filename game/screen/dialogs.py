@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from explain import CELL_NAMES
 
-from ..commands import COMMANDS, Control, PickFile, Share, key_table, offered, open_lens
+from ..commands import COMMANDS, Control, PickFile, Reference, Share, key_table, offered, open_lens
 from ..hosts.host import Host
 from ..lenses import SETTING_TITLES, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
@@ -165,5 +165,6 @@ def _help(state: State, host: Host) -> list[Block]:
             "In the list of moves, blunders are marked: ?? is a losing move, and ? a missed win."
         ),
         Buttons(offered("help", state)),
+        Buttons([Control(name, f"The {name}", Reference(name)) for name in host.references]),
         *([] if state.touch else [Heading("Keys"), *keys]),
     ]

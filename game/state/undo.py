@@ -32,7 +32,10 @@ def keep_dropped_game(before: State, after: State) -> State:
 
     This follows every change of state, so that no action has to remember to offer an Undo.
     """
-    if after.history == before.history:
+    has_got_its_file = before.missing and not after.missing  # That only renames a player.
+    if after.history == before.history or (
+        has_got_its_file and before.history.moves == after.history.moves
+    ):
         return after
     stack, depth = [match for match in after.undo_stack if match != after.match], after.undo_depth
     if _would_lose_moves(before, after.match) and before.match not in stack[-1:]:

@@ -30,8 +30,9 @@ def open_files(files: Sequence[File], role: Role, current: Callable[[], State]) 
         new = Import(source, file.number, each, LENS_AFTER_LOADING[roles[-1]])
         state = activity.leave_all(current())
         imports.append(loading.as_awaited(new, state) if state.missing else new)
+    yield activity.leave_all(current())
     for new in imports:
-        yield loading.start_import(new, activity.leave_all(current()))
+        yield loading.start_import(new, current())
     seat = current().player("policy").seat
     side = f" It plays {seat.upper()} only." if roles == ["policy"] and seat != "either" else ""
     yield "" if current().imports else f"Loaded {names}.{side}"

@@ -31,7 +31,7 @@ def test_a_dropped_file_is_judged_at_once_and_can_be_beaten(game, flawed_file):
     assert f"as {worst.side}" in game.said and "onward" not in game.targets
     ((cell, _, _),) = winning_lines(game.board)
     assert game.board[cell] != worst.side and "winning" in game.said
-    assert game.click("done").board == "....O.X.." and game.state.match.playing
+    assert game.click("leave").board == "....O.X.." and game.state.match.playing
 
 
 def test_an_agent_that_declines_wins_is_not_cleared(game):
@@ -96,7 +96,7 @@ def test_the_last_file_is_the_one_to_compare_with_and_names_are_told_apart(game,
         game.drop(save(tmp_path, f"tictactoe_policy_epoch_{name}.json", text))
     game.answer().open(game.press("7").wait().report["link"]).click("compare")
     for size in (1280, 720), (320, 568):
-        words = game.resize(size).words + game.press("n").words
+        words = game.resize(size).words + game.press("page_down").words
         assert "_100" in words and "_001" in words
     assert "epoch_100" in picture(link="view=agent", policy=game.state.player("policy"))[1]
 
@@ -219,8 +219,8 @@ def test_a_file_for_one_seat_sets_it_until_another_policy_plays(game, tmp_path):
 
 
 def test_a_file_takes_the_role_that_was_asked_for_unless_that_was_cancelled(game, flawed_file):
-    assert "Expects flawed.json" in game.press("j").drop(flawed_file).words
-    game.open("").press("j").app.host._news.append(Cancelled())
+    assert "Expects flawed.json" in game.click("settings", "load opponent").drop(flawed_file).words
+    game.open("").click("settings", "load opponent").app.host._news.append(Cancelled())
     game.wait().drop(flawed_file)
     assert game.state.player("policy").name == str(flawed_file)
     assert game.state.settings.opponent == "casual"
@@ -241,7 +241,10 @@ def test_a_function_that_fails_is_reported_and_the_game_goes_on(fault):
         return [1] * 9
 
     game = Player(opening(policy=as_policy(only_x), settings={"seat": "x"})[0])
-    assert fault.__name__ in game.press("k k").said and game.report["values"] is None
+    assert (
+        fault.__name__ in game.click("settings", "seat either", "close").said
+        and game.report["values"] is None
+    )
     assert game.press("p").report["values"]
 
 

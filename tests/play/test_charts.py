@@ -310,18 +310,25 @@ def test_the_blindfold_covers_the_hidden_cells_and_shows_the_blind_agent_s_moves
 
 
 def test_the_imagined_boards_show_their_marks_their_shares_and_a_dot_for_each_move(blindfold):
-    captions = blindfold.texts(r"\d+%", blindfold.panel)
+    captions = blindfold.texts(r"\d+% likely", blindfold.panel)
     guesses = EXPLAINER.guesses(BOARD, SEEN, 4)
     chances, diameters = [], []
     for (text, caption), guess in zip(captions, guesses, strict=True):
-        assert number(text) == approx(guess.share, abs=0.0051)
-        above = Rect(caption.centerx - 47, caption.y - 96, 94, 96)
-        cells = blindfold.shapes(Box, above, theme.COVER, theme.HOVER)
-        cells.sort(key=lambda cell: (cell.y, cell.x))
+        assert number(text.split()[0]) == approx(guess.share, abs=0.0051)
+        squares = [Rect(s.area) for s in blindfold.game.canvas.shapes if isinstance(s, Sprite)]
+        board = max(
+            (r for r in squares if r.collidepoint(caption.centerx, caption.y - 20)),
+            key=lambda r: r.w,
+        )
+        side = board.w / 3
+        cells = [
+            Rect(board.x + c % 3 * side, board.y + c // 3 * side, side, side) for c in range(9)
+        ]
         assert "".join(map(blindfold.mark, cells)) == guess.board
-        assert blindfold.shapes(Box, above, theme.COVER) == cells[6:]
-        for cell, chance in zip(cells, guess.chances, strict=True):
-            dots = blindfold.shapes(Box, cell, TEAL)
+        dark = [blindfold.pixel((cell.centerx, cell.y + 2)) == theme.COVER for cell in cells]
+        assert dark == [False] * 6 + [True] * 3
+        for cell, chance, mark in zip(cells, guess.chances, BOARD, strict=True):
+            dots = blindfold.shapes(Box, cell, TEAL if mark == "." else theme.FAINT)
             assert len(dots) == (1 if chance > 0 else 0)
             chances += [chance for _ in dots]
             diameters += [dot.w for dot in dots]
@@ -335,9 +342,9 @@ def test_the_columns_are_the_gains_the_dashes_their_mean_and_the_dot_the_gain_no
     values, heights = [], []
     for size, gain in enumerate(result.gains_by_size(c1)):
         label = blindfold.find(str(size))
-        column = Rect(label.centerx - 18, label.y - 82, 36, 82)
+        column = Rect(label.centerx - 24, label.y - 90, 48, 90)
         (bar,) = blindfold.shapes(Box, column, TEAL, PINK, theme.MUTED)
-        ((text, _),) = blindfold.texts(NUMBER, column)
+        text, *pink = (text for text, _ in blindfold.texts(NUMBER, column))
         assert says(text, gain) and blindfold.sign(bar) == np.sign(number(text))
         values += sorted([0, gain])
         heights += [-bar.bottom, -bar.top]
@@ -346,6 +353,7 @@ def test_the_columns_are_the_gains_the_dashes_their_mean_and_the_dot_the_gain_no
         for dot in dots:
             values.append(result.game[SEEN | 1 << c1] - result.game[SEEN])
             heights.append(-dot.centery)
+            assert says(*pink, values[-1]) and blindfold.texts(NUMBER, dot)[0][0] == pink[0]
         values.append(result.values[c1])
         heights.append(-blindfold.shapes(Box, column, theme.TEXT)[0].centery)
     assert_on_one_axis(values, heights)

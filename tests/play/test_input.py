@@ -68,6 +68,13 @@ def test_no_slip_of_a_finger_changes_the_discount_the_loss_or_the_seat(game):
     assert game.press("y l k j n").state == before and not game.app.notice
 
 
+def test_help_opens_the_paper(game, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", lambda address: not opened.append(address))
+    game.click("help", "paper")
+    assert opened == ["https://arxiv.org/abs/2306.05810"]
+
+
 def test_the_keypad_plays_by_its_shape(game):
     assert game.press("a [1] [5] [3]").board == BOARD
 

@@ -1,18 +1,16 @@
-"""Why, Every move, the blindfold, pairs, overall, guessing and the tour."""
+"""Why, Every move, the blindfold, pairs and overall."""
 
 import re
 from itertools import combinations
 from statistics import mean
 
 import pytest
-from manual import ROOT
-from player import SIZES
 
-from explain import CELL_NAMES, Explainer
+from explain import Explainer
 from explain.report.figures import percent, signed
-from game.activities.tour import STEPS
 from game.picture import theme
 from game.picture.shapes import Box, Sprite
+from game.picture.sprites import mark
 
 BOARD = "....O.X.X"
 SHAPLEY = Explainer().explain(BOARD, "shapley").values
@@ -24,6 +22,7 @@ def paper(game):
 
 
 def test_the_waterfall_runs_from_nothing_to_all_nine_largest_first(paper):
+    paper.wheel(9)
     assert re.search(r"Sees nothing −0\.83 X on a1 \+0\.28 .* Sees all nine 0\.00", paper.words)
     assert "seeing the X on a1 and the X on c1" in paper.said
 
@@ -33,6 +32,7 @@ def test_a_bar_lights_its_cell_and_a_cell_its_bar(paper):
         boxes = [shape for shape in paper.canvas.shapes if isinstance(shape, Box)]
         return any(b.colour == colour and paper.targets[name].contains(b.area) for b in boxes)
 
+    paper.wheel(9)
     assert not is_lit("cell 1", theme.MUTED) and not is_lit("bar 4", theme.HOVER)
     assert paper.hover("bar 1") and is_lit("cell 1", theme.MUTED)
     assert paper.hover("cell 4") and is_lit("bar 4", theme.HOVER)
@@ -50,7 +50,7 @@ def test_small_values_get_more_digits(game):
 
 @pytest.mark.parametrize("moves", ["", "a1", "a1b2", "a1b2c1", "b2a3c1", "a3b3c3b2"])
 def test_figures_add_up_or_are_said_to_be_rounded(game, moves):
-    game.open(f"v=2_mode=analyse_moves={moves}")
+    game.open(f"v=2_mode=analyse_moves={moves}").wheel(9)
     ends = re.search(r"Sees nothing (\S+) .* Sees all nine (\S+)", game.words).groups()
     first, last, *parts = (float(text.replace("−", "-")) for text in (*ends, *game.numbers))
     assert (abs(first + sum(parts) - last) > 1e-9) == ("Figures are rounded" in game.said)
@@ -88,9 +88,14 @@ def test_the_blindfold_shows_the_coalition_game(paper):
 
 def test_it_shows_the_boards_that_the_agent_imagines(game):
     game.open("v=2_moves=a1b2c1_mode=analyse").press("b 7")
-    assert "it blocks 70%" in game.words and "60% 40%" in game.words
-    marks = [s for s in game.canvas.shapes if isinstance(s, Sprite) and s.area[0] > 850]
-    assert [mark.arguments[1] for mark in marks] == list("OXXOX")
+    assert "it blocks 70%" in game.words and "60% likely b1: 100% 40% likely b1: 14%" in game.words
+    marks = [s for s in game.canvas.shapes if getattr(s, "make", 0) is mark and s.area[0] > 850]
+    assert [each.arguments[1] for each in marks] == list("OXXOX")
+    assert "60% × 100% + 40% × 14% = 66%" in game.said and "66% / 94% = 70%" in game.said
+
+
+def test_the_blindfolds_headline_is_about_the_move_that_was_played(game):
+    assert "it plays a1 50% of the time" in game.open("v=2_moves=b2a3c1a1_view=blindfold").said
 
 
 @pytest.mark.parametrize("size", [(667, 375), (568, 320), (375, 553), (320, 568), (390, 664)])
@@ -102,9 +107,7 @@ def test_a_phone_shows_what_it_imagines_on_hiding_and_the_nine_bars_on_showing(p
     for cell in 6, 8, 4:
         share = Explainer().imagined(BOARD, 511 - 2**cell)[0][1]
         paper.tap(f"cell {cell}")
-        assert (
-            "What it imagines" in in_sight() and percent(share) in in_sight().split("imagines")[1]
-        )
+        assert f"{percent(share)} likely" in in_sight().split("imagines")[1]
         gains = Explainer().explain(BOARD).gains_by_size(cell)
         bars = " ".join(f"{signed(gain)} {size}" for size, gain in enumerate(gains))
         assert paper.tap(f"cell {cell}") and f"other cells in sight: {bars}" in in_sight()
@@ -123,26 +126,28 @@ def test_a_win_in_one_is_not_called_winning_the_game(game):
 
 def test_the_caption_is_about_the_move_that_shapley_explains(game):
     game.press("7 9").wait().press("m m").click("cell 2", button=3)
-    assert "its chance of playing c3" in game.words and "play c3, and not b1" in game.said
-    assert "last move" not in game.words and "plays c3 with probability" in game.said
+    assert "chance of playing c3" in game.words and "play c3, and not b1" in game.said
+    assert "plays c3 with probability" in game.said
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 664)])
 @pytest.mark.parametrize(
-    ("key", "label"),
+    ("choice", "label"),
     [
-        ("u", "Hidden cells: Uniform"),
-        ("y", "Discount: 0.9"),
-        ("l", "a loss: 0"),
-        ("k", "seat: X"),
+        ("hidden uniform", "Hidden cells: Uniform"),
+        ("gamma 0.9", "Discount: 0.9"),
+        ("loss 0.0", "a loss: 0"),
+        ("seat x", "seat: X"),
     ],
 )
-def test_the_screen_names_a_setting_that_is_not_the_default(game, size, key, label):
-    game.resize(size).open("v=2_moves=a1b2")
+def test_the_screen_names_a_setting_that_is_not_the_default(game, size, choice, label):
     for lens in "", "i", "v":
-        assert label not in game.press(lens).words
-        assert label in " ".join(text.text for text in game.press(key).texts)
-        game.open("v=2_moves=a1b2")
+        assert label not in game.resize(size).open("v=2_moves=a1b2").press(lens).words
+        if game.press("e").click(choice).state.dialog:
+            game.click("close")
+        assert label in " ".join(
+            text.text for text in game.press(lens * (not game.state.history.at)).texts
+        )
 
 
 @pytest.mark.parametrize("key", ["i", "d", "b"])
@@ -178,113 +183,3 @@ def test_overall(paper):
     assert paper.press("v").numbers == list(map(signed, Explainer().overall().values))
     assert paper.press("8").board == BOARD
     assert paper.press("v").numbers[6] == "+0.28"
-
-
-def test_guessing_hides_every_number_until_the_student_has_guessed(game):
-    link = game.click("settings", "guess true").report["link"]
-    game.open(link)
-    for tab in "blindfold", "pairs", "why":
-        game.click(tab).wait()
-        assert game.report["values"] is None and not re.search(r"\d\.\d\d", game.words + game.said)
-        assert len({game.colour(cell) for cell in range(9)}) == 1
-    assert "Right" in game.tap("cell 4").said and game.board == "........."
-    assert game.tap("cell 6").wait().numbers == [""] * 9 and game.board == "....O.X.."
-    assert "Not quite" in game.press("2").said and game.numbers[6] == "+0.31"
-
-
-def test_a_guess_is_for_one_question_and_a_double_tap_plays_nothing(game):
-    spot = game.open("v=2_guess=on").targets["cell 4"].center
-    assert "Right" in game.click_at(spot, True).wait(0.1).click_at(spot, True).said
-    assert game.board == "........." and "Your guess" in game.press("m").words
-    assert "Nobody can beat it" in game.click("agent").said and game.numbers == [""] * 9
-
-
-@pytest.mark.parametrize(
-    "view", ["overall", "blindfold", "pairs", "moves", "compare", "difference"]
-)
-def test_every_lens_judges_a_guess_by_its_own_numbers(game, view):
-    link = f"v=2_moves=a1b2c1b1_view={view}"
-    values = game.open(link.replace("view=moves", "method=shapley")).report["values"]
-    best, worst = (pick(range(9), key=lambda cell: abs(values[cell])) for pick in (max, min))
-    for cell, verdict in (best, "Right"), (worst, "Not quite"):
-        assert game.open(f"{link}_guess=on").report["values"] is None
-        assert f"{verdict}: you guessed {CELL_NAMES[cell]}" in game.tap(f"cell {cell}").said
-
-
-def test_a_guess_in_one_position_is_not_a_guess_at_overall(game):
-    assert "Right" in game.open("v=2_guess=on").press("5").said
-    assert game.press("v").report["values"] is None
-
-
-ACTIONS = ["7", "x", "7", "9", "m", "g", "u", "i"]
-TAPS = ["cell 6", "step", "cell 6", "cell 8", "step", "step", "step", "step"]
-FINDINGS = ["64%", "17%", "+0.28", "+0.83", "adds 0.00", "−0.78", "+0.16", "+0.28 more"]
-
-
-@pytest.mark.parametrize("size", SIZES[:4])
-@pytest.mark.parametrize("touch", [False, True])
-def test_the_tour(game, touch, size):
-    before = game.resize(size).press("a 1 2 p p").report["link"]
-    game.press("t")
-    for key, tap, finding in zip(ACTIONS, TAPS, FINDINGS, strict=True):
-        asked = game.said
-        assert all(t.scroll is None for t in game.canvas.targets if t.spot.name in (tap, "next"))
-        if tap == "step" and touch:  # Twice, as people do.
-            spot = game.targets[tap].center
-            game.wait().click_at(spot, True).wait(0.1).click_at(spot, True)
-        else:
-            game.tap(tap) if touch else game.press(key)
-        assert asked != game.said and finding in game.said
-        game.tap("next") if touch else game.press("return")
-    assert game.report["link"] == before
-
-
-def test_the_tour_goes_back_and_names_things_before_it_uses_them(game):
-    assert game.open("tour=3").click("previous").state.tour.step == 1
-    told = ""
-    for step, key in enumerate(ACTIONS):
-        for keys in "", key:
-            told += game.open(f"tour={step + 1}").press(keys).said
-            assert "pink" in told or not any(n.startswith("−") for n in game.numbers)
-    assert told.index("SVERL-P") == told.index("a method called SVERL-P") + 16
-
-
-@pytest.mark.parametrize("step", range(len(STEPS)))
-def test_the_tour_stays_on_track_and_can_be_left(game, step):
-    before = game.press("a 1 2").state
-    start = game.press("t" + " return" * step).numbers
-    assert game.press("p r space o a v").numbers == start
-    assert "not part of this step" in game.words
-    assert game.press("escape").state == before
-
-
-@pytest.mark.parametrize("step", [3, 5, 8])
-def test_the_tours_chart_stays_the_one_that_its_words_are_about(game, step):
-    def panel():
-        return [text.text for text in game.texts if text.area[0] > 840]
-
-    before = game.open(f"tour={step}").press(ACTIONS[step - 1]) and panel()
-    assert "not part of this step" in game.click("cell 2", button=3).words
-    assert game.press("tab tab") and panel() == before
-
-
-def test_the_tour_says_what_its_bars_are_and_whose_setting_it_uses(game):
-    assert "paper" in game.open("tour=1").said and "paper's setting" in game.words
-    assert "Each bar is what seeing a1 adds" in game.open("tour=3").press("7").said
-
-
-def test_the_manuals_recipe_gives_a_lens_with_a_tab_a_key_a_link_and_walks(game, monkeypatch):
-    page = (ROOT / "docs/architecture.md").read_text("utf-8").partition("**A lens.**")[2]
-    monkeypatch.setitem(LENSES, "scores", None)  # So that it is taken out again afterwards.
-    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {"__package__": "game.lenses"})
-    assert (
-        "What each move scores" in game.open("v=2_moves=a1b2c1_mode=analyse").click("scores").said
-    )
-    scores = Explainer(opponent="casual").action_values(BOARD)
-    assert game.numbers == list(map(signed, scores))
-    assert game.open(game.report["link"]).numbers == list(map(signed, scores))
-    assert (
-        game.press("q").state.lens_name == "cells" and game.press("q").state.lens_name == "scores"
-    )
-    assert "Mistake 1 of" in game.press("w").said and "What each move scores" in game.said
-    assert "Q: The score of each move" in game.press("h").said

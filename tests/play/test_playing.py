@@ -103,9 +103,30 @@ def test_analyse_explains_the_position_to_move(game):
     assert "a3 loses" in game.hover("cell 0").words and "b1 draws" in game.hover("cell 7").words
 
 
-def test_with_a_seat_the_opponent_takes_the_other_turns_in_analyse(game):
-    assert "The agent plays O only" in game.open("seat=o").words
-    assert game.wait().wait().board.count(".") == 8
+@pytest.mark.parametrize("seat", "xo")
+def test_in_analyse_nobody_moves_unless_asked(game, seat):
+    game.open(f"seat={seat}").wait().wait()
+    assert game.board == "........." and game.press("1").wait().wait().board == "X........"
+    assert game.press("space").wait().wait().board.count(".") == 7
+
+
+def test_undo_in_analyse_gives_my_moves_and_no_more_after_a_change_of_seat(game):
+    game.press("a 7 5 9 r").click("settings", "seat x", "close").wait()
+    assert undo(game).wait().wait().board == "....O.X.X"
+
+
+def test_the_same_moves_against_another_agent_are_another_game(game):
+    game.press("7 9 6").wait().click("again", "policy q-learner")
+    second, (first,) = game.press("7 9 6").wait().state.history, game.state.undo_stack
+    assert first.history.moves == second.moves and "Q-learner wins" in game.words
+    assert "Minimax wins" in undo(game).words and "Q-learner wins" in undo(game).words
+
+
+def test_policy_turn_at_the_start_of_a_game_with_moves_is_as_on_a_new_game(game):
+    board = game.press("7 9").wait().board
+    game.click("move 0", "turn").wait().wait()
+    assert game.board.count(".") == 8 and "You are O" in game.words
+    assert undo(game).state.history.boards[-1] == board
 
 
 def test_the_agents_real_moves_obey_the_blindfold(game):
@@ -199,7 +220,7 @@ def test_tiny_windows_do_no_harm(game):
     game.press("7 9").wait()
     for size in (1, 1), (2, 900), (900, 2), (60, 50):
         game.press("h").wheel(99).resize(size).wheel(99).press("h")
-        game.resize(size).press("i i b 1 escape h n n h e e t t v v")
+        game.resize(size).press("i i b 1 escape h page_down page_down h e e t t v v")
     assert game.resize((1280, 720)).numbers == BLOCK
 
 

@@ -5,7 +5,7 @@ import random
 import pygame
 import pytest
 
-from explain import CELL_NAMES
+from explain import CELL_NAMES, Explainer
 from explain.tictactoe.rules import is_finished, legal_moves, play, winning_lines
 
 LOST = "v=2_moves=a3b2b3c3a2a1"
@@ -29,7 +29,7 @@ def outcome(board):
 
 def test_a_lost_game_says_where_it_turned_and_one_press_tries_again(game):
     game.press("1 2 4").wait()
-    assert "a2 lost the game; a1 would have drawn." in game.said
+    assert "Your a2 lost the game; a1 would have drawn." in game.said
     assert strip(game) == ["X a3", "O b2", "X b3", "O c3", "X a2??", "O a1"]
     assert game.click("retry").wait().board == "XXO.O...." and "Your move" in game.words
     assert game.press("7").wait().board == "XXOOO.X.."
@@ -38,8 +38,29 @@ def test_a_lost_game_says_where_it_turned_and_one_press_tries_again(game):
 
 def test_the_agents_own_slip_is_shown_and_explained(game):
     game.open("v=2_moves=a1b2c1a3b1_policy=random")
-    assert "a3 lost the game; b1 would have drawn." in game.said
+    assert "Random's a3 lost the game; b1 would have drawn." in game.said
     assert "O played a3, leaving the bottom row open" in game.click("retry").said
+
+
+def test_the_review_names_every_move_that_would_have_drawn(game):
+    said = game.open("v=2_moves=b2b3a3c1a1c3a2_policy=random").said
+    assert "You win" in said and "Random's b3 lost the game; a3, c3, a1 or c1 would have" in said
+
+
+@pytest.mark.parametrize("more", ["mode=analyse", "side=o"])
+def test_see_that_move_explains_that_move_in_either_mode(game, more):
+    game.open(f"v=2_moves=a1b2c1a3b1_by=you-random-you-random-you_policy=random_{more}")
+    assert "O played a3, leaving the bottom row open" in game.click("retry").wait().said
+    expected = Explainer("random", "casual").explain("....O.X.X", "sverl-global").values
+    assert game.report["values"] == pytest.approx(expected)
+    assert "played" in game.written_on("cell 0")
+
+
+def test_after_trying_again_by_keyboard_the_result_is_spoken_first(game):
+    game.press("1 2 4").wait()
+    while game.state.focus != "retry":
+        game.press("tab")
+    assert game.press("return 4").wait().said.startswith("O on a1. Minimax wins.")
 
 
 def test_a_phone_lists_the_moves_with_their_marks(game):
@@ -65,11 +86,11 @@ def test_marks_and_turning_points_agree_with_a_search(game):
     assert seen == {"", "?", "??"}
 
 
-@pytest.mark.parametrize("by_key", [True, False])
-def test_taking_the_other_side_starts_a_new_game_and_undo_gives_mine_back(game, by_key):
+@pytest.mark.parametrize("choice", ["seat x", "side o"])
+def test_taking_the_other_side_starts_a_new_game_and_undo_gives_mine_back(game, choice):
     for moves, headline in ("1 2 4", "Minimax wins"), ("7 9", "Your move"):
         board = game.open("").press(moves).wait().board
-        game.press("k") if by_key else game.click("settings", "side o")
+        game.click("settings", choice)
         assert game.wait().board.count(".") == 8 and "You are O" in game.words
         assert undo(game).board == board and headline in game.words and "You are X" in game.words
 
@@ -82,7 +103,7 @@ def test_changing_sides_twice_moves_nothing_for_me(game):
 
 def test_a_seat_taken_in_analyse_does_not_take_over_my_game(game):
     board = game.press("7 9").wait().board
-    assert game.press("a k a").wait().board.count(".") == 8
+    assert game.press("a").click("settings", "seat x").press("a").wait().board.count(".") == 8
     assert board in {undo(game).board for _ in range(3)}
 
 

@@ -255,7 +255,10 @@ def test_what_a_browser_kept_in_version_2_opens_whole(page):
     page.app.host._news.append(Kept(memo, []))
     page.open(json.loads(memo)["link"])
     assert "Tour, step 2" in page.words
-    assert "It is blind to the left column" in page.press("t").said and page.board == "X...O...."
+    assert (
+        "It plays as if the left column did not count" in page.press("t").said
+        and page.board == "X...O...."
+    )
     assert "Minimax wins" in page.click("undo").words
 
 
