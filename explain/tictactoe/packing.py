@@ -30,7 +30,7 @@ def pack(policy: Policy, seat: str | None = None) -> str | None:
     if not np.allclose(chances * played[rows].sum(axis=1, keepdims=True), played[rows], 1e-9, 0):
         return None
     if played.sum(axis=1).max() == 1:
-        data = ONE_MOVE + (played * _move_numbers()).sum(axis=1).astype(np.uint8).tobytes()
+        data = ONE_MOVE + (played * _move_ranks()).sum(axis=1).astype(np.uint8).tobytes()
     else:
         data = MOVE_SETS + np.packbits(played[all_views().legal[:POSITIONS]]).tobytes()
     return _as_letters(zlib.compress(data, 9))
@@ -73,7 +73,7 @@ def _played(text: str) -> Flags:
     legal = all_views().legal[:POSITIONS]
     played = np.zeros_like(legal)
     if layout == ONE_MOVE:
-        played = legal & (_move_numbers() == body.reshape(POSITIONS, 1))
+        played = legal & (_move_ranks() == body.reshape(POSITIONS, 1))
     elif layout == MOVE_SETS:
         played[legal] = np.unpackbits(body)[:-1]  # One spare bit fills the last byte.
     if not played.any():
@@ -81,7 +81,7 @@ def _played(text: str) -> Flags:
     return played
 
 
-def _move_numbers() -> Indices:
+def _move_ranks() -> Indices:
     """(4520, 9): each position's legal moves, counted from 1 in reading order."""
     return all_views().legal[:POSITIONS].cumsum(axis=1, dtype=np.intp)
 

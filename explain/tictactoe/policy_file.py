@@ -9,7 +9,15 @@ import numpy as np
 
 from explain.sverl.refusals import quoted
 from explain.tictactoe.habits import Habits, MisfitError, Question, describe, parse_habits, question
-from explain.tictactoe.policy import KINDS, OptionError, Policy, how_read, sampling_note, seat_of
+from explain.tictactoe.policy import (
+    KINDS,
+    OptionError,
+    Policy,
+    described,
+    how_read,
+    sampling_note,
+    seat_of,
+)
 
 MAX_BYTES = 20_000_000
 FORMAT_1 = "weights,x-first,not-symmetric,by-rows,our-rows"
@@ -66,8 +74,10 @@ class AgentFile:
                 "It has no number for a legal move: its boards are all finished, or its numbers "
                 "are all on taken cells. List positions with a move to make."
             )
-        if np.isinf(reader.by_position(habits).numbers).any():
-            raise ValueError("A legal move has an infinite number. Give it a finite one.")
+        if len(rows := np.argwhere(np.isinf(reader.by_position(habits).numbers))):
+            raise ValueError(
+                f"A move on {described(rows[0, 0])} is infinite. Give a finite number."
+            )
         self._is_own = table.title == "probabilities" and "format" in document
         self._extras = documents.estimates_and_samples(document) if self._is_own else None
         self._presumed = Habits()

@@ -35,6 +35,7 @@ from saved_agents import (
 )
 
 from explain import AmbiguousPolicy, Explainer, as_policy, positions
+from explain.tictactoe.habits import question
 from explain.tictactoe.policy_file import FORMAT_1, AgentFile
 
 AGENTS = Path(__file__).parent / "agents"
@@ -139,13 +140,24 @@ def test_the_error_lists_every_question_in_the_files_own_symbols():
     assert_array_equal(chances_of(policy), greedy(LEARNT))
 
 
+@pytest.mark.parametrize(
+    "table", [{"000102210": {8: -0.5, 2: 0.5}}, {"121220010": {5: -0.5, 6: 0.5}}]
+)
+def test_no_answer_is_offered_before_the_one_that_makes_it_possible(table):
+    file, paths = AgentFile(table, "tiny"), ["first-tie", "last-tie"]
+    for words in paths:
+        if asked := next(file.questions(words), None):
+            paths += [f"{words},{word}" for word in asked.answers]
+    assert any("weights" in words for words in paths)
+
+
 def test_every_answer_leads_to_an_agent_and_shows_its_code():
     file = AgentFile((AGENTS / "always-o.json").read_bytes(), "agent.json")
     paths, agents = [()], set()
     for words in paths:
-        if question := next(file.questions(",".join(words)), None):
-            assert len(set(question.code.values())) == len(question.answers)
-            paths += [(*words, word) for word in question.answers]
+        if asked := next(file.questions(",".join(words)), None):
+            assert len(set(asked.code.values())) == len(asked.answers)
+            paths += [(*words, word) for word in asked.answers]
         else:
             policy = file.policy(",".join(words))
             assert not re.search("--|numbers|=", policy.reading)
@@ -168,6 +180,13 @@ def test_files(name):
 def test_dicts(name):
     table = pickle.loads(pickle.dumps(DICT_SHAPES[name](LEARNT)))
     assert_array_equal(chances_of(answered(table)), greedy(LEARNT))
+
+
+def test_the_manual_has_the_dialogs_lines_of_code_and_the_words_for_format_1():
+    rows = re.findall(r"(?m)^\| `([\w=.-]+)` \| [^|]+ \| `(.+)` \|$", MANUAL)
+    assert len(rows) == 16 and f"\n{FORMAT_1}\n" in MANUAL
+    for word, code in rows:
+        assert question("kind", [word]).code == {word: code}
 
 
 def test_the_manuals_shapes():
@@ -386,6 +405,49 @@ def test_words_that_are_unknown_or_do_not_fit(source, numbers, cause):
         as_policy(source, numbers=numbers)
 
 
+# Unlabelled tables that look like weights, in the shapes of published ones
+
+
+def whole(change, table=None):
+    return {b: nine(q) for b, q in mapped(lambda q: round(change(q)), table).items()}
+
+
+def test_one_row_of_scores_takes_its_win():
+    table = {"XX.OO....": [0, 0, 100, 0, 0, 50, 3, 2, 3]}
+    assert questions(table)[0] == ["q", "weights"]
+    assert answered(table, "q").probabilities("XX.OO....")[2] == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "direction"),
+    [
+        pytest.param(lambda q: 10 + 9 * q, "highest", id="scores plus 10"),
+        pytest.param(lambda q: 50 + 50 * q, "highest", id="whole percentages"),
+        pytest.param(lambda q: 1000 ** (q + 1), "highest", id="visit counts"),
+        pytest.param(lambda q: 2 - np.sign(q), "lowest", id="ranks"),
+    ],
+)
+def test_whole_numbers_that_are_played_by_their_best_never_lose(change, direction):
+    assert "q" in questions(whole(change))[0]
+    policy = answered(whole(change), "q", "begins=x", direction)
+    assert policy.seat == "either" and Explainer(policy).worst_case().loss == 0
+
+
+def test_beads_for_one_board_of_each_symmetric_set():
+    beads = {b: nine({c: 3 * (v == max(q.values())) for c, v in q.items()}) for b, q in least()}
+    assert ["symmetric", "not-symmetric"] in questions(beads)
+    assert_allclose(chances_of(answered(beads, "weights", "begins=x", "symmetric")), MINIMAX)
+
+
+def test_one_hot_rows_for_an_o_that_begins():
+    moves = {b: np.eye(9)[max(q, key=q.get)].tolist() for b, q in perfect("x").items()}
+    table = {board.translate(SWAP): row for board, row in moves.items()}
+    assert ["only-first=x", "only-first=o"] in questions(table)
+    policy = answered(table, "only-first=o")
+    assert all(policy.probabilities(board).tolist() == row for board, row in moves.items())
+    assert round(Explainer(policy, "random").outcomes().win, 3) == 0.995
+
+
 # Marks and seats
 
 
@@ -422,11 +484,16 @@ def test_with_both_beginners_a_released_word_fills_gaps_from_the_other_game():
     assert_array_equal(chances_of(answered(table, "begins=o")), greedy(standard(o_began)))
 
 
-def test_a_table_of_one_board_for_each_symmetry():
+def least():
+    """The perfect table's rows for one board of each symmetric set."""
     grid = np.arange(9).reshape(3, 3)
     orders = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
-    least = {min("".join(b[at] for at in order) for order in orders) for b in positions()}
-    table = {board: perfect()[board] for board in least}
+    boards = {min("".join(b[at] for at in order) for order in orders) for b in positions()}
+    return [(board, perfect()[board]) for board in sorted(boards)]
+
+
+def test_a_table_of_one_board_for_each_symmetry():
+    table = dict(least())
     assert_array_equal(chances_of(answered(table, "symmetric")), MINIMAX)
     assert as_policy(table, numbers="x-first,as-listed,split-ties").listed.sum() == 627
 
@@ -447,6 +514,14 @@ def write(text):
     return lambda path: path.write_text(text(), newline="")
 
 
+def tried_moves():
+    return as_csv(None, [(b.replace(".", "-"), *sum(q.items(), ()), "") for b, q in LEARNT.items()])
+
+
+def beads():
+    return {b: [{"action": divmod(c, 3), "count": 3} for c in free(b)] for b in LEARNT}
+
+
 DENSE = np.zeros((3**9, 9))
 UNREAD = {
     "q.pkl": (lambda path: path.write_bytes(pickle.dumps(LEARNT)), "a pickle"),
@@ -459,6 +534,17 @@ UNREAD = {
     "dense.json": (write(lambda: json.dumps(DENSE.tolist())), "packed"),
     "packed.json": (write(lambda: json.dumps({packed(b): q for b, q in LEARNT.items()})), "packed"),
     "masks.json": (write(lambda: json.dumps({masks(b): q for b, q in LEARNT.items()})), "packed"),
+    "dense.csv": (write(lambda: as_csv(None, DENSE + np.eye(9)[4] / 2)), "lists boards"),
+    "one row.csv": (write(lambda: "0.1,0,0,0,0.5,0,0,0,0"), "lists boards"),
+    "pairs.csv": (write(tried_moves), "columns"),
+    "one row of pairs.csv": (write(lambda: "----X----,0,0.3,1,-0.2,"), "columns"),
+    "next.csv": (
+        write(lambda: as_csv(None, [(b, after(b, c), v) for b, c, v in triples(LEARNT)])),
+        "cell",
+    ),
+    "one next board.csv": (write(lambda: ".........,....X....,0.5"), "cell"),
+    "beads.json": (write(lambda: json.dumps(beads())), "Board"),
+    "one bead.json": (write(lambda: '{"....X....": [{"action": [0, 0], "count": 3}]}'), "Board"),
     "packed.csv": (
         write(lambda: as_csv(["s", "a", "q"], [(packed(b), c, v) for b, c, v in triples(LEARNT)])),
         "packed",
@@ -474,7 +560,7 @@ def test_one_short_refusal_names_the_file_and_leads_to_the_recipes(name):
         ValueError, match=rf"{re.escape(what)}.*from_marks.*docs/your-agent\.md"
     ) as refusal:
         as_policy(name)
-    assert len(str(refusal.value)) < 300 and not re.search("--|=", str(refusal.value))
+    assert len(str(refusal.value)) < 350 and not re.search(" --|=", str(refusal.value))
 
 
 # Saving

@@ -75,7 +75,7 @@ BAD = {
     "disagree": json.dumps({"....O.X.X": BLOCK, "----o-x-x": [1] * 9}),
     "Two keys": json.dumps([["X........", 8, 0.5], ["X........", 8, 0.6]]),
     "no board a number": json.dumps({"....O.X.X": [float("nan")] * 9}),
-    "infinite": '{"....O.X.X": [1,1,1,1,1,1,1,1e999,1]}',
+    "move on board '....O.X.X' is infinite": '{"....O.X.X": [1,1,1,1,1,1,1,1e999,1]}',
     "4300 digits": '{"....O.X.X": [1,1,1,1,1,1,1,1' + "0" * 5000 + ",1]}",
     "'X...Z....' has a fourth sign": json.dumps({"....O.X.X": BLOCK, "X...Z....": BLOCK}),
     "fourth sign": json.dumps({"____O_X_X": BLOCK, "X___P____": BLOCK}),
@@ -154,6 +154,7 @@ SHEET = "state,action,value\n X  O    ,0,0.25\n X  O    ,8,-1.5\n         ,4,0.5
         "sep=;\n" + SHEET.replace(",", ";").replace(".", ","),
         ("Mein Agent für X,,\n\n" + SHEET).encode("cp1252"),
         SHEET.replace(",", "\t").replace("-", "−"),
+        "0,1,0,0,−1,0,0,0,0,0,0.25\n0,1,0,0,−1,0,0,0,0,8,−1.5\n0,0,0,0,0,0,0,0,0,4,0.5\n",
         SHEET.replace(",8,", ", 8.0, "),
         SHEET.replace("\n", ",seen by me\n"),
         SHEET.replace("state,action,value", "0,1,2"),
@@ -161,7 +162,7 @@ SHEET = "state,action,value\n X  O    ,0,0.25\n X  O    ,8,-1.5\n         ,4,0.5
     ],
 )
 def test_sheets_as_people_save_them(load, data):
-    policy = load(data, "q.csv", answered)
+    policy = load(data, "q.csv", lambda path: answered(path, "begins=1"))
     assert policy.probabilities(".X..O....")[0] == policy.probabilities("." * 9)[4] == 1
     assert policy.estimates[positions().index(".X..O....")] == 0.25
 
@@ -179,7 +180,7 @@ def test_sheets_as_people_save_them(load, data):
         ("X........;0;\nX........;4;1,234\n", "decimals or thousands"),
         (SHEET + 'X........,4,"1,234"\n', "decimals or thousands"),
         ("state,move,mean,best\nX........,4,1,2\n", "do not say which"),
-        ("state,action,q\n8193,1,0.5\n", "packed into integers"),
+        ("state,action,q\n8193,1,0.5\n", "packed into an integer"),
         ("Dear reader,\n", "neither JSON nor a CSV"),
     ],
 )

@@ -30,7 +30,10 @@ REMARK = re.compile(r"(?!nan|inf|None)[^\W\d_]{3}")
 NEVER_IN_A_HEADER = re.compile(r"-?\d+[.,]\d+|-\d+|[XxOo._ -]{0,9}[XxOo][XxOo._ -]+")
 DIGITS = re.compile(r"[012]{1,9}")
 ONE_SIGN = re.compile(r" *(-?[012](\.0*)?([eE]\+?0+)?|[XxOo._-]?) *")
-ADVICE = "Give the columns state, action and value, or a board and its nine numbers."
+ADVICE = (
+    "Give the columns state, action and value, or a board and then its nine numbers. "
+    "Write each board out, not packed into an integer."
+)
 
 
 class Listing(NamedTuple):
@@ -56,8 +59,6 @@ def from_csv(text: str) -> Listing:
             "A spreadsheet took its boards for formulas, and left #NAME? in their place. "
             "Use the file that the agent wrote."
         )
-    if re.search(r"(?m)^\d{2,}[\t;,]\d[\t;,][^\t;,]+$", text[:3000]):
-        raise keys.needs_its_code(keys.PACKED)
     raise ValueError(f"It is neither JSON nor a CSV file that lists boards. {ADVICE}")
 
 
@@ -68,14 +69,12 @@ def from_records(records: Sequence[Any]) -> Listing | None:
     rows = [row for row in [names, *rows] if isinstance(row, list | tuple) and row]
     if board := _board_columns(rows[:HEAD], is_csv=False):
         return _listing(rows, board, list)
-    if len(records) == 3**9:
-        raise keys.needs_its_code(keys.PACKED)
     return None
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Fields]:
     """The rows of a CSV file that are not blank."""
-    lines = io.StringIO(text, newline="")
+    lines = io.StringIO(text.replace("−", "-"), newline="")
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter == " ")
     return (tuple(row) for row in rows if "".join(row).strip())
 
@@ -212,6 +211,6 @@ def _as_number(field: str) -> Any:
     try:
         if 0 < field.count("[") < 5:  # Nine numbers, or three rows of three.
             return json.loads(field)
-        return float(field.replace(",", ".").replace("−", "-")) if field else None
+        return float(field.replace(",", ".")) if field else None
     except ValueError:
         return field

@@ -21,14 +21,13 @@ MAX_BOARDS = 50_000
 MAX_NUMBERS = 1_000_000
 MAX_TAGS = 10_000
 MAX_SKIPPED_SHARE = 0.05  # If more of the entries hold no possible board, we have misread the file.
+WRITTEN_OUT = "Write each board out, as in X...O...., and not packed into integers."
 NAMES = [name.upper() for name in CELL_NAMES]
 NUMBERINGS = {
     "from-0": (list("012345678"), [row + column for row in "012" for column in "012"]),
     "from-1": (list("123456789"), [row + column for row in "123" for column in "123"]),
 }
 """The tags of the nine cells: as one number, and as a row and a column."""
-PACKED_KEY = re.compile(r"\s*-?\d+(\.0|, ?\d+(, ?\w)?)?\s*$|\s*[(\[]\W*\d{3}")
-"""A board as one number, or as two bit masks."""
 
 
 class Contents(NamedTuple):
@@ -127,17 +126,15 @@ def _read_keys(entries: list[Entry]) -> tuple[list[str], list[Any]]:
         try:
             text = read(key)
         except ValueError as fault:
-            if PACKED_KEY.match(key):
-                faults.append(keys.needs_its_code(f"{keys.PACKED}, such as {quoted(key)}"))
-            elif value is not None and not isinstance(value, str):  # Or else no number is lost.
+            if value is not None and not isinstance(value, str):  # Or else no number is lost.
                 faults.append(fault)
             if len(faults) > MAX_SKIPPED_SHARE * len(entries):
-                raise faults[0] from None
+                raise ValueError(f"{faults[0]} {WRITTEN_OUT}") from None
         else:
             texts.append(text + keys.read_tag(tag))
             values.append(value)
     if not texts:
-        raise ValueError(f"It lists no boards. Write it like {keys.EXAMPLE}")
+        raise ValueError(f"It lists no boards. {WRITTEN_OUT}")
     return texts, values
 
 

@@ -22,26 +22,32 @@ MAX_DEPTH = 20  # In a browser, much deeper JSON would overflow the parser's sta
 MAX_BRACKETS = 2_000_000
 TITLE = re.compile(r"(?=[A-Za-z_])[XxOo_ -]*+[\w -]+")  # Such as q_table, but not X___O____.
 NOT_BRACKETS = bytes(set(range(256)) - set(b'"[]{}'))
+UNREAD = {
+    "a saved network": ((".pt", ".pth", ".ckpt", ".h5", ".keras", ".onnx", ".safetensors"), ()),
+    "a pickle, which could run any code": (
+        (".pkl", ".pickle"),
+        (b"\x80", b"(dp0\n", b"ccollections"),
+    ),
+    "a workbook": ((".xlsx", ".xls", ".ods"), ()),
+    "a zip archive, such as a .npz or a saved network": ((), (b"PK\x03\x04",)),
+}
+"""The kinds of file that we do not read: how their names end, and how their bytes begin."""
+RESAVE = "Save a table as JSON or CSV, with each board written out."
 
 
 def parse(data: bytes, name: str) -> Any:
     """The file as Python values: JSON's own, or a `Listing` for CSV and for an array."""
     if data.startswith(b"\x93NUMPY"):
         return _array(data)
-    if name.endswith((".pt", ".pth", ".ckpt", ".h5", ".keras", ".onnx", ".safetensors")):
-        raise keys.needs_its_code("It is a saved network")
-    if name.endswith((".pkl", ".pickle")) or data.startswith((b"\x80", b"(dp0\n", b"ccollections")):
-        raise keys.needs_its_code("It is a pickle, which could run any code")
-    if name.endswith((".xlsx", ".xls", ".ods")):
-        raise ValueError("It is a workbook. Save the sheet as CSV.")
-    if data.startswith(b"PK\x03\x04"):
-        raise keys.needs_its_code("It is a zip archive, such as a .npz or a saved network")
+    for what, (endings, beginnings) in UNREAD.items():
+        if name.endswith(endings) or data.startswith(beginnings):
+            raise ValueError(f"It is {what}. {RESAVE}")
     try:
         text = data.decode(json.detect_encoding(data), "replace")
     except LookupError:  # A browser's Python has few codecs.
         text = "\0"
     if "\0" in text[:1000] or text[:1000].count("\ufffd") > 50:
-        raise keys.needs_its_code("It is not text in UTF-8")
+        raise ValueError(f"It is not text in UTF-8. {RESAVE}")
     if not text.strip():
         raise ValueError(f"It is empty. Write it like {keys.EXAMPLE}")
     looks_like_json = re.match(r"\s*[\[{]", text) and not name.endswith((".csv", ".tsv"))
@@ -68,13 +74,13 @@ def _array(data: bytes) -> Listing:
         array = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # A damaged header raises half a dozen kinds.
         if "allow_pickle" in str(error):
-            raise keys.needs_its_code("It holds a pickle, which could run any code") from None
+            raise ValueError(f"It holds a pickle, which could run any code. {RESAVE}") from None
         raise ValueError(f"It is damaged: {quoted(error, 120)}. Save the array again.") from None
     for boards in map(positions, SEATS):
         if array.shape == (len(boards), 9) and array.dtype.kind in "biuf":
             rows = zip(boards, array.tolist(), strict=True)
             return Listing([(board, "", numbers) for board, numbers in rows], is_array=True)
-    raise keys.needs_its_code(f"It is an array of shape {array.shape}, which names no boards")
+    raise ValueError(f"It is an array of shape {array.shape}, which names no boards. {RESAVE}")
 
 
 def table_in(document: Any) -> Listing:

@@ -19,7 +19,6 @@ from explain.sverl.refusals import quoted
 from explain.tictactoe.rules import BLANKS, MAX_BOARD_TEXT, symbols_of
 
 EXAMPLE = '{"....O.X.X": [0, 0, 0, 0, 0, 0, 0, 1, 0]}.'
-PACKED = "Its boards are packed into integers"
 TAG = re.compile(r"[XON]?(?:\d{0,3}|[A-C][1-3])[XON]?")
 CALLS = re.compile(r"np\.\w+\(|array\(|tensor\(|,\s*dtype=[^)]*")
 OPEN_SPIEL = {"100": ".", "010": "O", "001": "X"}  # Nine bits for each sign, one after another.
@@ -35,11 +34,6 @@ GLUED = re.compile(
     r"(?s)(?:([XxOo])[:|])?(.{9}|.+(?=[:|]))"  # Perhaps the mover, and the board.
     r"([ ,:;|_-]{0,3}[XxOo]?[ ,:;|_-]{0,3}(?:\(?\d(?:[ ,_-]{0,2}\d)?\)?|[a-c][1-3])?)"
 )
-
-
-def needs_its_code(cause: str) -> ValueError:
-    """The refusal of a file that only its author's code can read."""
-    return ValueError(f"{cause}. Save its table as JSON or CSV, with each board written out.")
 
 
 def as_text(key: Any) -> str:

@@ -64,13 +64,21 @@ class Reader(FilePlayer):
         """The habits to ask about, each with a set of answers under which it changes the play.
 
         A habit is tried with the commonest answers, and then with each of those changed in turn.
+        If it matters only once an earlier answer is changed, that one is asked about before it.
         """
-        unsaid = [habit for habit, word in said._asdict().items() if not word]
-        usual = self.complete(said)
-        tried = [usual, *(other for habit in unsaid for other in self._alternatives(habit, usual))]
+        unsaid, usual = [h for h, word in said._asdict().items() if not word], self.complete(said)
+        tried = [("", usual), *((h, each) for h in unsaid for each in self._alternatives(h, usual))]
+        passed: set[str] = set()
         for habit in unsaid:
-            if found := next((habits for habits in tried if self._matters(habit, habits)), None):
-                yield habit, found
+            for changed, habits in tried:
+                if self._matters(habit, habits):
+                    if changed in passed:
+                        passed.remove(changed)
+                        yield changed, usual
+                    yield habit, habits
+                    break
+            else:
+                passed.add(habit)
 
     def _matters(self, habit: str, habits: Habits) -> bool:
         """Whether another answer to this question changes a move that the agent can be led to."""
