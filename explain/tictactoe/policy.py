@@ -116,12 +116,12 @@ class Policy:
         parts = [f'"format": {FORMAT}']
         if self.samples is not None:
             parts.append(f'"samples": {self.samples}')
-        for title, numbers in (
+        for title, values in (
             ("probabilities", self.table(rows)),
             ("own_estimates", self.estimates),
         ):
-            if numbers is not None:
-                pairs = zip(rows.tolist(), numbers[rows].tolist(), strict=True)
+            if values is not None:
+                pairs = zip(rows.tolist(), values[rows].tolist(), strict=True)
                 lines = ",\n".join(f'  "{boards[row]}": {value}' for row, value in pairs)
                 parts.append(f'"{title}": {{\n{lines}\n}}')
         return "{\n" + ",\n".join(parts) + "\n}\n"

@@ -74,7 +74,7 @@ class AgentFile:
                 "It has no number for a legal move: its boards are all finished, or its numbers "
                 "are all on taken cells. List positions with a move to make."
             )
-        if len(rows := np.argwhere(np.isinf(reader.by_position(habits).numbers))):
+        if len(rows := np.argwhere(np.isinf(reader.by_position(habits).values))):
             raise ValueError(
                 f"A move on {described(rows[0, 0])} is infinite. Give a finite number."
             )
@@ -161,7 +161,7 @@ class AgentFile:
         names, rows = reader.boards(habits.empty).names, reader.rows(habits)
         words = [w for w in self._choices(habits) if w not in (habits.kind, *self._presumed)]
         notes = [text[0].lower() + text[1:] for text in (describe(word, names) for word in words)]
-        used = np.any([rows.of_role[role] for role in reader.roles(habits)], axis=0)
+        used = np.any([rows.of_seating[each] for each in reader.seatings(habits)], axis=0)
         skipped = {
             "for holding no board": contents.skipped,
             "as boards that it never plays": np.sum(~used),

@@ -125,7 +125,7 @@ def _listing(rows: list[Any], board: range, as_numbers: Callable[[Fields], list[
     if len(number_columns) == 9:
         cells = _cells_named([names[at] for at in number_columns])
         by_row = (values[row :: len(boards)] for row in range(len(boards)))
-        by_cell = [dict(zip(cells, numbers, strict=True)) for numbers in by_row]
+        by_cell = [dict(zip(cells, nine, strict=True)) for nine in by_row]
         return Listing(list(zip(boards, tags, by_cell, strict=True)))
     for text, row in zip(boards, rows[start:], strict=True):
         if len(row) <= number_columns[0] and keys.is_board(text):
@@ -175,13 +175,13 @@ def _other_columns(
     cell.sort(key=lambda at: names[at].startswith("col"))  # The row comes before the column.
     if not cell and len(rest) == 2:
         cell = [at for at in rest if not NUMBER.fullmatch(names[at])][:1]
-    numbers = [at for at in rest if at not in cell]
-    if len(numbers) > 1:
-        numbers = [at for at in numbers if NUMBER.fullmatch(names[at])]
-    if len(numbers) != 1:
+    value_columns = [at for at in rest if at not in cell]
+    if len(value_columns) > 1:
+        value_columns = [at for at in value_columns if NUMBER.fullmatch(names[at])]
+    if len(value_columns) != 1:
         shown = quoted(", ".join(filter(None, names)), 80) if any(names) else "unnamed"
         raise ValueError(f"Its columns ({shown}) do not say which holds the numbers. {ADVICE}")
-    return movers + cell, numbers
+    return movers + cell, value_columns
 
 
 def _cells_named(names: list[str]) -> list[str]:

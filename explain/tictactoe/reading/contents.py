@@ -71,14 +71,14 @@ def contents_of(entries: list[Entry]) -> Contents:
             board_of[kept],
         )
 
-    # From here on, `numbers`, `entry_of`, `tag_of` and `row_of` have an item for each number.
-    numbers, entry_of, tag_of, tags = _flattened(texts, values)
+    # From here on, `flat`, `entry_of`, `tag_of` and `row_of` have an item for each number.
+    flat, entry_of, tag_of, tags = _flattened(texts, values)
     is_lists = all(isinstance(value, list | tuple | np.ndarray) for value in values)
-    if len(numbers) > MAX_NUMBERS or (is_lists and len(texts) > MAX_BOARDS):
+    if len(flat) > MAX_NUMBERS or (is_lists and len(texts) > MAX_BOARDS):
         raise ValueError(
             f"It has over {MAX_BOARDS:,} boards or {MAX_NUMBERS:,} numbers. List each board once."
         )
-    if np.isnan(numbers).all():
+    if np.isnan(flat).all():
         raise ValueError(f"It gives no board a number. Write it like {keys.EXAMPLE}")
     movers, cells, numberings = _split(tags, signs)
     players, player_of = _distinct(movers)
@@ -87,12 +87,12 @@ def contents_of(entries: list[Entry]) -> Contents:
     rows, row_of = np.flatnonzero(is_row), is_row.cumsum(dtype=np.intp)[board_and_player] - 1
 
     def table_of(column_by_tag: list[int], width: int) -> Floats:
-        table, is_given = np.full((len(rows), width), np.nan), ~np.isnan(numbers)
+        table, is_given = np.full((len(rows), width), np.nan), ~np.isnan(flat)
         places = row_of * width + np.array(column_by_tag, dtype=np.intp)[tag_of]
-        table.put(places[is_given], numbers[is_given])
-        differs = is_given & (table.take(places) != numbers)
+        table.put(places[is_given], flat[is_given])
+        differs = is_given & (table.take(places) != flat)
         if is_lists and differs.any():  # Format 1 lets two lists of weights agree in proportion.
-            lists = np.nan_to_num([numbers, table.take(places)]).reshape(2, -1, 9)
+            lists = np.nan_to_num([flat, table.take(places)]).reshape(2, -1, 9)
             one, other = lists * abs(lists).max(axis=2, keepdims=True)[::-1]
             differs &= ~np.isclose(one, other, atol=0).ravel()
         if differs.any():
@@ -160,21 +160,21 @@ def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, In
     A number's tag is that of its entry, followed by its own cell if the entry has several.
     """
     cells: list[Any] = []
-    numbers: list[Any] = []
+    flat: list[Any] = []
     sizes = []
     if set(map(type, values)) <= {float, int}:  # A short cut for the loop below.
-        cells, numbers, sizes = [""] * len(values), values, [1] * len(values)
+        cells, flat, sizes = [""] * len(values), values, [1] * len(values)
     else:
         for text, value in zip(texts, values, strict=True):
             by_cell = value if type(value) is dict else _by_cell(text[:9], value)
             cells += by_cell
-            numbers += by_cell.values()
+            flat += by_cell.values()
             sizes.append(len(by_cell))
     entry_of = np.arange(len(texts)).repeat(sizes)
     try:
-        floats = np.fromiter(numbers, np.float64, len(numbers))
+        floats = np.fromiter(flat, np.float64, len(flat))
     except (TypeError, ValueError, OverflowError):
-        floats = np.array(list(map(_as_float, [texts[at][:9] for at in entry_of], numbers)))
+        floats = np.array(list(map(_as_float, [texts[at][:9] for at in entry_of], flat)))
     floats[abs(floats) >= MAX_VALUE] *= np.inf  # Too large to work with.
 
     (outer, outer_of), (inner, inner_of) = _distinct([text[9:] for text in texts]), _distinct(cells)

@@ -79,7 +79,7 @@ def _array(data: bytes) -> Listing:
     for boards in map(positions, SEATS):
         if array.shape == (len(boards), 9) and array.dtype.kind in "biuf":
             rows = zip(boards, array.tolist(), strict=True)
-            return Listing([(board, "", numbers) for board, numbers in rows], is_array=True)
+            return Listing([(board, "", nine) for board, nine in rows], is_array=True)
     raise ValueError(f"It is an array of shape {array.shape}, which names no boards. {RESAVE}")
 
 

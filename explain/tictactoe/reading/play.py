@@ -1,6 +1,6 @@
 """How a file is played: its contents and one set of habits give the agent's moves.
 
-A file's two marks are +1 and −1 here. A *role* is a seat and the mark that the agent has in it:
+A file's two marks are +1 and −1 here. A *seating* is a seat and the mark that the agent has in it:
 ("o", 1) is the agent as second player, with the file's first mark.
 """
 
@@ -26,9 +26,9 @@ from explain.tictactoe.views import (
     seat_rows,
 )
 
-Role = tuple[str, int]
-ROLES = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
-"""Of two roles in one seat, the later is the one in a game that +1 began."""
+Seating = tuple[str, int]
+SEATINGS = (("x", -1), ("x", 1), ("o", 1), ("o", -1))
+"""Of two seatings in one seat, the later is the one in a game that +1 began."""
 ORDERS = {
     "by-rows": SYMMETRIES[0],
     "by-columns": SYMMETRIES[4],
@@ -56,11 +56,11 @@ class Boards(NamedTuple):
 class Rows(NamedTuple):
     """A file's rows, once it is known what its numbers belong to: moves or afterstates."""
 
-    numbers: Floats
+    values: Floats
     """(m, 9) in reading order, with NaN on taken cells, or (m, 1) for afterstates."""
-    of_role: dict[Role, Flags]
-    """(m,) for each role that the file has numbers for: the rows that the agent could look up."""
-    learnt_roles: list[Role]
+    of_seating: dict[Seating, Flags]
+    """(m,) for each seating that the file has rows for: those that the agent could look up."""
+    learnt_seatings: list[Seating]
     """Those of them whose numbers are not all the same, or all of them if none is so."""
     is_learnt: Flags
     """(m,): whether the row holds anything but the file's commonest number."""
@@ -69,7 +69,7 @@ class Rows(NamedTuple):
 class ByPosition(NamedTuple):
     """A file's numbers, set out by our positions. For speed the arrays lie column by column."""
 
-    numbers: Floats
+    values: Floats
     """(4520, 9), with NaN on taken cells and for moves that are left out."""
     stored_cells: NDArray[np.int8]
     """(4520, 9): the number that each cell has on the board that the file stores."""
@@ -118,36 +118,45 @@ class FilePlayer:
         _, marks, lead, movers, is_open = self.boards(empty)
         # `filled` is for seeing what was learnt. It has a number for every legal move.
         if is_after and self.contents.by_board is not None:
-            numbers = self.contents.by_board
-            filled = np.where(marks.any(axis=1, keepdims=True), numbers, np.nan)
+            values = self.contents.by_board
+            filled = np.where(marks.any(axis=1, keepdims=True), values, np.nan)
             # A key may name the player who has moved, or the next. The one ahead has moved.
             movers = movers * -np.sign(movers @ lead)
         else:
-            numbers = self.contents.by_move[numbering][:, ORDERS[order]]
-            numbers = np.where((marks == 0) & is_open[:, None], numbers, np.nan)
-            filled = np.where(np.isnan(numbers) & (marks == 0), 0.0, numbers)
-        is_usable = ~np.isnan(numbers).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
+            values = self.contents.by_move[numbering][:, ORDERS[order]]
+            values = np.where((marks == 0) & is_open[:, None], values, np.nan)
+            filled = np.where(np.isnan(values) & (marks == 0), 0.0, values)
+        is_usable = ~np.isnan(values).all(axis=1) & (abs(lead) < 2) & (movers * lead <= 0)
         to_move = np.where(lead == 0, movers, -lead)  # 0 if it could be either.
         is_first_seat = lead != 0 if is_after else lead == 0
-        of_role, seen = {}, {}
-        for seat, mark in ROLES:
+        of_seating, seen = {}, {}
+        for seat, mark in SEATINGS:
             is_theirs = to_move == (mark if is_after else -mark)
-            of_role[seat, mark] = is_usable & (is_first_seat == (seat == "x")) & ~is_theirs
+            of_seating[seat, mark] = is_usable & (is_first_seat == (seat == "x")) & ~is_theirs
             # Open boards only, since one side's afterstates may include the other side's wins.
-            seen[seat, mark] = given(filled[of_role[seat, mark] & is_open])
-        roles = [r for r in ROLES if seen[r].any()] or [r for r in ROLES if len(seen[r])]
-        learnt = [r for r in roles if len(seen[r]) == 1 or seen[r].min() < seen[r].max()]
+            seen[seat, mark] = given(filled[of_seating[seat, mark] & is_open])
+        seatings = [r for r in SEATINGS if seen[r].any()] or [r for r in SEATINGS if len(seen[r])]
+        learnt = [r for r in seatings if len(seen[r]) == 1 or seen[r].min() < seen[r].max()]
         is_learnt = np.any((filled != commonest(filled[is_usable])) & ~np.isnan(filled), axis=1)
-        return Rows(numbers, {role: of_role[role] for role in roles}, learnt or roles, is_learnt)
+        return Rows(
+            values,
+            {seating: of_seating[seating] for seating in seatings},
+            learnt or seatings,
+            is_learnt,
+        )
 
-    def roles(self, habits: Habits) -> list[Role]:
-        """The roles that `habits.marks` gives the agent. A later one overrules an earlier one."""
+    def seatings(self, habits: Habits) -> list[Seating]:
+        """The seatings that `habits.marks` gives the agent. The later ones take priority."""
         boards = self.boards(habits.empty)
         if habits.marks not in ("x-first", "o-first"):
-            return role_words(boards.names).get(habits.marks, [])
-        other = -1 if habits.marks == "x-first" else 1  # It does not move on a level board.
+            return seating_words(boards.names).get(habits.marks, [])
+        other = -1 if habits.marks == "x-first" else 1  # It does not move when the marks are even.
         barred = ("o", -other) if habits.kind == "afterstates" else ("x", other)
-        return [role for role in self.rows(habits).of_role if role != barred or boards.movers.any()]
+        return [
+            seating
+            for seating in self.rows(habits).of_seating
+            if seating != barred or boards.movers.any()
+        ]
 
     def by_position(self, habits: Habits) -> ByPosition:
         """The file's numbers by position, under the habits up to `symmetry`."""
@@ -164,8 +173,8 @@ class FilePlayer:
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
             np.zeros(POSITIONS, dtype=bool),
         )
-        for seat, mark in self.roles(habits):
-            stored = np.flatnonzero(rows.of_role[seat, mark])
+        for seat, mark in self.seatings(habits):
+            stored = np.flatnonzero(rows.of_seating[seat, mark])
             stored = stored[np.argsort(rows.is_learnt[stored], kind="stable")]
             positions = seat_rows(seat)
             boards, legal = all_views().cells[positions] * mark, all_views().legal[positions]
@@ -175,16 +184,16 @@ class FilePlayer:
             row_of[images] = stored[:, None]
             if habits.kind == "afterstates":
                 found = row_of[codes[:, None] + mark * legal * PLACE_VALUES]
-                numbers = rows.numbers.take(found)
+                values = rows.values.take(found)
             else:
                 if is_symmetric:  # This is for the boards that the file leaves out.
                     symmetry_of[codes] = _symmetries_to_stored(boards, marks[stored[-100:]])
                 symmetry_of[images] = symmetries
                 found, cells = row_of[codes, None], SYMMETRIES[symmetry_of[codes]]
-                numbers = rows.numbers.take(9 * found + cells)
+                values = rows.values.take(9 * found + cells)
                 result.stored_cells[positions] = ORDERS[habits.order][cells]
-            earlier = result.numbers[positions]
-            result.numbers[positions] = np.where(legal & (found >= 0), numbers, earlier)
+            earlier = result.values[positions]
+            result.values[positions] = np.where(legal & (found >= 0), values, earlier)
             result.in_seat[positions] = True
         return result
 
@@ -193,13 +202,13 @@ class FilePlayer:
 
         In a position that it does not know, it plays at random.
         """
-        (numbers, stored_cells, in_seat), (legal, _) = self.by_position(habits), legal_and_wins()
+        (in_file, stored_cells, in_seat), (legal, _) = self.by_position(habits), legal_and_wins()
         if habits.kind == "weights":
-            weights = np.fmax(numbers, 0.0).clip(max=MAX_VALUE)
+            weights = np.fmax(in_file, 0.0).clip(max=MAX_VALUE)
             listed = np.any(weights, axis=1)
             return np.where(listed[:, None], weights, legal), listed, None
 
-        values, listed = _values(numbers, habits)
+        values, listed = _move_values(in_file, habits)
         estimates = values.max(axis=1)
         best = values == estimates[:, None]
         if habits.ties != "split-ties":  # Of the best moves, it plays the one of lowest rank.
@@ -214,14 +223,14 @@ class FilePlayer:
         return played, known, np.where(known, estimates, 0.0)
 
 
-def _values(numbers: Floats, habits: Habits) -> tuple[Floats, Flags]:
+def _move_values(in_file: Floats, habits: Habits) -> tuple[Floats, Flags]:
     """Each move's value to the agent, or −∞ if it is never played. Also the positions with one."""
-    (legal, wins), is_given = legal_and_wins(), ~np.isnan(numbers)
+    (legal, wins), is_given = legal_and_wins(), ~np.isnan(in_file)
     missing = float(habits.missing.partition("=")[2] or 0)
-    values = np.where(is_given, numbers.clip(-MAX_VALUE, MAX_VALUE), missing)
+    values = np.where(is_given, in_file.clip(-MAX_VALUE, MAX_VALUE), missing)
     for seat in {"lowest": "xo", "x-lowest": "x", "o-lowest": "o"}.get(habits.direction, ""):
         # They are the other side's values, on a scale around 0 or on one from 0 up.
-        top = 0.0 if np.nanmin(numbers) < 0 else np.nanmax(numbers).clip(max=MAX_VALUE)
+        top = 0.0 if np.nanmin(in_file) < 0 else np.nanmax(in_file).clip(max=MAX_VALUE)
         np.subtract(top, values, out=values, where=is_turn_of(seat)[:, None])
     if habits.wins == "takes-wins":
         values[wins] = np.nextafter(max(1.0, values.max()), np.inf)
@@ -245,8 +254,8 @@ def _symmetries_to_stored(boards: NDArray[np.int8], stored: NDArray[np.int8]) ->
     return (np.take(digits, boards[:, SYMMETRIES.argsort()]) @ places).argmin(axis=1)
 
 
-def role_words(names: tuple[str, str]) -> dict[str, list[Role]]:
-    """The roles under each answer about the marks. The commonest answer is first."""
+def seating_words(names: tuple[str, str]) -> dict[str, list[Seating]]:
+    """The seatings under each answer about the marks. The commonest answer is first."""
     x, o = (name.lower() for name in names)
     return {
         f"begins={x}": [("x", 1), ("o", -1)],
@@ -270,14 +279,14 @@ def _name(sign: str) -> str:
     return {"N": "-1", "<": "plane0", ">": "plane1"}.get(sign, sign)
 
 
-def given(numbers: Floats) -> Floats:
+def given(values: Floats) -> Floats:
     """The numbers that are not NaN, in one row."""
-    return numbers[~np.isnan(numbers)]
+    return values[~np.isnan(values)]
 
 
-def commonest(numbers: Floats) -> float:
+def commonest(values: Floats) -> float:
     """The number that comes most often, NaN apart. It is 0 if there is none."""
-    distinct, counts = np.unique(given(numbers), return_counts=True)
+    distinct, counts = np.unique(given(values), return_counts=True)
     return distinct[counts.argmax()] if len(distinct) else 0.0
 
 

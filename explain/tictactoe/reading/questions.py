@@ -19,7 +19,7 @@ from explain.tictactoe.reading.play import (
     empty_word,
     given,
     legal_and_wins,
-    role_words,
+    seating_words,
 )
 from explain.tictactoe.views import SYMMETRIES, all_views, codes_of, is_turn_of, replies_to
 
@@ -51,8 +51,10 @@ class Reader(FilePlayer):
         if habit == "kind":
             return word in self._kinds(habits)
         if habit == "marks":
-            roles = self.roles(habits._replace(marks=word))
-            return bool(roles) and all(role in self.rows(habits).of_role for role in roles)
+            seatings = self.seatings(habits._replace(marks=word))
+            return bool(seatings) and all(
+                seating in self.rows(habits).of_seating for seating in seatings
+            )
         return bool(offered) and habit in ("order", "direction", "missing")
 
     def _alternatives(self, habit: str, habits: Habits) -> Iterator[Habits]:
@@ -141,15 +143,15 @@ class Reader(FilePlayer):
 
     def _empty_signs(self) -> list[str]:
         """The signs that can be the empty cell, because they leave the other two taking turns."""
-        signs, numbers = self.contents.signs, self.contents.by_board
-        if numbers is None:
-            numbers = next(iter(self.contents.by_move.values()))
+        signs, values = self.contents.signs, self.contents.by_board
+        if values is None:
+            values = next(iter(self.contents.by_move.values()))
         candidates = [] if "." in signs else sorted(set(signs) - set("XO"))
         possible = []
         for word in map(empty_word, candidates or "."):
             rows = np.flatnonzero(abs(self.boards(word).lead) > 1)
-            impossible = rows[np.nan_to_num(numbers[rows]).any(axis=1)]
-            if len(impossible) <= MAX_SKIPPED_SHARE * len(numbers) or len(numbers) >= EVERY_BOARD:
+            impossible = rows[np.nan_to_num(values[rows]).any(axis=1)]
+            if len(impossible) <= MAX_SKIPPED_SHARE * len(values) or len(values) >= EVERY_BOARD:
                 possible.append(word)
         if not possible:
             raise ValueError(
@@ -165,8 +167,8 @@ class Reader(FilePlayer):
         Also how many of those hold a positive number, which no penalty for such a move explains.
         """
         boards = self.boards(empty)
-        numbers = self.contents.by_move[numbering][:, ORDERS[order]]
-        taken = np.fmax(numbers[(boards.marks != 0) & boards.is_open[:, None]], -np.inf)
+        values = self.contents.by_move[numbering][:, ORDERS[order]]
+        taken = np.fmax(values[(boards.marks != 0) & boards.is_open[:, None]], -np.inf)
         filler = -np.inf  # That stands for a number left out. A listed move is never a filler.
         if self.contents.by_board is None:
             filler = commonest(taken[:: 1 + len(taken) // 5000])
@@ -189,10 +191,10 @@ class Reader(FilePlayer):
         """What the numbers can be. Weights are never negative, and always allow a legal move."""
         by_board = self.contents.by_board
         if by_board is not None:  # Cells such as 0, 1 and 2 alone are more often a game's results.
-            can_be_moves = habits.numbering and self.rows(habits).of_role
+            can_be_moves = habits.numbering and self.rows(habits).of_seating
             kinds = ["weights", "afterstates"] if can_be_moves else ["afterstates"]
             return kinds if np.nanmax(by_board) > 2 else kinds[::-1]
-        legal, every = self.rows(habits).numbers, self.contents.by_move[habits.numbering]
+        legal, every = self.rows(habits).values, self.contents.by_move[habits.numbering]
         has_move = np.any(legal > 0, axis=1)
         is_stuck = np.any(every > 0, axis=1) & ~has_move & self.boards(habits.empty).is_open
         if (legal < 0).any() or is_stuck.any() or not has_move.any():
@@ -204,16 +206,18 @@ class Reader(FilePlayer):
 
         Equal weights are the exception, and come last: they may be meant, to play at random.
         """
-        rows, words = self.rows(habits), role_words(self.boards(habits.empty).names)
-        learnt = [word for word in words if set(words[word]) <= set(rows.learnt_roles)]
-        listed = [word for word in words if set(words[word]) <= set(rows.of_role)]
+        rows, words = self.rows(habits), seating_words(self.boards(habits.empty).names)
+        learnt = [word for word in words if set(words[word]) <= set(rows.learnt_seatings)]
+        listed = [word for word in words if set(words[word]) <= set(rows.of_seating)]
         return [*dict.fromkeys(learnt + listed)] if habits.kind == "weights" else learnt
 
     def _has_two_images(self, habits: Habits) -> bool:
         """Whether the agent has learnt about two boards that are symmetric to one another."""
         rows, marks = self.rows(habits), self.boards(habits.empty).marks
-        for role in self.roles(habits):
-            learnt = marks[rows.of_role[role] & rows.is_learnt][:1000]  # No role has 1,000 classes.
+        for seating in self.seatings(habits):
+            learnt = marks[rows.of_seating[seating] & rows.is_learnt][
+                :1000
+            ]  # No role has 1,000 classes.
             least_images = codes_of(learnt[:, SYMMETRIES]).min(axis=1)
             if len(set(least_images.tolist())) < len(learnt):
                 return True
@@ -229,11 +233,11 @@ class Reader(FilePlayer):
 
         Afterstates with no won board cannot show this, so they too may be played lowest.
         """
-        numbers = self.by_position(habits).numbers.T.clip(-MAX_VALUE, MAX_VALUE)
-        seats = {seat for seat, _ in self.roles(habits)}
+        values = self.by_position(habits).values.T.clip(-MAX_VALUE, MAX_VALUE)
+        seats = {seat for seat, _ in self.seatings(habits)}
         for seat in seats:
             is_ours, is_win = is_turn_of(seat), legal_and_wins()[1].T
-            wins, others = given(numbers[is_ours & is_win]), given(numbers[is_ours & ~is_win])
+            wins, others = given(values[is_ours & is_win]), given(values[is_ours & ~is_win])
             wins_are_lower = len(wins) and len(others) and wins.mean() < others.mean() - 1e-12
             if wins_are_lower or self._lists_no_win(habits):
                 return [*ANSWERS["direction"]] if len(seats) == 2 else ["highest", "lowest"]
@@ -245,12 +249,12 @@ class Reader(FilePlayer):
         The choices are the usual starting values, the file's commonest number if it is a round
         one, and a number that the agent would like as much as any other.
         """
-        numbers, _, in_seat = self.by_position(habits)
-        is_given = ~np.isnan(numbers)
+        values, _, in_seat = self.by_position(habits)
+        is_given = ~np.isnan(values)
         rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
         if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():
             return []
-        listed = given(numbers.T).clip(-1e9, 1e9)
+        listed = given(values.T).clip(-1e9, 1e9)
         usual = [0.5, 0.0] if habits.kind == "afterstates" and (listed >= 0).all() else [0.0, 0.5]
         own = [start] if (start := commonest(listed)) == round(start, 2) else []
         ends = [np.ceil(listed.max(initial=1))]
