@@ -295,6 +295,6 @@ def _colour_bar(ax: Axes, results: list[Result], scale: float, size: float, side
 def _both_ends(result: Solution) -> str:
     """The first line of a caption: v(C) with no feature seen, and with all."""
     blind, full = (words.amount(result, worth) for worth in (result.baseline, result.full))
-    mean = "On average over the {state}s that it visits. " if result.state is None else ""
+    mean = "On average over the visited {state}s. " if result.state is None else ""
     ends = "No {feature} seen: {blind}. All seen: {full}."
     return words.filled(mean + ends, result, blind=blind, full=full)
