@@ -125,9 +125,8 @@ def _press(cell: int, state: State) -> Action | None:
 def _check(before: State, after: State) -> State:
     """Keeps the flaw secret until it is named, and notes a win."""
     old, is_same_agent = _progress(before), after.settings.policy == before.settings.policy
-    puts_it_aside = after.underway and after.underway.home.underway == before.underway
-    tells = after.progress_in(MYSTERY) and _would_tell(after)
-    if is_same_agent and not old.is_named and (puts_it_aside or tells):
+    tells = activity.builds_on(before, after) or (after.progress_in(MYSTERY) and _would_tell(after))
+    if is_same_agent and tells and not old.is_named:
         raise ValueError("That would give the answer away. Name its flaw first.")
     if after.progress_in(MYSTERY) != old:
         return after

@@ -132,11 +132,14 @@ def _press(cell: int, state: State) -> Action | None:
 
 def _check(before: State, after: State) -> State:
     """Until the picks are committed, nothing else may change: it could give the result away."""
-    if before.progress_in(PUZZLE) != after.progress_in(PUZZLE):
-        return after
-    if _progress(after).stage != PICKING:
-        return after if activity.is_same_screen(before, after) else _at(EXPLORING, after)
-    if not activity.is_same_screen(before, replace(after, seen=before.seen)):
+    is_picking = _progress(before).stage == PICKING
+    if before.progress_in(PUZZLE) == after.progress_in(PUZZLE):
+        if not is_picking:
+            return after if activity.is_same_screen(before, after) else _at(EXPLORING, after)
+        is_allowed = activity.is_same_screen(before, replace(after, seen=before.seen))
+    else:
+        is_allowed = not (is_picking and activity.builds_on(before, after))
+    if not is_allowed:
         raise ValueError("Choose what to hide first, or leave the puzzle.")
     return after
 

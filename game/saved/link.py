@@ -43,7 +43,8 @@ def write(state: State) -> str:
     still open.
     """
     state, own_fields = _unwrapped(state)
-    fields = _fields(state) | own_fields
+    fields = {key: text for key, text in _fields(state).items() if key not in own_fields}
+    fields |= own_fields
     fields = {key: text for key, text in fields.items() if text and text != USUAL.get(key)}
     with_moves = agents.with_moves(state)
     for role, agent in state.loaded_on_screen.items():

@@ -59,3 +59,9 @@ def is_same_screen(first: State, second: State) -> bool:
     """Whether two states show the same numbers on the same board."""
     fields = "settings", "chosen_method", "match", "lens_name", "seen"
     return all(getattr(first, name) == getattr(second, name) for name in fields)
+
+
+def builds_on(before: State, after: State) -> bool:
+    """Whether another activity has started, of a kind that goes on from the screen it finds."""
+    new = after.underway
+    return bool(new and new.home.underway == before.underway and new.activity.gives_back != SCREEN)

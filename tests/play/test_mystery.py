@@ -1,6 +1,7 @@
-"""Find the blind spot: the mystery agents, the hint, and that nothing tells the answer early."""
+"""The mystery agents, their hints, and that nothing tells the answer early."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -11,6 +12,7 @@ from explain import CELL_NAMES, Explainer, as_policy, compare, positions
 from explain.report.figures import percent
 from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import LINES, is_finished, legal_moves, play
+from game.activities.mystery import KINDS
 from game.launch import picture
 
 LEFT_COLUMN, C1 = (0, 3, 6), (8,)
@@ -60,6 +62,33 @@ def test_there_is_one_for_each_cell_and_line_with_the_diagonals_last():
     assert [FLAWS[16], FLAWS[17]] == [(0, 4, 8), (2, 4, 6)]
 
 
+def test_the_list_offers_each_set_of_agents_that_differ_only_by_a_turn_of_the_board():
+    grid = np.arange(9).reshape(3, 3)
+    turns = [np.rot90(each, k).ravel() for each in (grid, grid.T) for k in range(4)]
+    for numbers in KINDS.values():
+        turned = {tuple(sorted(turn[list(FLAWS[numbers[0]])].tolist())) for turn in turns}
+        assert turned == {FLAWS[number] for number in numbers}
+    assert sorted(sum(KINDS.values(), ())) == list(FLAWS) and len(KINDS) == 6
+
+
+def test_the_turn_is_random(game):
+    numbers, start = set(), game.state
+    for seed in range(16):
+        game.app.change(replace(start, seed=seed))
+        numbers.add(on_screen(choose(game.wait(0), "first")))
+    assert numbers == set(KINDS["First"])
+
+
+def on_screen(game):
+    return int(game.state.settings.policy.removeprefix("mystery"))
+
+
+def choose(game, kind):
+    if "challenge" not in game.targets:
+        game.tap("menu")
+    return game.tap("challenge", f"mystery {kind}")
+
+
 def strongest_pink(game):
     """The cell, or for a line the three cells, with the strongest colour on screen."""
     surface, targets = game.wait().app.host.surface(), game.targets
@@ -68,7 +97,7 @@ def strongest_pink(game):
     ]
     redness = [pygame.transform.average_color(surface, patch)[0] for patch in patches]
     ranked = sorted(range(9), key=lambda cell: -redness[cell])
-    return ranked[:3] if len(FLAWS[game.state.challenge.number]) == 3 else ranked[:1]
+    return ranked[:3] if len(FLAWS[on_screen(game)]) == 3 else ranked[:1]
 
 
 def beat(game):
@@ -106,59 +135,94 @@ def test_the_colours_lead_to_the_flaw(game, number):
     board = own.marks
     both = compare(game.state.player("policy"), "minimax", opponent="casual")
     assert board in both.first.blunders() and (own.caption, best.caption)[1] == "Minimax"
-    assert "must block" in game.said
+    assert "must block" in game.said and "can be worth seeing" in game.said
+    assert "blind" not in game.said.lower()
     assert both.difference(board, "sverl-global").values[cells].sum() < -0.05
 
 
+def test_the_first_hint_is_a_position_where_it_goes_wrong_beside_minimax(game):
+    game.open("v=2_challenge=1").click("example")
+    own, best = game.app.display.scene.content.boards
+    both = compare("mystery1", "minimax", opponent="casual")
+    assert own.marks in both.first.blunders() and not own.ringed
+    for board, result in zip((own, best), both.explain(own.marks, "sverl-global"), strict=True):
+        assert board.values == pytest.approx(result.values)
+    assert "c1" not in game.said and "pink" not in game.click("overall").said
+    assert game.report["link"] == "v=2_challenge=1_hint=on"
+
+
 @pytest.mark.parametrize("size", [(320, 568), (390, 664), (1280, 720)])
-def test_three_challenges_from_the_first_screen_and_the_browser_remembers(size):
+def test_three_from_the_list_and_the_browser_remembers(size):
     game = Player(page="").resize(size)
-    assert game.written_on("challenge")[0] in ("Challenge", "find a blind spot")
-    game.tap("challenge")
-    for number in 1, 2, 3:
-        wins = Explainer(game.state.player("policy")).outcomes("random").win
-        assert f"wins {percent(wins)} of its games against Random, and Minimax 87%" in game.said
-        cells = strongest_pink(game.tap("hint"))
+    for kind in "first", "second", "third":
+        own, best = (
+            percent(Explainer(name).outcomes("random").win)
+            for name in (choose(game, kind).state.settings.policy, "minimax")
+        )
+        assert f"wins {own} of its games against Random, and Minimax {best}." in game.said
+        cells = strongest_pink(game.tap("example", "overall"))
         game.tap(*(f"cell {cell}" for cell in cells[:2]))
         assert game.written_on("check"), "The button must be in sight."
-        assert f"Challenge {number} is done" in beat(game.tap("check", "beat")).said
-        game.tap("next challenge")
-    assert "Challenge 4 of 17" in game.open("").reload().tap("challenge").said
+        assert "Done: you named its flaw" in beat(game.tap("check", "beat")).said
+    assert game.tap("next mystery").reload().written_on("mystery third") == ["done", "Third"]
+    assert game.written_on("mystery fourth") == ["Fourth"]
+
+
+def test_what_the_browser_remembered_in_release_3_is_still_done():
+    game = Player(page="").other_tab_remembers("11 16").click("challenge")
+    done = [kind for kind in KINDS if "done" in game.written_on(f"mystery {kind.lower()}")]
+    assert done == ["First", "Sixth"]
 
 
 def test_a_wrong_answer_says_so_and_the_next_tap_starts_afresh(game):
-    game.open("v=2_challenge=7").click("naming", "cell 0", "check")
-    assert "a3 is only a part" in game.said and game.report["values"] is None
-    assert "No, its blind spot is not the top row" in game.click("cell 1", "cell 2", "check").said
-    assert "Right: it is blind to the left column" in game.press("7 4 1").click("check").said
+    game.open("v=2_challenge=7").click("naming", "cell 0")
+    assert "Your answer: it takes your mark on a3 for an empty cell" in game.said
+    assert "a3 is only a part" in game.click("check").said and game.report["values"] is None
+    assert "No, its flaw is not the top row" in game.click("cell 1", "cell 2", "check").said
+    assert "Right: it plays as if the left column did not" in game.press("7 4 1 return").said
 
 
 def test_it_can_be_beaten_first_and_named_after(game):
-    assert "Now name its blind spot" in beat(game.open("v=2_challenge=1")).said
-    assert not game.state.done
-    assert game.click("naming", "cell 8", "check").state.done == {1}
+    assert "Now name its flaw" in beat(game.open("v=2_challenge=1")).said
+    assert "1" not in game.state.achieved
+    assert "1" in game.click("naming", "cell 8", "check").state.achieved
 
 
-@pytest.mark.parametrize("cheat", ["a 1 4 2 5 3", "x escape b x"])
+@pytest.mark.parametrize("cheat", ["a 1 4 2 5 3", "x"])
 def test_only_a_real_win_counts(game, cheat):
     game.open("v=2_challenge=7").press(cheat)
     for _ in range(40):
-        if game.state.history.winner == "X":
+        if game.click("why").state.history.winner == "X":
             break
-        game.click("why").press("r 1 2 3").wait()
-    assert game.state.history.winner == "X" and not game.state.challenge.is_beaten
+        game.press("r 1 2 3").wait()
+    assert game.state.history.winner == "X" and "beaten7" not in game.state.achieved
     assert "A win counts only" in game.said
 
 
-def test_the_menu_closes_on_it_and_a_challenge_that_was_left_goes_on(game):
-    assert "Challenge 1 of" in game.resize((390, 664)).tap("menu", "challenge").said
-    game.open("v=2_challenge=7_hint=on").press("1 4").tap("check", "beat", "policy")
-    assert "It is blind to the left column" in game.tap("challenge").said
+@pytest.mark.parametrize(
+    ("start", "counts"),
+    [("moves=a3b2a2c3", True), ("board=X---O----_moves=a2c3", False), ("moves=a3b2a2c3a1", False)],
+)
+def test_a_win_counts_if_it_is_a_whole_game_and_i_make_its_last_move(game, start, counts):
+    game.open(f"v=2_challenge=7_{start}").press("7 left right")
+    assert "You win" in game.words and ("beaten7" in game.state.achieved) == counts
 
 
-def test_it_is_offered_after_a_game_against_minimax_only(game):
-    assert "Challenge 1 of" in game.press("1 2 4").wait().click("challenge").said
-    assert "challenge" not in game.open("v=2_moves=a1b2c1a3b1_policy=random").targets
+def test_a_flaw_stays_named_while_i_am_away(game):
+    game.open("v=2_challenge=7_hint=on").press("1 4 return")
+    assert "It has one flaw" in choose(game, "third").said
+    assert "the left column did not count. Use that" in choose(game, "fifth").said
+
+
+def test_now_beat_it_gives_a_clean_game(game):
+    game.open("v=2_challenge=7_hide=a3_mode=analyse_moves=b2_hint=on").press("1 4 return return")
+    assert game.report["link"] == "v=2_challenge=7" and "Use that to beat it" in game.said
+
+
+def test_leaving_gives_my_screen_back(game):
+    link = game.press("7").wait().press("m").report["link"]
+    assert choose(game, "first").press("5").wait().click("leave").report["link"] == link
+    assert game.click("undo").board[4] == "X"
 
 
 @pytest.mark.parametrize("more", ["", "_hint=on", "_view=agent", "_view=answer", "_walk=loss"])
@@ -166,24 +230,41 @@ def test_the_words_are_the_same_whatever_the_flaw(game, more):
     def words(number):
         link = f"v=2_challenge={number}{more}"
         text = f"{game.open(link).said} {game.report['link']} {picture(link=link)[1]}"
-        return re.sub(r"\b\d[\d,.]*|(?<=mystery)\d+", "N", text)
+        return re.sub(r"[+−]?\b\d[\d,.]*|(?<=mystery)\d+", "N", text)
 
     assert words(7) == words(13) == words(4)
 
 
+def test_while_it_is_unsolved_the_panel_does_not_say_which_cell_matters_most(game):
+    said = game.open("v=2_challenge=3_moves=a1b2c1b1").said
+    assert "O played b1" in said and not re.search("matters most|Without|a1", said)
+    assert "matters most" in game.click("naming", "cell 4", "check", "game").said
+
+
 def test_no_screen_that_tells_opens_before_the_flaw_is_named(game):
-    assert not {"lost", "mistake", "compare"} & set(game.open("v=2_challenge=7_view=agent").targets)
-    assert "give the answer away" in game.press("w").said and not game.state.walk
+    for name in "lost", "mistake", "compare", "overall":
+        before = game.open("v=2_challenge=7_view=agent").report["link"]
+        assert "give the answer away" in game.click(name).said and game.report["link"] == before
     for view in "compare", "difference", "overall-difference":
         assert game.open(f"v=2_challenge=7_view={view}").state.lens_name == "cells"
-    game.press("p").click("agent", "compare", "policy mystery7")
-    assert game.state.lens_name == "cells"
+
+
+def test_another_policy_ends_it(game):
+    assert game.open("v=2_challenge=7_hint=on").click("policy random").report["link"] == (
+        "v=2_policy=random"
+    )
 
 
 def test_a_link_from_a_solved_challenge_starts_it_afresh(game):
     game.open("v=2_challenge=7_hint=on").press("1 4")
     assert game.report["link"] == "v=2_challenge=7_hint=on"
     assert game.click("check").report["link"] == "v=2_challenge=7"
-    game.click("agent", "lost", "onward")
+    game.click("game", "agent", "lost", "onward")
     assert game.state.history.moves[0] == CELL_NAMES.index("a3")
-    assert game.report["link"] == "v=2_challenge=7"
+    assert "Use that to beat it" in game.click("leave", "why").said
+    assert "It has one flaw" in game.open("v=2_challenge=7").said
+
+
+def test_the_command_gives_the_nine_numbers_of_a_hint():
+    words = picture(link="v=2_challenge=1_hint=on")[1]
+    assert "a3 −0.009, b3 −0.004" in words and "c1 −0.027" in words and "Click" not in words

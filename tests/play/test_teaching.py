@@ -7,7 +7,7 @@ from manual import ROOT
 
 PAGE = (ROOT / "docs/teaching.md").read_text("utf-8")
 EXERCISES = re.findall(r"(?s)### \d\..*?    #(\S+).*?Answer:(.*?)(?=###|\Z)", PAGE)
-STEPS = ["5", "7", "", "", "m", "hint 9 check"]
+STEPS = ["7 commit", "7", "1 2 commit", "", "m", "example overall 9 check"]
 """Keys to press, and the names of buttons to click."""
 
 

@@ -7,7 +7,7 @@ from game.activities.tour import STEPS
 
 ACTIONS = ["7", "x", "7", "9", "m", "g", "u", "i"]
 TAPS = ["cell 6", "step", "cell 6", "cell 8", "step", "step", "step", "step"]
-FINDINGS = ["70%", "17%", "+0.26", "+1.19", "adds 0.00", "worth 0.00", "+0.22", "+0.26 more"]
+FINDINGS = ["70%", "16%", "+0.26", "+1.19", "adds 0.00", "worth 0.00", "+0.22", "+0.26 more"]
 
 
 @pytest.mark.parametrize("size", SIZES[:4])
