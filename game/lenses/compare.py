@@ -86,7 +86,7 @@ def difference_content(state: State, result: Explanation, blocks: Sequence[Block
     scale = max(abs(result.values).max(), 5 / 10 ** words.decimals(result))
     board = content.with_result(Board(result.board or EMPTY_BOARD), result, scale=scale)
     first, second = (_name(role, state) for role in SIDES)
-    meaning = f"Colours: what seeing each cell is worth. {first} minus {second}."
+    meaning = f"Colours: what seeing a cell adds, {first} minus {second}."
     legend = Legend(meaning, "relies on it less", "relies on it more")
     return Content([board._replace(legend=legend)], blocks, result=result)
 

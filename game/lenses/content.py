@@ -120,11 +120,12 @@ def with_result(
 ) -> Board:
     """The board with a result's values and legend, and a tag on the move that they explain."""
     board = with_values(board, result.values, decimals or words.decimals(result), scale)
-    method, name = BY_NAME[result.method], agent or words.agent_name(result.settings)
+    method = BY_NAME[result.method]
     what = "own estimate" if method.needs_estimate else method.about.removeprefix("its ")
+    what = f"{agent or words.agent_name(result.settings)}'s {what}"
     if result.move is not None:
-        what = f"chance of playing {CELL_NAMES[result.move]}"
-    meaning = f"Colours: what seeing each cell adds to {name}'s {what}. Not where to play."
+        what = f"the chance of playing {CELL_NAMES[result.move]}"
+    meaning = f"Colours: what seeing each cell adds to {what}. Not where to play."
     legend = Legend(meaning, *words.legend(result))
     return with_tags(board, {result.move: "move"})._replace(legend=legend)
 

@@ -1,6 +1,7 @@
 """A board: coloured cells, marks, figures, lines between pairs, and the legend."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pygame import FRect, Vector2
@@ -107,11 +108,11 @@ def draw_board(
 
 def draw_meaning(canvas: Canvas, area: FRect, legend: Legend, size: float) -> None:
     """Writes what the colours are, beside the eye that marks each figure."""
-    indent = 1.5 * size
-    sentences = legend.meaning.replace(". ", ".\n").splitlines()
-    lines = [line for each in sentences for line in canvas.wrap(each, area.w - indent, size)]
-    if len(lines) > 2:  # There is no room to give each sentence a line.
-        lines = list(canvas.wrap(legend.meaning, area.w - indent, size))
+    indent, (first, *others) = 1.5 * size, legend.meaning.replace(". ", ".\n").splitlines()
+    wrapped = partial(canvas.wrap, room=area.w - indent, size=size)
+    # A line for each sentence if they fit in two. If not they run on, and then the second goes.
+    ways = (*wrapped(first), *others), wrapped(legend.meaning), wrapped(first)
+    lines = next((way for way in ways if len(way) <= 2), ways[-1])
     left = area.centerx - (max(canvas.width(line, size) for line in lines) - indent) / 2
     canvas.icon(sprites.eye, (left - indent / 2 - 2, area.centery), 1.15 * size, theme.TEXT)
     for index, line in enumerate(lines):

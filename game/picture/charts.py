@@ -74,7 +74,7 @@ class ColumnChart(Block):
     """A value that is marked in pink, on the bar that has the same label."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
-        height = 104 if size < 16 else 130
+        height = 100 if size < 16 else 130
         slots = columns(FRect(area.x - 4, area.y, area.w + 8, height), len(self.bars), 0)
         # If the numbers above the bars would touch, they take turns between two lines.
         lines = 2 if any(canvas.width(bar.figure, 12) + 3 > slots[0].w for bar in self.bars) else 1

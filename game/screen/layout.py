@@ -100,7 +100,7 @@ def _portrait(zoom: float, whole: FRect, in_sight: float, count: int) -> Layout:
     status = controls.move(0, TOUCH_SIZE)
     meaning = FRect(controls.x, status.bottom - 2, across, MEANING)
     spare = whole.h - meaning.bottom - LEGEND - max(LEAST_PANEL, in_sight)
-    width = min(across, max(200, spare)) if count == 1 else across
+    width = min(across, max(192, spare)) if count == 1 else across
     boards = _boards(width, count).move_to(midtop=meaning.midbottom)
     legend = FRect(controls.x, boards.bottom, across, LEGEND)
     panel = FRect(controls.x, legend.bottom, across, 100_000)

@@ -1,6 +1,6 @@
-"""The agents that the game can explain besides the built-in ones: the user's, and mystery agents.
+"""The agents that the game can explain besides the built-in ones: the user's own.
 
-Everywhere in the state an agent is given by its name, such as "minimax", "mystery7" or, for a
+Everywhere in the state an agent is given by its name, such as "minimax" or, for a
 loaded agent, "own" and its fingerprint.
 """
 

@@ -190,7 +190,7 @@ def test_the_difference_is_the_first_agents_values_minus_the_seconds(game, metho
     assert game.click("overall-difference").report["values"] == pytest.approx(overall)
     game.click("compare").resize((390, 664))
     assert game.report["values"] == pytest.approx(first - second)
-    assert game.targets["cell 0"].w > 100
+    assert game.targets["cell 0"].w > 90
 
 
 def test_how_to_beat_it_ends_when_another_agent_takes_over(game):

@@ -342,7 +342,7 @@ def test_the_columns_are_the_gains_the_dashes_their_mean_and_the_dot_the_gain_no
     values, heights = [], []
     for size, gain in enumerate(result.gains_by_size(c1)):
         label = blindfold.find(str(size))
-        column = Rect(label.centerx - 24, label.y - 90, 48, 90)
+        column = Rect(label.centerx - 24, label.y - 86, 48, 86)
         (bar,) = blindfold.shapes(Box, column, TEAL, PINK, theme.MUTED)
         text, *pink = (text for text, _ in blindfold.texts(NUMBER, column))
         assert says(text, gain) and blindfold.sign(bar) == np.sign(number(text))

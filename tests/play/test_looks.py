@@ -141,7 +141,7 @@ def test_load_your_agent_is_in_sight_on_a_laptop(game):
 def test_on_a_phone_the_why_picture_is_in_sight_and_no_key_is_named(game, size):
     game.resize(size).tap("why")
     assert "60% likely" in [text.text for text in game.press("7 9").wait().texts]
-    assert game.targets["cell 0"].w >= 66 and game.press("r").written_on("take tour")
+    assert game.targets["cell 0"].w >= 64 and game.press("r").written_on("take tour")
     assert len([name for name in game.targets if name[:3] not in ("cel", "bar")]) <= 13
     for name in "help", "close", "menu", "settings":
         assert not {"Space", "Esc", "Keys", "Click", "R"} & set(game.tap(name).words.split())

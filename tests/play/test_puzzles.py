@@ -125,7 +125,7 @@ def test_nothing_gives_the_result_before_the_commit(game):
     assert "Minimax will block this threat. Hide one cell from it, and make it fail." in said
     numbers = game.numbers
     assert numbers[6] == "+0.26" and "commit" not in game.targets
-    game.press("7 b i x space a p m g o u v w d right").click("settings", "guess true", "close")
+    game.press("7 b i x space a p m g o u v w d right e").click("guess true", "close")
     assert game.numbers == numbers and game.report["link"] == "v=2_puzzle=1_hide=a1"
     assert "%" not in game.words + game.said and not lit_stars(game)
 
