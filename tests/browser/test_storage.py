@@ -11,7 +11,9 @@ from website.visit import Visit
 from explain import Explainer, as_policy, positions
 
 # Uneven chances, which no link can hold.
-SOFT = as_policy({board: list(range(1, 10)) for board in positions()}, numbers="weights,begins=x")
+SOFT = as_policy(
+    {board: list(range(1, 10)) for board in positions()}, numbers="weights,begins=x,by-rows"
+)
 PAPER = "v=2_moves=a1b2c1_mode=analyse"
 
 
