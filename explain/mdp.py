@@ -21,6 +21,7 @@ from explain.sverl.tabular.problem import Problem
 
 MAX_SQUARES_PER_STATE = 4
 """Two features make a grid only if at least one square in this many holds a state."""
+SHARED_BACKGROUND = "Hidden features are averaged over the visits of all the agents compared."
 
 
 class MDPSettings(NamedTuple):
@@ -215,14 +216,10 @@ class MDPExplainer(BaseExplainer):
 @lru_cache(maxsize=1)  # The explainers of several checkpoints ask for the same one in turn.
 def _background(mdp: MDP, policies: frozenset[bytes]) -> tuple[Floats, list[str]]:
     """The mean of the visits of these (S, A) policies, and the caveats that go with it."""
-    visits, caveats = (
-        [],
-        ["Hidden features are averaged over the visits of all the agents compared."],
-    )
+    visits, caveats = [], [SHARED_BACKGROUND]
     for table in policies:
-        env = TabularEnvironment(
-            mdp, np.frombuffer(table).reshape(mdp.legal.shape), name="One agent"
-        )
+        policy = np.frombuffer(table).reshape(mdp.legal.shape)
+        env = TabularEnvironment(mdp, policy, name="One agent")
         visits.append(env.visits)
         caveats += _how_counted(env)
     return background(visits), caveats
@@ -230,9 +227,10 @@ def _background(mdp: MDP, policies: frozenset[bytes]) -> tuple[Floats, list[str]
 
 def _how_counted(env: TabularEnvironment) -> list[str]:
     """A caveat on how an agent's visits are counted, if its episode may never end."""
-    how = "discounted by gamma"
-    if env.mdp.time_limit:
-        how = f"counted up to the time limit of {counted(env.mdp.time_limit, 'step')}"
+    limit = counted(env.mdp.time_limit or 0, "step")
+    how = (
+        f"counted up to the time limit of {limit}" if env.mdp.time_limit else "discounted by gamma"
+    )
     caveat = f"{env.name} may never end its episode, so its visits are {how}."
     return [caveat] if env.may_never_end else []
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -45,7 +46,7 @@ def panels_beside(ax: Axes) -> list[Any]:
 def write_captions(ax: Axes) -> Axes:
     """Puts what is true of all the panels under the figure, and the rest under each panel.
 
-    A label that the user has written stays. A figure that has no layout engine is laid out once.
+    A label that the user has written stays.
     """
     figure, panels, shared = ax.figure, panels_beside(ax), set[str]()
     is_free = not figure.get_supxlabel() or any(t.get_gid() == "caption" for t in figure.texts)
@@ -59,8 +60,8 @@ def write_captions(ax: Axes) -> Axes:
         if panel.ax.get_xlabel() == panel.caption:
             panel.caption = caption(panel.result, panel.lead, panel.ems, without=shared)
             panel.ax.xaxis.label.set_text(panel.caption)
-    if figure.figure.get_layout_engine() is None and ax.get_subplotspec():
-        ConstrainedLayoutEngine(compress=True).execute(figure.figure)
+    if figure.figure.get_layout_engine() is None:
+        _make_room(ax)
     return ax
 
 
@@ -75,6 +76,22 @@ def wrapped(text: str, ems: float) -> str:
     """The text in the fewest lines that fit, made as even in length as they can be."""
     widths = range(12, max(12, int(ems / LETTER_WIDTH)) + 1)
     return min((display.wrapped(text, width) for width in widths), key=lambda t: t.count("\n"))
+
+
+def _make_room(ax: Axes) -> None:
+    """Fits the text on a page that has no layout engine to do it.
+
+    One plain grid is laid out once. On any other page, these axes shrink and the others stay.
+    """
+    page, grid = ax.figure.figure, ax.get_gridspec()
+    if grid and ax.figure is page and all(each.get_gridspec() is grid for each in page.axes):
+        ConstrainedLayoutEngine(compress=True).execute(page)
+    elif drawn := ax.get_tightbbox():
+        edge, box = ax.figure.bbox, ax.get_position(original=True)
+        overflow = np.subtract([edge.min, drawn.max], [drawn.min, edge.max]) / edge.size + 0.015
+        before, after = np.clip(overflow, 0, np.outer([0.65, 0.25], box.size))  # Some must remain.
+        ax.set_position((*(box.min + before), *(box.size - before - after)))
+        ax.set_in_layout(True)  # So that a later tight_layout() still places it.
 
 
 def _facts(result: Result) -> set[str]:

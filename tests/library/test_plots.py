@@ -61,6 +61,29 @@ def test_a_figure_is_all_vectors_and_nothing_is_cut_off(name, given):
     assert all(ax.figure.bbox_inches.contains(*corner) for corner in drawn.corners())
 
 
+def beside_an_image(figure):
+    left, right = figure.subplots(1, 2)
+    figure.colorbar(left.imshow([[0, 1]]))
+    return [right]
+
+
+PAGES = {
+    "a grid": lambda figure: figure.subplots(2, 2).flat,
+    "an image with its colour bar": beside_an_image,
+    "two grids": lambda figure: [figure.add_subplot(1, 2, 1), figure.add_subplot(2, 3, 6)],
+    "subfigures": lambda figure: [part.subplots() for part in figure.subfigures(1, 2)],
+    "placed by hand": lambda figure: [figure.add_axes((0.1, 0.05, 0.8, 0.9))],
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("page", PAGES)
+def test_on_a_page_with_no_layout_nothing_is_cut_off(page):
+    figure, result = pyplot.figure(figsize=(8, 6)), Explainer().explain(BOARD)
+    for ax in [result.plot(ax) for ax in PAGES[page](figure)]:
+        assert all(figure.bbox.contains(*corner) for corner in ax.get_tightbbox().corners())
+
+
 def test_a_limit_fixes_the_scale():
     result, (left, right) = Explainer().explain(BOARD), Figure().subplots(1, 2)
     assert result.plot(left) is left

@@ -36,6 +36,7 @@ class TabularEnvironment:
         estimates: Floats | None = None,
         name: str = "This policy",
     ) -> None:
+        """`name` is what errors and caveats call the policy."""
         self.mdp, self.policy, self.estimates, self.name = mdp, policy, estimates, name
         self.rows, self.even_weights = np.arange(len(policy)), np.ones(len(policy))
         self.coalitions: int = 2 ** mdp.features.shape[1]
