@@ -12,9 +12,10 @@ from explain.report.verdicts import Mistake
 from explain.results import Explanation, Table
 from explain.sverl.methods import METHODS
 from explain.sverl.shapley import shapley_values
-from explain.tictactoe.adapters import from_marks, from_open_spiel, from_pettingzoo
+from explain.tictactoe.adapters import from_open_spiel, from_pettingzoo
 from explain.tictactoe.agents import as_policy
 from explain.tictactoe.environment import Guess, consult
+from explain.tictactoe.marks import from_marks
 from explain.tictactoe.passes import Outcomes, WorstCase
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import AmbiguousPolicy

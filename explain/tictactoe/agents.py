@@ -1,5 +1,6 @@
 """The built-in policies, and the one way from what a user passes to a `Policy`."""
 
+import copy
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -11,8 +12,9 @@ import numpy as np
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import one_of, quoted
 from explain.tictactoe import minimax, qlearning
-from explain.tictactoe.functions import Function, FunctionPolicy, checked_samples
-from explain.tictactoe.habits import parse_habits
+from explain.tictactoe.calling import Function, UserFunction, checked_name, checked_samples
+from explain.tictactoe.functions import FunctionPolicy
+from explain.tictactoe.habits import MisfitError, parse_habits
 from explain.tictactoe.policy import Policy
 from explain.tictactoe.policy_file import AgentFile, read_file
 from explain.tictactoe.qlearning import STAGES as STAGES
@@ -47,21 +49,38 @@ def as_policy(
     numbers: str | None = None,
     samples: int | None = None,
     estimates: Function | None = None,
+    name: str | None = None,
 ) -> Policy:
     """The policy for a built-in name, a function, a dict or the path of a policy file.
 
-    numbers: what a function returns: "weights", "q", "logits" or "afterstates". For a file or a
-        dict, the answers to its questions, as in "q,first-tie". See `AmbiguousPolicy`.
+    numbers: how the agent's numbers become moves, as in "q,first-tie". A function gives "weights",
+        "q", "logits" or "afterstates". Where this is needed, `AmbiguousPolicy` lists the words.
     samples: for a function that answers at random, how often to ask it about each view.
     estimates: a critic for a function. It gets the same view, and returns the agent's own value.
+    name: what results and figures call the agent.
+
+    For a policy that was made from a function, these are added to the options that it has.
     """
     if callable(source):
-        return FunctionPolicy(source, numbers, samples, estimates)
+        return FunctionPolicy(UserFunction(source, numbers, samples, estimates, name))
     parse_habits(numbers)
     checked_samples(samples)
+    if isinstance(source, FunctionPolicy):
+        return source.with_options(numbers=numbers, samples=samples, critic=estimates, name=name)
     if estimates is not None:
         raise ValueError("estimates is for an agent that is a function. Leave it out.")
+    policy = _policy_of(source, numbers)
+    if checked_name(name):
+        policy = copy.copy(policy)
+        policy.name = str(name)
+    return policy
+
+
+def _policy_of(source: PolicyLike, numbers: str | None) -> Policy:
+    """The policy for any source but a function."""
     if isinstance(source, Policy):
+        if numbers:
+            raise MisfitError(f"The policy {source.name} is already read. Leave numbers out.")
         return source
     if isinstance(source, Mapping):
         return AgentFile(source, "dict").policy(numbers)
@@ -72,7 +91,7 @@ def as_policy(
     return _built_in(_standard_name(source))
 
 
-def _standard_name(text: str) -> str:
+def _standard_name(text: object) -> str:
     """The standard spelling of a built-in policy's name, or a ValueError."""
     if isinstance(text, str) and text.strip().lower().startswith("mystery"):
         return one_of("mystery agent", text, list(MYSTERIES))
@@ -85,6 +104,11 @@ def _standard_name(text: str) -> str:
     if kind != Q_LEARNER or not re.fullmatch(r"[0-9]{1,9}", count) or int(count) > most:
         raise ValueError(f"Unknown policy {quoted(text)}. Use q-learner@GAMES, from 0 to {most}.")
     return q_learner_after(int(count))
+
+
+def is_built_in(name: str) -> bool:
+    """Whether this is the standard name of one of our own agents."""
+    return name in RULES or name in MYSTERIES or games_trained(name) is not None
 
 
 def q_learner_after(games: int) -> str:

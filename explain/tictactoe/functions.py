@@ -2,232 +2,195 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.sverl.refusals import number, one_of, quoted
+from explain.tictactoe.calling import TIES, UserFunction
+from explain.tictactoe.habits import ANSWERS, Question, after_ties, question
 from explain.tictactoe.policy import (
     KINDS,
     MAX_VALUE,
     OptionError,
     Policy,
-    add_up,
-    are_equal,
     described,
     how_read,
     normalised,
     sampling_note,
     seat_of,
 )
+from explain.tictactoe.policy_file import AmbiguousPolicy
 from explain.tictactoe.rules import CELL_NAMES
-from explain.tictactoe.views import POSITIONS, START, all_views, replies_to, seat_rows
+from explain.tictactoe.views import POSITIONS, START, all_views, seat_rows
 
-Function = Callable[..., Any]
-
-MAX_SAMPLES = 10_000
 OPENING_REPEATS = 8  # Many agents leave only their first move to chance.
 RECHECKED = 64  # One position in this many is asked about twice, whatever the function returns.
 JITTER = 1e-5  # A network's arithmetic can vary this much from call to call.
-CELLS, PAIRS = set(range(9)), {divmod(cell, 3) for cell in range(9)}
-ONE_MOVE = np.eye(9)  # Row i has the weights that always play cell i.
-
-
-def our_view(row: int, move: int | None) -> tuple[Any, ...]:
-    """A function's argument in our own terms: +1 mine, −1 theirs, 0 empty, in reading order."""
-    view = all_views().cells[row].astype(np.int64)
-    if move is not None:
-        view[move] = 1
-    return (view,)
+ROUNDING = 0.01  # How far from 1 the sum of a network's probabilities can be, in half precision.
 
 
 class FunctionPolicy(Policy):
-    """A user's function as a policy. `numbers`, `samples` and `critic` are as in `as_policy`.
+    """Turns a function's answers into the chances of its moves, and notices any that vary."""
 
-    The other options give the terms of the function's own environment:
-    arguments: its arguments for a row of `all_views`, or for the board after a move from there.
-    actions: its number for each cell in reading order.
-    """
-
-    def __init__(
-        self,
-        function: Function,
-        numbers: str | None,
-        samples: int | None,
-        critic: Function | None,
-        arguments: Callable[[int, int | None], tuple[Any, ...]] = our_view,
-        actions: Sequence[int] = range(9),
-        seat: str = "either",
-        name: str = "",
-    ) -> None:
-        super().__init__(name or name_of(function), self._weights, seat=seat)
-        self.function, self._critic, self.samples = function, critic, checked_samples(samples)
-        self._arguments, self._actions = arguments, np.array(actions)
-        self._kind = one_of("numbers for a function", numbers or "weights", list(KINDS))
-        self._is_greedy = self._kind in ("q", "afterstates")
-        self._answers: dict[int, Floats] = {}
-        self._picks = not self._is_greedy
+    def __init__(self, function: UserFunction) -> None:
+        super().__init__(function.label, self._weights, seat=function.seat)
+        self.function, self.samples = function, function.samples
+        self._first_answers: dict[int, Floats] = {}
+        self._chances: dict[int, Floats] = {}
+        self._picks_moves = function.kind in ("", "weights")
         """Whether every answer so far has been a single move."""
-        self._reached = set(range(10))
-        """While it is so, the positions that an opponent can lead it to. Ten can be its first."""
-        self._is_kind_given, self._could_be_q = bool(numbers), False
-        if self._is_greedy or critic is not None:
+        self._has_varied = False
+        """Whether any two answers about one view have differed, however little."""
+        if function.plays_best or function.critic is not None:
             self.estimates = np.zeros(POSITIONS)
-        if self.estimates is not None or arguments is not our_view:
+        if self.estimates is not None or type(function) is not UserFunction:
             self.listed = np.bincount(seat_rows(self.seat), minlength=POSITIONS) > 0
 
-    def learn(self, rows: Indices) -> Iterator[float]:
-        """Asks the function about these rows, one call at a time, and yields the share done."""
-        rows = rows if self.listed is None else rows[self.listed[rows]]
-        new = [row for row in rows.tolist() if row not in self._answers]
-        for done, row in enumerate(new, 1):
-            answers = [self._ask(row)]
-            for _ in range(self._repeats(row, answers[0])):
-                yield done / len(new)
-                answers.append(self._ask(row))
-            if self._critic is not None and self.estimates is not None:
-                self.estimates[row] = self._value(self._critic, row, None)
-            self._answers[row] = self._agreed(answers, row)
-            yield done / len(new)
+    def with_options(self, **options: Any) -> "FunctionPolicy":
+        """The same function with more of `UserFunction`'s options. Those that are None are skipped.
 
-    def _repeats(self, row: int, answer: Floats) -> int:
+        Words of `numbers` are added to its own, and must not contradict them.
+        """
+        given = {option: value for option, value in options.items() if value is not None}
+        if "numbers" in given and self.function.numbers:
+            given["numbers"] = f"{self.function.numbers},{given['numbers']}"
+        return FunctionPolicy(replace(self.function, **given)) if given else self
+
+    def learn(self, rows: Indices) -> Iterator[float]:
+        """Asks the function about these rows, one call at a time, and yields the share done.
+
+        It asks about each row once before it repeats any, so that a question to the user is early.
+        """
+        rows = rows if self.listed is None else rows[self.listed[rows]]
+        new = [row for row in rows.tolist() if row not in self._chances]
+        if not new:
+            return
+        first_part = 1 / (self.samples or 2)
+        for done, row in enumerate(new, 1):
+            if row not in self._first_answers:
+                self._first_answers[row] = self.function.ask(row)
+            yield first_part * done / len(new)
+        plays = self._plays(np.array([self._first_answers[row] for row in new]), np.array(new))
+        self._picks_moves &= bool(np.count_nonzero(plays[:, :9]) == len(new))
+        yield from (first_part for _ in self.function.check(self._first_answers))
+
+        for place, (row, play) in enumerate(zip(new, plays, strict=True)):
+            answers = [self._first_answers[row]]
+            for _ in range(self._repeats(row, place)):
+                answers.append(self.function.ask(row))
+                yield first_part + (1 - first_part) * place / len(new)
+            if len({answer.tobytes() for answer in answers}) > 1:
+                play = self._mean_play(answers, row)
+            self._chances[row] = play[:9]
+            if self.estimates is not None:
+                self.estimates[row] = play[9]
+        yield 1.0
+
+    def _repeats(self, row: int, place: int) -> int:
         """How often to ask again: for the samples, or else to notice an answer left to chance.
 
-        A function that picks single moves is checked wherever an opponent can lead it.
+        Asking twice everywhere notices one random move in a thousand, over nine times in ten.
         """
-        views = all_views()
-        self._picks = self._picks and np.count_nonzero(answer[views.legal[row]]) == 1
-        if views.empties[row] == 1:
+        if all_views().empties[row] == 1 and self.estimates is None:
             return 0
         if self.samples is not None:
             return self.samples - 1
-        if self._picks and row in self._reached:
-            after = views.after[row, views.legal[row] & (answer != 0)]
-            self._reached.update(replies_to(after[after >= 0]).tolist())
+        if self._picks_moves or self._has_varied:
             return OPENING_REPEATS if row == START else 1
-        return 1 if row % RECHECKED == 0 else 0
+        return 1 if place % RECHECKED == 0 else 0
+
+    def _mean_play(self, answers: list[Floats], row: int) -> Floats:
+        """(10,): the mean of `_plays` for answers that differ. Only `samples` may play apart."""
+        self._has_varied = True
+        plays = self._plays(np.array(answers), np.full(len(answers), row))
+        if self.samples is not None:
+            return plays.mean(axis=0)
+        if (np.ptp(plays, axis=0) > JITTER * abs(plays[0]).clip(min=1)).any():
+            raise OptionError(
+                f"The policy {self.name} gave different answers on {described(row)}, so it plays "
+                "at random, or by the order of the moves, or its values are noisy. Turn that off, "
+                "return the chance of each move, or ask for an estimate from samples.",
+                "samples",
+                50,
+            )
+        return plays[0]
+
+    def _plays(self, answers: Floats, rows: Indices) -> Floats:
+        """(n, 10) for n answers: the chance of each move, and then the agent's own estimate.
+
+        It raises `AmbiguousPolicy` if the answers could be played in more than one way.
+        """
+        function, legal = self.function, all_views().legal[rows]
+        values = np.where(legal, answers[:, :9], -np.inf)
+        highest = values.max(axis=1, keepdims=True)
+        best = values == highest
+        if questions := self._questions(answers[:, :9], legal, best):
+            raise AmbiguousPolicy(f"The policy {self.name}", questions)
+        weights: Floats | Flags = values
+        if function.plays_best:
+            _check_finite(np.where(legal, values, 0.0), rows)
+            weights = after_ties(best, function.ties, function.actions)
+        elif function.kind == "logits":
+            weights = np.exp(values - highest.clip(-MAX_VALUE, MAX_VALUE))
+        estimates = highest if function.critic is None else answers[:, 9:]
+        chances = normalised(weights, rows)
+        return np.hstack([chances, estimates * (self.estimates is not None)])
+
+    def _questions(self, answers: Floats, legal: Flags, best: Flags) -> list[Question]:
+        """What `numbers` has not said, and these (n, 9) answers do not show."""
+        function, questions = self.function, []
+        if np.isnan(answers[legal]).any():  # No answer would mend that.
+            return []
+        if not function.kind and (function.ties or not _are_chances(answers, legal)):
+            words = ["q", "logits"] if (answers[legal] < 0).any() else ["q", "weights", "logits"]
+            questions.append(question("kind", words))
+        if (questions or function.plays_best) and not function.ties and best.sum() > len(best):
+            questions.append(question("ties", TIES))
+        return questions
 
     def _weights(self, rows: Indices) -> Floats:
         """(n, 9) weights for these rows. Those that are new are asked about first."""
         _show_progress(self.learn(rows), f"Asking {self.name}")
+        self.reading = self._reading()
         at_random = np.ones(9)  # In a seat that is not its own.
-        answers = np.array([self._answers.get(row, at_random) for row in rows.tolist()])
-        legal = all_views().legal[rows]
-        self._describe(answers, legal)
-        if self._is_greedy and self.estimates is not None and self.listed is not None:
-            values = np.where(legal, _finite(answers, rows), -np.inf)
-            if self._critic is None:
-                self.estimates[rows] = values.max(axis=1) * self.listed[rows]
-            return np.where(values == values.max(axis=1, keepdims=True), 1.0, 0.0)
-        return answers
+        return np.array([self._chances.get(row, at_random) for row in rows.tolist()])
 
-    def _agreed(self, answers: list[Floats], row: int) -> Floats:
-        """One answer from several: their mean with `samples`, and otherwise they must agree."""
-        if len(answers) == 1 or len({answer.tobytes() for answer in answers}) == 1:
-            return answers[0]
-        rows = np.full(len(answers), row, dtype=np.intp)
-        table = (_finite if self._is_greedy else normalised)(np.array(answers), rows)
-        if self.samples is not None:
-            return table.mean(axis=0)
-        if np.ptp(table, axis=0).max() > JITTER * max(1.0, abs(table).max()):
-            raise OptionError(
-                f"The policy {self.name} gave different answers on {described(row)}, so it plays "
-                "at random or by the order of the moves. Return the chance of each move, or ask "
-                "for an estimate from samples.",
-                "samples",
-                50,
-            )
-        return answers[0]
-
-    def _ask(self, row: int) -> Floats:
-        """(9,): the function's weight or value for each cell in reading order."""
-        if self._kind == "afterstates":
-            cells = enumerate(all_views().legal[row].tolist())
-            return np.array(
-                [self._value(self.function, row, at) if free else 0.0 for at, free in cells]
-            )
-        answer, numbers = self._call(self.function, row, None)
-        if len(numbers) == 9 and self._kind == "logits":
-            logits = np.where(all_views().legal[row], numbers[self._actions], -np.inf)
-            return np.exp(logits - logits.max(initial=-MAX_VALUE))
-        if len(numbers) == 9:
-            return numbers[self._actions]
-        if len(numbers) == 2 and set(numbers) <= {0, 1, 2}:
-            numbers = numbers[:1] * 3 + numbers[1]  # A row and a column.
-        if self._kind == "weights" and len(numbers) == 1 and numbers.item() in range(9):
-            cell = self._actions.tolist().index(numbers.item())
-            if all_views().legal[row, cell]:
-                return ONE_MOVE[cell]
-        move = ", or the number of an empty cell, from 0 to 8" if self._kind == "weights" else ""
-        raise self._refusal(answer, row, f"nine numbers, one for each cell{move}")
-
-    def _value(self, function: Function, row: int, move: int | None) -> float:
-        """The one number that a function gives for a view, or for the board after a move."""
-        answer, numbers = self._call(function, row, move)
-        if len(numbers) != 1 or not abs(numbers.item()) < MAX_VALUE:
-            raise self._refusal(answer, row, "one finite number as the board's value")
-        return numbers.item()
-
-    def _call(self, function: Function, row: int, move: int | None) -> tuple[Any, Floats]:
-        """The function's answer, and the numbers in it. There are none if it is something else."""
-        arguments = self._arguments(row, move)
-        try:
-            answer = function(*arguments)
-        except (Exception, SystemExit) as error:
-            raise ValueError(
-                f"The policy {self.name} raised {quoted(error, 200)} on {described(row)}."
-            ) from error
-        try:
-            # A tensor gives a list even if it has a gradient, or is on another device.
-            plain = answer.tolist() if hasattr(answer, "tolist") else answer
-            if isinstance(plain, dict) and (plain.keys() <= CELLS or plain.keys() <= PAIRS):
-                absent = 0 if self._kind == "weights" else np.nan
-                plain = [plain.get(at, plain.get(divmod(at, 3), absent)) for at in range(9)]
-            if not isinstance(plain, (str, bool)) and plain is not None:
-                return answer, np.array(plain, dtype=np.float64).ravel()
-        except (TypeError, ValueError, OverflowError, RuntimeError):
-            pass
-        return answer, np.empty(0)
-
-    def _refusal(self, answer: Any, row: int, wanted: str) -> ValueError:
-        shown = " ".join(quoted(answer.tolist() if hasattr(answer, "tolist") else answer).split())
-        return ValueError(
-            f"The policy {self.name} returned {shown} on {described(row)}. Return {wanted}."
-        )
-
-    def _describe(self, answers: Floats, legal: Flags) -> None:
-        """Brings `reading` up to date, given the latest (n, 9) answers."""
-        if not (self._is_kind_given or self._could_be_q or self._picks):
-            numbers = np.where(legal, answers, 0.0)
-            self._could_be_q = not (add_up(numbers, answers) | are_equal(numbers)).all()
-        gives = "its move" if self._picks and self._kind == "weights" else KINDS[self._kind]
-        asked = np.fromiter(self._answers, dtype=np.intp)
-        notes = [sampling_note(self.samples)] if self.samples else []
-        if self._could_be_q:
-            notes.append("they do not add up to 1, so check that they are not Q-values")
-        self.reading = how_read(f"a function that gives {gives}", seat_of(asked), len(asked), notes)
+    def _reading(self) -> str:
+        """One line on how the function was read, and on how many boards."""
+        function, asked = self.function, np.fromiter(self._chances, dtype=np.intp)
+        gives = "its move" if self._picks_moves else KINDS[function.kind or "weights"]
+        notes = function.notes()
+        if function.plays_best and function.ties:
+            notes.append(ANSWERS["ties"][function.ties].lower())
+        if self.samples:
+            notes.append(sampling_note(self.samples))
+        return how_read(f"a function that gives {gives}", seat_of(asked), len(asked), notes)
 
 
-def _finite(values: Floats, rows: Indices) -> Floats:
-    """(n, 9) values with 0 on taken cells, or a ValueError if a legal move's is not finite."""
-    values = np.where(all_views().legal[rows], values, 0.0)
+def _are_chances(answers: Floats, legal: Flags) -> bool:
+    """Whether each of (n, 9) answers adds up to 1, or marks some moves with one positive number.
+
+    The sum may be over the legal moves or over all nine cells.
+    """
+    answers = np.nan_to_num(answers).clip(-MAX_VALUE, MAX_VALUE)
+    moves = np.where(legal, answers, 0.0)
+    adds_up = (abs(np.array([moves, answers]).sum(axis=2) - 1) < ROUNDING).any(axis=0)
+    highest = moves.max(axis=1, keepdims=True)
+    marks_moves = ((moves == 0) | (moves == highest)).all(axis=1) & moves.any(axis=1)
+    return bool((moves >= 0).all() and (adds_up | marks_moves).all())
+
+
+def _check_finite(values: Floats, rows: Indices) -> None:
+    """Raises ValueError unless all of (n, 9) values are finite."""
     if (faulty := ~(abs(values) < MAX_VALUE)).any():
         index, cell = np.argwhere(faulty)[0]
         raise ValueError(
             f"The policy gives {CELL_NAMES[cell]} the value {values[index, cell]:g} on "
             f"{described(rows[index])}. Give every legal move a value within ±{MAX_VALUE:g}."
         )
-    return values
-
-
-def checked_samples(samples: object) -> int | None:
-    """The number of samples, or a ValueError."""
-    if samples is None:
-        return None
-    wanted = f"from 1 to {MAX_SAMPLES:,}, such as 50"
-    return int(number("samples", samples, lambda n: 1 <= n <= MAX_SAMPLES and n % 1 == 0, wanted))
 
 
 def _show_progress(work: Iterator[float], title: str) -> None:
@@ -243,9 +206,3 @@ def _show_progress(work: Iterator[float], title: str) -> None:
     finally:
         if drawn:
             print(file=sys.stderr)
-
-
-def name_of(function: object) -> str:
-    """A function or an object as module:name."""
-    name = getattr(function, "__name__", type(function).__name__)
-    return f"{getattr(function, '__module__', '')}:{name}"

@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from explain.sverl.arrays import Flags
 from explain.sverl.refusals import one_of, quoted
 
 
@@ -136,7 +140,7 @@ NUMBER = r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d\d?)?"
 
 
 class MisfitError(ValueError):
-    """A word of `numbers` cannot be true of this file."""
+    """A word of `numbers` cannot be true of this agent."""
 
 
 def parse_habits(numbers: str | None) -> Habits:
@@ -153,8 +157,16 @@ def parse_habits(numbers: str | None) -> Habits:
             word = one_of("numbers", typed, list(HABIT_OF), ", missing=NUMBER or always=MARK")
             habit = HABIT_OF[word]
         if said.setdefault(habit, word) != word:
-            raise ValueError(f"numbers is {quoted(numbers)}. Drop {word!r} or {said[habit]!r}.")
+            raise MisfitError(f"numbers is {quoted(numbers)}. Drop {word!r} or {said[habit]!r}.")
     return Habits(**said)
+
+
+def after_ties(best: Flags, ties: str, ranks: NDArray[np.integer]) -> Flags:
+    """Which of the (n, 9) best moves it plays. `ranks` numbers the cells as the agent does."""
+    if ties == "split-ties":
+        return best
+    ranks = np.where(best, 8 - ranks if ties == "last-tie" else ranks, np.int8(9))
+    return ranks == ranks.min(axis=1, keepdims=True)
 
 
 def missing_word(value: float) -> str:

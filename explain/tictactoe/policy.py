@@ -30,12 +30,12 @@ KINDS = {
 
 
 class OptionError(ValueError):
-    """A fault that an option of `as_policy` may mend. Each interface names it in its own way."""
+    """A fault that an option such as `numbers` may mend. Each interface names it in its own way."""
 
     def __init__(self, cause: str, option: str, value: object) -> None:
         super().__init__(cause, option, value)
         self.option, self.value = option, value
-        self.add_note(f"For example, give as_policy {option}={value!r}.")
+        self.add_note(f"For example, add {option}={value!r}.")
 
     def __str__(self) -> str:
         return self.args[0]
@@ -184,11 +184,6 @@ def add_up(legal: Floats, every: Floats) -> Flags:
     totals = np.fmax([legal, every], 0.0).clip(max=MAX_VALUE) @ np.ones(9)
     is_whole = (abs(totals - 1) < ROUNDING) | (abs(totals / 100 - 1) < ROUNDING)
     return is_whole[0] | is_whole[1] | (totals[0] == 0)
-
-
-def are_equal(legal: Floats) -> Flags:
-    """For each row of (n, 9) numbers, whether those above 0 are all the same."""
-    return ~np.any((legal > 0) & (legal < np.fmax.reduce(legal, axis=1, keepdims=True)), axis=1)
 
 
 def sampling_note(samples: int) -> str:

@@ -26,19 +26,19 @@ WAY_OUT = "Or give the agent's own function to from_marks, as docs/your-agent.md
 
 
 class AmbiguousPolicy(OptionError):
-    """A file could hold several agents that play differently. Answer its `questions`."""
+    """A file or a function could be several agents. Answer its `questions` in its `option`."""
 
-    def __init__(self, subject: str, questions: list[Question]) -> None:
+    def __init__(self, subject: str, questions: list[Question], option: str = "numbers") -> None:
         lines = [f"{subject} does not say how it is played. The agent's own code does."]
         for text, answers, code in questions:
             lines.append(text)
             lines += [f"  {w:16} {answers[w]:40} {code.get(w, '')}".rstrip() for w in answers]
         commonest = ",".join(next(iter(each.answers)) for each in questions)
-        super().__init__("\n".join(lines), "numbers", commonest)
+        super().__init__("\n".join(lines), option, commonest)
         self.subject, self.questions = subject, questions
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return AmbiguousPolicy, (self.subject, self.questions)
+        return AmbiguousPolicy, (self.subject, self.questions, self.option)
 
 
 class AgentFile:

@@ -1,6 +1,5 @@
 """The sverl-tac-toe command. It imports pygame only for the game, a picture or a link."""
 
-import gc
 import io
 import os
 import sys
@@ -16,7 +15,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     sys.stdout = sys.stdout or io.StringIO()  # It is None in a process that has no output.
     words = sys.argv[1:] if arguments is None else arguments
-    gc.disable()  # Imports make many objects and little garbage, so this gives a quicker start.
     try:  # The imports are in here, so that an early Ctrl-C is caught too.
         if words:
             from . import commands
@@ -37,6 +35,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         print(f"{COMMAND}: {error}", file=sys.stderr)
         return BAD_INPUT
-    finally:
-        gc.enable()  # A command that ends early has not come to the place where it does this.
     return 0

@@ -1,7 +1,6 @@
 """One function for each command. Each returns what to print, and imports what it alone needs."""
 
 import copy
-import gc
 import json
 import os
 import sys
@@ -15,7 +14,6 @@ from explain.report import words
 from explain.report.display import as_text
 from explain.report.names import printable
 from explain.tictactoe.policy import OptionError
-from explain.tictactoe.saving import write_whole
 
 from ..shell import command_line
 from . import reports
@@ -28,8 +26,6 @@ SHOWN = 10
 def run(arguments: Sequence[str]) -> None:
     """Runs the command that the arguments name, and prints its result."""
     options = parse(arguments)
-    if COMMANDS[options.command] is not play:  # The game's loop does this after its own imports.
-        gc.enable()
     try:
         text = COMMANDS[options.command](Request(options))
     except OptionError as error:
@@ -98,7 +94,7 @@ def table(request: Request) -> None:
     """Writes the values of every position to a file."""
     path, values = request.options.out, request.explainer().explain_all(request.method.name)
     is_csv = path.lower().endswith(".csv")
-    write_whole(path, reports.as_csv(values) if is_csv else reports.as_npz(values))
+    request.write(path, reports.as_csv(values) if is_csv else reports.as_npz(values))
     _tell(
         f"Wrote {len(values.boards):,} positions to {path}. The agent meets "
         f"{values.met.sum():,} of them, which `met` marks.",
@@ -152,7 +148,7 @@ def compare(request: Request) -> str:
 def convert(request: Request) -> None:
     """Saves the agent in our own format."""
     options, policy = request.options, request.player("policy")
-    write_whole(options.out, policy.to_json(options.seat).encode())
+    request.write(options.out, policy.to_json(options.seat).encode())
     _tell(f"Wrote {options.out}.", policy.reading)
 
 
@@ -177,7 +173,7 @@ def _picture(request: Request, **changes: Any) -> str:
 
     png, spoken = launch.picture(**request.screen | changes)
     if request.options.png is not None:
-        write_whole(request.options.png, png)
+        request.write(request.options.png, png)
     return spoken
 
 

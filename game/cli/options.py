@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from explain.sverl.methods import BY_NAME, DEFAULT_METHOD
 from explain.sverl.refusals import one_of
-from explain.tictactoe.agents import BUILT_IN
+from explain.tictactoe.agents import BUILT_IN, MYSTERIES
 
 from .. import COMMAND, __version__
 
@@ -29,7 +29,10 @@ EXAMPLES = {
         "explain --link moves=a1b2c1_view=pairs --png pairs.png",
     ],
     "table": ["table --method sverl-global --out values.csv"],
-    "mistakes": ["mistakes --policy policy.json --opponent random"],
+    "mistakes": [
+        "mistakes --policy policy.json --opponent random",
+        "mistakes --policy my_agent:policy --plays o",
+    ],
     "compare": ["compare old.json new.json", "compare q-learner@1000 q-learner X...O...."],
     "convert": [
         "convert --policy q_table.csv --numbers q,first-tie --out agent.json",
@@ -37,8 +40,12 @@ EXAMPLES = {
     ],
     "link": ["link --policy my_agent:act --board ....O.X.X"],
 }
-PLAYER = f"{', '.join(BUILT_IN)}, q-learner@GAMES, a .json, .csv or .npy file, or module:function"
+PLAYER = (
+    f"{', '.join(BUILT_IN)}, q-learner@GAMES, mystery1 to mystery{len(MYSTERIES)}, "
+    "a .json, .csv or .npy file, or module:function"
+)
 EXPLAINING = "play explain table mistakes compare"
+WRITING = "explain table compare convert"
 EVERY = f"{EXPLAINING} convert link"
 ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
     ("compare", "policy", f"the first agent: {PLAYER}", {"metavar": "A"}),
@@ -57,9 +64,16 @@ ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
     (
         EVERY,
         "--numbers",
-        "what a function returns (weights, q, logits or afterstates), or the answers to a file's "
-        "questions, as in q,first-tie. For one of two agents, write AGENT:WORDS",
+        "how the agent's numbers become moves, as in q,first-tie. You are asked where this is "
+        "needed. For one of two agents, write AGENT:WORDS",
         {"metavar": "WORDS", "action": "append"},
+    ),
+    (
+        EVERY,
+        "--plays",
+        "the mark that a function in from_marks takes itself for: o, x or both. For one of two "
+        "agents, write AGENT:MARK",
+        {"metavar": "MARK", "action": "append"},
     ),
     (
         EVERY,
@@ -76,7 +90,7 @@ ARGUMENTS: list[tuple[str, str, str, dict[str, Any]]] = [
     ("explain compare", "--png", "also save the picture", {"metavar": "FILE"}),
     ("table", "--out", "a .csv or .npz file to write", {"metavar": "FILE", "required": True}),
     ("convert", "--out", "a .json file to write", {"metavar": "FILE", "required": True}),
-    ("table convert", "--force", "replace a file that is not ours", {"action": "store_true"}),
+    (WRITING, "--force", "replace the file if it exists", {"action": "store_true"}),
     ("mistakes compare", "--top", "how many to list (default: 10; all with --json)", {"type": int}),
     ("explain mistakes compare", "--json", "print one JSON object", {"action": "store_true"}),
     (

@@ -1,128 +1,89 @@
-"""Finds the policy that --policy or --opponent names. Only here can a text name code to run."""
+"""Opens an agent with the answers that were given, and asks a terminal for any that are missing."""
 
-import importlib
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stdout, suppress
-from functools import partial
-from pathlib import Path
-from types import ModuleType
-from typing import Any
+from collections.abc import Callable
 
 from explain import AmbiguousPolicy, Policy, as_policy
-from explain.sverl.refusals import quoted
 from explain.tictactoe.agents import PolicyLike
 from explain.tictactoe.functions import FunctionPolicy
+from explain.tictactoe.habits import NUMBER, MisfitError
+from explain.tictactoe.marks import MarksFunction
+from explain.tictactoe.policy import OptionError
+from explain.tictactoe.views import seat_rows
 
 from ..shell import command_line
 
+Answers = dict[str, str]
+"""The words of --numbers and of --plays for one agent, under "numbers" and "plays"."""
+
+
+def open_agent(
+    source: PolicyLike, name: str | None, samples: int | None, seats: str, answers: Answers
+) -> Policy:
+    """The agent's policy, or `AmbiguousPolicy`, or a `MisfitError` if an answer cannot be true.
+
+    Only a function's answers show what is in doubt, so it is asked now, in `seats` such as "xo".
+    """
+    policy = as_policy(source, numbers=answers.get("numbers"), samples=samples, name=name)
+    if plays := answers.get("plays"):
+        policy = _with_mark(policy, plays)
+    for seat in seats if isinstance(policy, FunctionPolicy) else "":
+        try:
+            policy.table(seat_rows(seat))
+        except (OptionError, MisfitError):
+            raise
+        except ValueError:  # It may know one seat only. If this one is needed, it fails again.
+            continue
+    return policy
+
+
+def _with_mark(policy: Policy, plays: str) -> Policy:
+    """The policy with --plays applied, or a `MisfitError`."""
+    if not (isinstance(policy, FunctionPolicy) and isinstance(policy.function, MarksFunction)):
+        raise MisfitError(f"--plays is for a policy of from_marks, and {policy.name} is not one.")
+    if (own := policy.function.plays) not in (None, plays):
+        raise MisfitError(f"The policy {policy.name} says plays={own!r}. Leave --plays out.")
+    return policy.with_options(plays=plays)
+
 
 def ask_and_open(
-    source: PolicyLike, numbers: str | None, samples: int | None, prefix: str
-) -> tuple[Policy, str | None]:
-    """The agent's policy, and `numbers` with the user's answers to a file's questions added.
+    open_with: Callable[[Answers], Policy], given: Answers, prefix: str
+) -> tuple[Policy, Answers]:
+    """The agent's policy, and the given answers with those to any questions added.
 
-    Only a terminal is asked. `prefix` is what a --numbers for this agent must start with.
+    Only a terminal is asked. `prefix` is what an option's value for this agent must start with.
     """
-    words = numbers
+    answers = dict(given)
     while True:
         try:
-            policy = as_policy(source, numbers=words, samples=samples)
+            policy = open_with(answers)
             break
         except AmbiguousPolicy as doubt:
-            so_far = f"{words}," if words else ""
+            so_far = f"{answers[doubt.option]}," if doubt.option in answers else ""
             if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
                 doubt.value = f"{prefix}{so_far}{doubt.value}"
                 raise
-            words = so_far + _answer(doubt)
-    if words != numbers:
-        option = command_line(["--numbers", f"{prefix}{words}"])
-        print(f"To skip these questions next time, add {option}\n", file=sys.stderr)
-    return policy, words
+            answers[doubt.option] = so_far + _answer(doubt)
+    for option, words in sorted(answers.items() - given.items()):
+        shortcut = command_line([f"--{option}", f"{prefix}{words}"])
+        print(f"To skip this next time, add {shortcut}\n", file=sys.stderr)
+    return policy, answers
 
 
 def _answer(doubt: AmbiguousPolicy) -> str:
-    """Asks the first question until the user gives an answer's number or word. Enter is 1."""
-    text, answers, _ = doubt.questions[0]
-    choices = {str(number): word for number, word in enumerate(answers, 1)}
-    listed = "".join(f"\n  {number}. {answers[word]} ({word})" for number, word in choices.items())
-    print(f"{doubt.subject}: {text}{listed}", file=sys.stderr)
+    """Asks the first question until the user gives an answer's number or its word."""
+    text, meanings, code = doubt.questions[0]
+    choices = {str(place): word for place, word in enumerate(meanings, 1)}
+    print(f"{doubt.subject}: {text}", file=sys.stderr)
+    for place, word in choices.items():
+        print(f"  {place}. {f'{meanings[word]} ({word})':52} {code[word]}", file=sys.stderr)
+    takes_any_value = any(word.startswith("missing=") for word in meanings)
+    prompt = f"Choose 1 to {len(choices)}{', or type missing=NUMBER' * takes_any_value}: "
     while True:
-        print(f"Choose 1 to {len(answers)} [1]: ", end="", file=sys.stderr, flush=True)
+        print(prompt, end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()):
-            raise ValueError("The question was not answered. Answer it, or give --numbers.")
-        typed = line.strip().lower() or "1"
-        if choices.get(typed, typed) in answers:
-            return choices.get(typed, typed)
-
-
-def source_of(text: str) -> PolicyLike:
-    """The function, dict or policy that module:name stands for. Any other text stays as it is."""
-    found = re.fullmatch(r"(.+?)(?:\.py)?:([A-Za-z_][\w.]*)", text)
-    if text.endswith(".py"):
-        raise ValueError(f"Policy {text!r} names no function. Write {text[:-3]}:FUNCTION.")
-    if not found or text.lower().endswith((".json", ".npy", ".csv")):
-        return text
-    path, attribute = Path(found[1]), found[2]
-    try:
-        project = _Project(path.parent.expanduser().resolve())
-        source: Any = project.load(path.name)
-    except (Exception, SystemExit) as error:
-        raise ValueError(
-            f"Cannot import {path.name!r} for policy {text!r}: {quoted(error, 200)}. "
-            "Name a module that Python can import from this folder."
-        ) from None
-    for name in attribute.split("."):
-        source = getattr(source, name, None)
-    if isinstance(source, FunctionPolicy):  # Such as that of from_pettingzoo.
-        source.function = partial(project.run, source.function)
-    elif callable(source):
-        source = partial(project.run, source)
-    elif not isinstance(source, Mapping | Policy):
-        raise ValueError(
-            f"Module {path.name!r} has no function {attribute!r}. Write module:function."
-        )
-    return source
-
-
-class _Project:
-    """A user's folder. Its modules are visible only while its own code runs.
-
-    So two players can each have an `agent` and a `model`, however late they import them.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.modules: dict[str, ModuleType] = {}
-
-    def load(self, name: str) -> ModuleType:
-        """Imports a module. A file in the folder wins over a loaded module, such as `random`."""
-        hidden = [name] if (self.folder / f"{name}.py").exists() else []
-        return self.run(importlib.import_module, name, hide=hidden)
-
-    def run(
-        self, function: Callable[..., Any], *arguments: object, hide: Sequence[str] = ()
-    ) -> Any:
-        """Calls the user's code among its own modules. What it prints goes to stderr."""
-        names = {*hide, *self.modules} & sys.modules.keys()
-        hidden = {name: sys.modules.pop(name) for name in names}
-        sys.modules.update(self.modules)
-        sys.path.insert(0, str(self.folder))
-        count = len(sys.modules)
-        try:
-            with redirect_stdout(sys.stderr):
-                return function(*arguments)
-        finally:
-            new = list(sys.modules)[count:] if len(sys.modules) > count else []
-            self.modules |= {name: sys.modules[name] for name in new if self._holds(name)}
-            for name in self.modules:
-                sys.modules.pop(name, None)
-            sys.modules.update(hidden)
-            with suppress(ValueError):  # The code may have removed it.
-                sys.path.remove(str(self.folder))
-
-    def _holds(self, name: str) -> bool:
-        top = sys.modules.get(name.partition(".")[0])
-        places = [getattr(top, "__file__", None) or "", *getattr(top, "__path__", ())]
-        return any(Path(place).parent == self.folder for place in places)
+            raise ValueError(f"The question was not answered. Answer it, or give --{doubt.option}.")
+        word = choices.get(line.strip(), line.strip().lower())
+        if word in meanings or (takes_any_value and re.fullmatch(f"missing={NUMBER}", word)):
+            return word

@@ -4,20 +4,22 @@ import os
 import re
 from argparse import Namespace
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from explain import CELL_NAMES, AmbiguousPolicy, Explainer, Policy, Settings, as_policy, parse_board
 from explain.sverl.methods import DEFAULT_METHOD, Method, method_named
-from explain.tictactoe.agents import BUILT_IN
-from explain.tictactoe.habits import MisfitError
-from explain.tictactoe.policy_file import read_file
+from explain.sverl.refusals import one_of
+from explain.tictactoe.agents import is_built_in
+from explain.tictactoe.calling import checked_samples
+from explain.tictactoe.functions import FunctionPolicy
+from explain.tictactoe.habits import MisfitError, parse_habits
+from explain.tictactoe.marks import PLAYS
+from explain.tictactoe.saving import write_whole
+
+from .players import Answers, ask_and_open, open_agent
 
 ROLES = ("policy", "opponent", "rival")
-OUR_FILES = (
-    rb'\Z|\{\s*"format": \d+,\s*"(samples|probabilities)"'  # An empty file, or a policy.
-    rb"|board,a3[\w,]*,baseline[\w,]*,full|PK(?s:.*)baseline\.npy"  # A table, as CSV or .npz.
-)
 
 
 class Request:
@@ -30,14 +32,13 @@ class Request:
             k: given[k] for k in ("hidden", "gamma", "loss", "seat") if k in given
         }
         Settings(**self.settings)
-        self.numbers: dict[str, str] = {}
-        """By the agent that each --numbers names, or by "" if it names none."""
-        for agent, _, words in (text.rpartition(":") for text in options.numbers or ()):
-            if agent and agent not in (given.get(role) for role in ROLES):
-                raise ValueError(f"--numbers names {agent!r}. Name one of the agents as given.")
-            self.numbers[agent] = words
-        for numbers in None, *self.numbers.values():
-            as_policy(Settings.policy, numbers=numbers, samples=options.samples)
+        self.answers: dict[str, Answers] = {}
+        """By the agent that each --numbers or --plays names, or by "" if it names none."""
+        for option in "numbers", "plays":
+            for text in given.get(option, ()):
+                self._add_answer(option, text)
+        self._applied: set[str] = set()
+        checked_samples(options.samples)
         self.method: Method = method_named(given.get("method", DEFAULT_METHOD))
         if "board" in given:
             parse_board(given["board"])
@@ -47,6 +48,16 @@ class Request:
             self._check_move(options.move.strip())
         for option in given.keys() & {"out", "png"}:
             _check_output(option, given[option], given)
+
+    def _add_answer(self, option: str, text: str) -> None:
+        agent, _, words = text.rpartition(":")
+        if agent and agent not in (self.given.get(role) for role in ROLES):
+            raise ValueError(f"--{option} names {agent!r}. Name one of the agents as given.")
+        if option == "plays":
+            words = one_of("--plays", words, list(PLAYS))
+        else:
+            parse_habits(words)
+        self.answers.setdefault(agent, {})[option] = words
 
     def _check_move(self, move: str) -> None:
         if not self.method.per_move and self.options.link is None:
@@ -60,34 +71,50 @@ class Request:
     def players(self) -> dict[str, Policy]:
         """By role, for those that were given. One function in two roles is asked once."""
         texts = {role: text for role in ROLES if (text := getattr(self.options, role)) is not None}
-        own = set(texts.values()) - set(BUILT_IN)
-        found = {text: self._open(text, len(own) > 1) for text in dict.fromkeys(texts.values())}
-        return {role: found[text] for role, text in texts.items()}
+        own = [text for text in dict.fromkeys(texts.values()) if not is_built_in(text)]
+        found: dict[str, Policy] = {}
+        for text in own:
+            found[text] = self._open(text, len(own) > 1, [each.name for each in found.values()])
+        unused = self.answers.get("", {}).keys() - self._applied
+        if unused and found.keys() & {self.options.policy, self.options.rival}:
+            raise ValueError(f"--{min(unused)} fits neither agent. Leave it out.")
+        return {role: found.get(text) or as_policy(text) for role, text in texts.items()}
 
-    def _open(self, text: str, is_one_of_two: bool) -> Policy:
-        """A --numbers that names no agent is for those explained, and for an opponent in doubt."""
-        if text in BUILT_IN:
-            return as_policy(text)
-        from .players import ask_and_open, source_of
+    def _open(self, text: str, is_one_of_two: bool, names_in_use: list[str]) -> Policy:
+        """Answers that name no agent are for those explained, and for an opponent in doubt."""
+        from .modules import source_of
 
-        source, samples, policy = source_of(text), self.options.samples, None
-        prefix, is_named = f"{text}:" if is_one_of_two else "", text in self.numbers
-        numbers = answers = self.numbers.get(text, self.numbers.get(""))
-        if not is_named and text not in (self.options.policy, self.options.rival):
+        source = source_of(text)
+        name = source.function.name if isinstance(source, FunctionPolicy) else None
+        # The game writes an agent's name into the commands that it copies.
+        if not name or self.options.command == "play" or name in names_in_use or is_built_in(name):
+            name = None if source is text else text
+        open_with = partial(open_agent, source, name, self.options.samples, self._seats(text))
+        named, shared = self.answers.get(text, {}), self.answers.get("", {})
+        if text not in (self.options.policy, self.options.rival):
             with suppress(AmbiguousPolicy):
-                policy = as_policy(source, samples=samples)
-        try:
-            if policy is None:
-                policy, answers = ask_and_open(source, numbers, samples, prefix)
-        except MisfitError:  # The words may be meant for the other agent alone.
-            if is_named or not is_one_of_two:
-                raise
-            policy, answers = ask_and_open(source, None, samples, prefix)
-        if answers and answers != numbers:
-            self.numbers[text] = answers
-        if source is not text:
-            policy.name = text
+                return open_with(named)
+        attempts = [shared | named]
+        if is_one_of_two:  # Either shared answer, or both, may be meant for the other agent alone.
+            attempts += [*({option: words} | named for option, words in shared.items()), named]
+        for given in attempts:
+            try:
+                policy, answers = ask_and_open(open_with, given, f"{text}:" * is_one_of_two)
+                break
+            except MisfitError:
+                if given is attempts[-1]:
+                    raise
+        self._applied |= given.keys()
+        self.answers[text] = named | dict(answers.items() - given.items())
         return policy
+
+    def _seats(self, text: str) -> str:
+        """The seats that this agent may have to play in: "x", "o" or "xo"."""
+        seat = self.settings.get("seat", "either").lower()
+        roles = [role for role in ROLES if self.given.get(role) == text]
+        if seat == "either" or len(roles) > 1:
+            return "xo"
+        return "xo".replace(seat, "") if roles == ["opponent"] else seat
 
     def player(self, role: str) -> Policy:
         """The "policy", "opponent" or "rival" that was given, or else the library's default."""
@@ -101,8 +128,16 @@ class Request:
     def reading_options(self) -> tuple[str, ...]:
         """The options that another command needs to read the agents in the same way."""
         samples = [] if self.options.samples is None else [f"--samples={self.options.samples}"]
-        numbers = (f"--numbers={agent and agent + ':'}{w}" for agent, w in self.numbers.items())
-        return (*numbers, *samples)
+        answers = [
+            f"--{option}={agent and agent + ':'}{words}"
+            for agent, given in self.answers.items()
+            for option, words in given.items()
+        ]
+        return (*answers, *samples)
+
+    def write(self, path: str, data: bytes) -> None:
+        """Writes a file whole or not at all. It replaces one only with --force."""
+        write_whole(path, data, overwrite=self.options.force)
 
     @property
     def screen(self) -> dict[str, Any]:
@@ -112,7 +147,7 @@ class Request:
 
 
 def _check_output(option: str, path: str, given: dict[str, Any]) -> None:
-    """Refuses a name with the wrong ending, a policy's own file, and an --out that is not ours.
+    """Refuses a name with the wrong ending, a policy's own file, and any other file that exists.
 
     --force allows the last.
     """
@@ -130,8 +165,7 @@ def _check_output(option: str, path: str, given: dict[str, Any]) -> None:
                 raise ValueError(
                     f"--{option} {path!r} would overwrite the {role}'s own file. Give another name."
                 )
-    if option == "out" and not given["force"] and not re.match(OUR_FILES, read_file(path)):
+    if not given["force"]:
         raise ValueError(
-            f"--out {path!r} exists, and is not in our format. Give another name, or add --force "
-            "to replace it."
+            f"--{option} {path!r} exists. Give another name, or add --force to replace it."
         )

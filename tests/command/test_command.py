@@ -1,7 +1,6 @@
 """The command line, mostly as a real process with no display."""
 
 import csv
-import gc
 import json
 import os
 import re
@@ -9,7 +8,6 @@ import shlex
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +31,7 @@ print("loading")
 def act(view):
     return [1] * 9
 def uneven(view):
-    return range(1, 10)
+    return [cell / 45 for cell in range(1, 10)]
 def choose(board, mark):
     print("thinking")
     return board.index(" ")
@@ -245,24 +243,46 @@ def test_compare(call, flawed_file):
 
 
 @pytest.mark.parametrize(
-    "line", ["convert --out mine.json", "table --out mine.csv", "table --out mine.npz"]
+    "line",
+    [
+        "convert --policy random --out mine.json",
+        "table --out mine.csv",
+        "table --out mine.npz",
+        f"explain {BOARD} --png mine.png",
+        "compare random minimax --png mine.png",
+    ],
 )
-def test_a_file_of_the_users_is_replaced_only_by_force(call, capsys, line):
+def test_any_file_is_replaced_only_by_force(call, capsys, line):
     path = Path(line.split()[-1])
-    path.write_text('{"X........": {"4": 0.5}}')
-    Path("ag.py").write_text(f"Q = open({path.name!r}).read()\nact = lambda view: [1] * 9")
-    assert main([*line.split(), "--policy", "ag:act"]) == 2
-    assert "--force" in capsys.readouterr().err and '"4": 0.5' in path.read_text()
-    call(f"{line} --force --policy random")
-    before = path.read_bytes()
-    call(f"{line} --policy minimax")
-    assert path.read_bytes() != before
+    call(line)
+    ours = path.read_bytes()
+    for before in ours, ours + b"my notes", b'{"X........": {"4": 0.5}}', b"":
+        path.write_bytes(before)
+        assert main(line.split()) == 2
+        assert "--force" in capsys.readouterr().err and path.read_bytes() == before
+    path.write_text("mine")
+    call(f"{line} --force")
+    assert path.read_bytes()[:4] == ours[:4]
+
+
+def test_a_file_that_appears_while_the_command_runs_is_kept():
+    Path("ag.py").write_text("open('t.csv', 'w').write('mine')\nact = lambda view: [1] * 9")
+    assert main(["table", "--out", "t.csv", "--policy", "ag:act"]) == 2
+    assert Path("t.csv").read_text() == "mine"
+
+
+def test_a_mystery_agent_goes_by_its_name(call, opened):
+    found = json.loads(call("mistakes --policy mystery7 --json"))
+    assert (found["policy"], found["blunders"]) == ("mystery7", Explainer("mystery7").blunders())
+    assert "B: Mystery 7" in call("compare minimax mystery7 --png both.png")
+    call("--policy mystery7")
+    assert opened[0].player("policy").name == "mystery7"
 
 
 @on_linux
 def test_a_terminal_is_asked_and_told_how_to_skip_the_questions(call, positive):
     ours, theirs = os.openpty()
-    os.write(ours, b"\nnonsense\n1\nsplit-ties\n")
+    os.write(ours, b"\nq\nnonsense\n1\nsplit-ties\n")
     line = [*PROGRAM, "mistakes", "--policy", positive]
     done = subprocess.run(line, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE, timeout=60)
     asked = os.read(ours, 9999).decode()
@@ -307,12 +327,12 @@ def test_every_option_that_writes_a_file_is_careful(call, capsys, positive, name
     before = Path(positive).read_bytes()
     for target, cause in (positive, "would overwrite the policy"), (name, "symbolic links"):
         path.symlink_to(target)
-        assert main(line.split()) == 2
+        assert main([*line.split(), "--force"]) == 2
         err = capsys.readouterr().err
         assert cause in err and err.count("\n") == 1 and Path(positive).read_bytes() == before
         path.unlink()
     path.touch(0o600)
-    call(line)
+    call(f"{line} --force")
     assert path.stat().st_mode & 0o777 == 0o600 and path.stat().st_size
 
 
@@ -346,6 +366,10 @@ def test_every_option_that_writes_a_file_is_careful(call, capsys, positive, name
         (f"explain {BOARD} --policy my_agent:guess", "--samples"),
         (f"explain {BOARD} --numbers values", "q, weights, afterstates"),
         (f"explain {BOARD} --samples 0", "samples is 0"),
+        (f"explain {BOARD} --plays noughts", "Use o, x, both"),
+        (f"explain {BOARD} --policy my_agent:act --plays o", "is for a policy of from_marks"),
+        (f"explain {BOARD} --policy my_agent:act --numbers begins=x", "For a function, use"),
+        (f"explain {BOARD} --policy mystery18", "Unknown mystery agent"),
         ("explain --link v=2_policy=own --json", "Give --policy FILE"),
         ("link --policy my_agent:uneven", "Send this one as a file"),
         ("explain X O X O X", "has 5 cells"),
@@ -360,13 +384,6 @@ def test_bad_input_gets_one_line(capsys, line, cause):
     assert main(line.split()) == 2
     out, err = capsys.readouterr()
     assert out == "" and err.removeprefix("loading\n").count("\n") == 1 and cause in err
-
-
-@pytest.mark.parametrize("arguments", [["--version"], ["no-such-command"], ["--policy=nobody"]])
-def test_a_command_that_ends_early_leaves_the_garbage_collector_on(arguments):
-    with suppress(SystemExit):
-        main(arguments)
-    assert gc.isenabled()
 
 
 def test_help_and_version():
@@ -453,7 +470,7 @@ def test_ctrl_c_exits_cleanly():
         "act = lambda view: [1] * 9"
     )
     with subprocess.Popen([*PROGRAM, "--policy", "spy:act"], stderr=subprocess.PIPE) as process:
-        assert process.stderr.readline() == b"open\n"
+        assert b"open\n" in process.stderr  # On a busy machine, a progress bar comes first.
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130 and b"Traceback" not in process.stderr.read()
 
@@ -470,9 +487,12 @@ def test_modules_of_the_same_name_stay_apart(rules, module, code):
         line = f"from {rules[:-3].replace('/', '.')} import WEIGHTS"
         Path(folder, f"{module}.py").write_text(code.format(line))
     players = "--policy", f"v 1/{module}.py:act", "--opponent", f"v2/{module}:act"
-    done = run("mistakes", "--json", *players)
-    expected = Explainer("random", lambda view: 9.0 ** -np.arange(9)).outcomes()
-    assert json.loads(done.stdout)["rates"]["win"] == pytest.approx(expected.win)
+    # With uniform hidden cells, the first function is asked again after the second has loaded.
+    options = "--json --numbers weights --hidden uniform --method value --png why.png"
+    done = run("explain", BOARD, *players, *options.split())
+    opponent = as_policy(lambda view: 9.0 ** -np.arange(9), numbers="weights")
+    expected = Explainer("random", opponent, "uniform").explain(BOARD, "value")
+    assert json.loads(done.stdout)["values"] == pytest.approx(expected.values), done.stderr
 
 
 @on_linux

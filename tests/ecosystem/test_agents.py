@@ -17,7 +17,8 @@ import train_open_spiel
 from manual import ROOT
 from open_spiel.python import policy as spiel_policy
 from open_spiel.python import rl_environment
-from open_spiel.python.algorithms import get_all_states
+from open_spiel.python.algorithms import get_all_states, mcts
+from open_spiel.python.bots import uniform_random
 from pettingzoo.classic.tictactoe import tictactoe
 from saved_agents import chances_of, is_won, learnt, spaced
 from sb3_contrib import MaskablePPO
@@ -230,6 +231,19 @@ def test_a_policy_that_depends_on_the_order_of_moves_is_refused():
 
     with pytest.raises(ValueError, match="order of the moves"):
         Explainer(from_open_spiel(by_history))
+
+
+def test_a_bot_is_sampled():
+    luck = np.random.RandomState(0)
+    bot = mcts.MCTSBot(GAME, 2, 30, mcts.RandomRolloutEvaluator(1, luck), random_state=luck)
+    with pytest.raises(ValueError, match="samples=50"):
+        from_open_spiel(bot).probabilities("." * 9)
+    policy = from_open_spiel(bot, samples=20, name="MCTS")
+    assert (policy.name, policy.probabilities("XX.OO....")[2]) == ("MCTS", 1)
+    assert np.count_nonzero(policy.probabilities("." * 9)) > 1
+    second = from_open_spiel(uniform_random.UniformRandomBot(1, luck), samples=400)
+    assert second.seat == "o"
+    assert second.probabilities("X........")[1:] == pytest.approx(1 / 8, abs=0.06)
 
 
 def test_an_rl_agent_and_its_saved_table_play_as_it_does_and_lose_the_lost_game():

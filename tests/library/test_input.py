@@ -114,11 +114,13 @@ def test_a_seat_covers_its_own_turns_only():
 @pytest.mark.parametrize(
     ("policy", "cause"),
     [
-        (lambda view: view - 1, r"weight -1 on board '\.{9}'.*Q-values"),
+        (as_policy(lambda view: view - 1, numbers="weights"), r"weight -1 on.*Q-values"),
+        (as_policy(lambda view: [np.nan] * 9, numbers="q"), "the value nan"),
+        (as_policy(lambda view: 4, numbers="q"), "returned 4 .*Return nine numbers"),
         (lambda view: [np.nan] * 9, "weight nan"),
         (lambda view: [np.inf] * 9, "weight inf"),
         (lambda view: np.eye(9)[4], r"'\.{4}X\.{4}'. Mask taken cells before the argmax"),
-        (lambda view: 4, r"returned 4 on board '\.{4}X\.{4}'.*an empty cell"),
+        (lambda view: 4, r"(?s)returned 4 on board '\.{4}X\.{4}'.*b2 is taken.*numbers='q'"),
         (lambda view: 9, "returned 9 .* from 0 to 8"),
         (lambda view: 0.5, "returned 0.5"),
         (lambda view: sys.exit(0), "raised SystemExit"),
@@ -196,16 +198,15 @@ def test_a_move_may_be_a_row_and_a_column_in_any_container(wrap):
     assert policy.probabilities("XOXOX....")[5] == 1
 
 
-def test_a_single_move_is_asked_for_again_wherever_an_opponent_can_lead_it():
+def test_a_single_move_is_asked_for_twice_wherever_there_is_a_choice():
     calls = Counter()
 
     def first_free(view):
         calls[tuple(view)] += 1
         return abs(view).argmin()
 
-    met = [board for board in Explainer(first_free, "random").visits() if board.count(".") > 1]
-    assert min(calls[tuple(direct.view_of(board))] for board in met) == 2
-    assert calls.total() < 1.2 * len(positions())
+    Explainer(first_free)
+    assert {count for view, count in calls.items() if 1 < view.count(0) < 9} == {2}
 
 
 def random_bots():
@@ -219,7 +220,9 @@ def random_bots():
         "one-hot": lambda view: np.eye(9)[move(view)],
         "opening": lambda view: abs(view).argmin() if view.any() else luck.choice([0, 4]),
         "late": lambda view: move(view) if abs(view).sum() == 7 else abs(view).argmin(),
-        "noisy weights": lambda view: [luck.random() for _ in view],
+        "noisy chances": lambda view: np.random.default_rng(luck.getrandbits(32)).dirichlet(
+            [1] * 9
+        ),
     }
 
 
@@ -247,7 +250,7 @@ def test_a_function_may_give_values():
         ("q", lambda view: cells, -2),
         ("afterstates", lambda view: cells @ (view == 1), -3),
     ):
-        explainer = Explainer(as_policy(function, numbers=numbers))
+        explainer = Explainer(as_policy(function, numbers=f"{numbers},split-ties"))
         assert explainer.policy.probabilities(".O..X....")[[0, 2, 6, 8]].tolist() == [0.25] * 4
         assert explainer.explain(".O..X....", "belief").full == pytest.approx(best)
 
@@ -272,7 +275,7 @@ def test_logits_in_any_container_play_their_softmax_over_the_legal_moves(wrap):
     assert policy.probabilities("X........") == pytest.approx([0, 0.25, 0.75, *[0] * 6])
 
 
-@pytest.mark.parametrize("numbers", [None, "q"])
+@pytest.mark.parametrize("numbers", [None, "q,split-ties"])
 def test_a_critic_gives_the_belief(numbers):
     policy = as_policy(
         lambda view: [1] * 9, numbers=numbers, estimates=lambda v: Tensor([[v[4] / 2]])
@@ -291,7 +294,7 @@ def test_from_marks_shows_real_positions_in_the_authors_signs():
         shown.add((tuple(board), mark))
         return divmod(board.index(0), 3)
 
-    policy = from_marks(choose, x=1, o=2, empty=0)
+    policy = from_marks(choose, x=1, o=2, empty=0, plays="both")
     Explainer(policy, hidden="uniform")
     signs = {".": 0, "X": 1, "O": 2}
     assert shown == {(tuple(map(signs.get, b)), 2 - b.count(".") % 2) for b in positions()}
@@ -308,11 +311,21 @@ def test_an_adapter_shows_afterstates_and_takes_answers_in_its_own_terms():
     assert squares.probabilities("X........")[5] == first.probabilities("X........")[3] == 1
 
 
+def test_pettingzoos_first_plane_holds_the_movers_marks_column_by_column():
+    def shown(board):
+        seen = {}
+        from_pettingzoo(lambda given: seen.update(given) or [1] * 9).probabilities(board)
+        return [np.argwhere(seen["observation"][..., plane]).tolist() for plane in (0, 1)]
+
+    assert shown(".X...O...") == [[[1, 0]], [[2, 1]]]
+    assert shown(".X...OX..") == [[[2, 1]], [[0, 2], [1, 0]]]
+
+
 def test_a_fault_names_no_flag_or_argument_but_its_note_does():
-    for function in lambda view: view - 1, random_bots()["index"]:
+    for function, option in (lambda view: 4, "numbers="), (random_bots()["index"], "samples="):
         with pytest.raises(ValueError) as fault:
             Explainer(function)
-        assert not re.search("--|=", str(fault.value)) and "as_policy" in fault.value.__notes__[0]
+        assert not re.search("--|=", str(fault.value)) and option in fault.value.__notes__[0]
 
 
 def test_failing_on_an_impossible_board_says_why_it_was_asked():

@@ -19,7 +19,8 @@ def patchy(seed):
     def policy(view):
         luck = np.random.default_rng([seed, *(np.array(view) + 1)])
         weights = luck.random(9) * (np.array(view) == 0)
-        return weights * (weights >= weights.max() / 2)
+        weights *= weights >= weights.max() / 2
+        return weights / weights.sum()
 
     return cache_by_view(policy)
 
@@ -103,7 +104,7 @@ def test_blunders_count_wherever_any_opponent_can_lead(agent, seat):
 
 def test_a_blunder_behind_tiny_chances_still_counts():
     def almost_perfect(view):
-        return np.array(direct.minimax(view)) + 1e-200
+        return np.array(direct.minimax(view)) / sum(direct.minimax(view)) + 1e-200
 
     assert len(Explainer(almost_perfect).blunders()) == len(Explainer("random").blunders())
 

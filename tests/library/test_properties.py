@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from explain import METHODS, Explainer, positions
+from explain import METHODS, Explainer, as_policy, positions
 
 KINDS = ["deterministic", "lopsided", "tiny", "huge", "rare", "minimax"]
 
@@ -49,7 +49,8 @@ def make_policy(kind, seed):
 )
 def test_agrees_with_the_direct_implementation(kind, opponent, seed, chosen):
     sides = make_policy(kind, seed), make_policy(opponent, seed + 1)
-    explainer, second = Explainer(*sides, **chosen), direct.Direct(*sides, **chosen)
+    policies = (as_policy(side, numbers="weights") for side in sides)
+    explainer, second = Explainer(*policies, **chosen), direct.Direct(*sides, **chosen)
     late = [board for board in positions(chosen["seat"]) if board.count(".") in (3, 4)]
     board = late[np.random.default_rng([seed, KINDS.index(kind)]).integers(len(late))]
     for method in METHODS:

@@ -207,6 +207,6 @@ def test_a_result_prints_and_shows_in_a_notebook():
 
 def test_wide_figures_keep_the_grid_in_line():
     values = np.random.default_rng(0).uniform(-1e6, 1e6, (9, 9))
-    policy = as_policy(lambda view: values @ view, numbers="q")
+    policy = as_policy(lambda view: values @ view, numbers="q,split-ties")
     rows = repr(Explainer(policy).explain("X...O....", "belief")).splitlines()[2:5]
     assert len({len(row) for row in rows}) == 1

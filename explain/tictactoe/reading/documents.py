@@ -11,7 +11,7 @@ import numpy as np
 
 from explain.sverl.arrays import Floats
 from explain.sverl.refusals import quoted
-from explain.tictactoe.functions import MAX_SAMPLES
+from explain.tictactoe.calling import MAX_SAMPLES
 from explain.tictactoe.policy import FORMAT, MAX_VALUE
 from explain.tictactoe.reading import columns, keys
 from explain.tictactoe.reading.columns import Entry, Listing

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.tictactoe.habits import Habits
+from explain.tictactoe.habits import Habits, after_ties
 from explain.tictactoe.policy import MAX_VALUE
 from explain.tictactoe.reading.contents import Contents
 from explain.tictactoe.views import (
@@ -210,12 +210,9 @@ class FilePlayer:
 
         values, listed = _move_values(in_file, habits)
         estimates = values.max(axis=1)
-        best = values == estimates[:, None]
-        if habits.ties != "split-ties":  # Of the best moves, it plays the one of lowest rank.
-            cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._symmetry]].astype(np.int8)
-            ranks = {"last-tie": 8 - cells, "first-as-stored": stored_cells}.get(habits.ties, cells)
-            ranks = np.where(best, ranks, np.int8(9))
-            best = ranks == ranks.min(axis=1, keepdims=True)
+        cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._symmetry]].astype(np.int8)
+        ranks = stored_cells if habits.ties == "first-as-stored" else cells
+        best = after_ties(values == estimates[:, None], habits.ties, ranks)
         chooses = in_seat & listed if habits.ties in ("split-ties", "first-or-random") else in_seat
         # A board that is left out still has a value, unless that is 0 like every unknown one.
         known = chooses | (in_seat & (estimates != 0))
