@@ -1,7 +1,7 @@
 """The desktop: a resizable window, the clipboard and the current folder."""
 
+import asyncio
 import os
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -95,4 +95,4 @@ class Window(Host):
         self._news.append(f"Drop a file on this window to make it the {role}.")
 
     async def next_frame(self, frame_seconds: float) -> None:
-        time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
+        await asyncio.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
