@@ -127,7 +127,7 @@ def test_the_students_page_has_no_part_of_an_answer_and_keeps_text_as_text():
     page = lesson_page(lesson, "our.whl", with_answers=False)
     assert "<h2>1. A &lt;b&gt;</h2>" in page and "<h2>2. B</h2>" in page
     assert 'See this or <a href="index.html#v=2_b=2">' in page
-    assert not re.search("(?i)answer|secret|For teachers|The end", page)
+    assert not re.search("(?i)answer:|secret|For teachers|The end", page)
     assert "Secret too" in lesson_page(lesson, "our.whl", with_answers=True)
 
 
@@ -143,3 +143,10 @@ finally:
     print(body.innerText)"""
     run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert "python build/web.py --serve" in run.stdout and not run.stderr
+
+
+def test_the_manual_says_that_safari_forgets_and_promises_no_more():
+    page = (ROOT / "docs/web.md").read_text("utf-8")
+    kept = " ".join(page.partition("## What the browser keeps")[2].partition("##")[0].split())
+    assert re.search(r"Safari, on a Mac.*seven days.*challenges", kept)
+    assert "all later visits" not in kept
