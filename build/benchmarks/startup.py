@@ -1,63 +1,73 @@
-"""How soon the self-contained site is there, beside the site of an earlier commit.
+"""How soon the self-contained site is there, and where a return visit's time goes.
 
-Both are served as a static host would, gzipped and with a ten-minute cache, at 10 Mbit/s.
+It is served as a static host would, gzipped and with a ten-minute cache, at 10 Mbit/s.
 """
 
 import functools
 import gzip
 import io
 import statistics
-import subprocess
-import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from playwright.sync_api import Playwright, sync_playwright
 from website.command import RUNTIME, build
+from website.exercises import LESSON, exercise_links
 from website.hosting import Handler, hosted
 from website.visit import DESKTOP, launch_options
 
-from benchmarks import ROOT, Rows
+from benchmarks import Rows
 
-BASELINE = "e77a0cf"
-BYTES_A_SECOND = 10e6 / 8
+MEGABITS = 10
+SLOW_MEGABITS = 0.8
 CHUNK = 16_384
 REPEATS = 3
-LINK = "#v=2_moves=a1b2c1b1"
 SLOWDOWN = 4
 VISITOR = """window.seen = {};
+const note = (name) => (seen[name] ??= performance.now() / 1000);
+Object.defineProperty(window, "gameHost", { configurable: true, set(host) {
+    const { news } = host;  // The loop's first frame asks for it.
+    host.news = () => (note("imports"), news());
+    Object.defineProperty(window, "gameHost", { value: host });
+} });
 (function look() {
-    const note = (name) => (seen[name] ??= performance.now() / 1000);
-    const isLive = window.gameHost?.state?.values && !gameHost.state.busy && cover.hidden;
+    const isLive = window.gameHost?.state && !gameHost.state.busy && cover.hidden;
     if (isLive) note("game");
     if (!seen.screen && (isLive || document.querySelector("#stage img"))) {
         note("screen");
         const key = { key: "7", code: "Digit7", keyCode: 55, bubbles: true };
         if (window.plays) canvas.dispatchEvent(new KeyboardEvent("keydown", key));
     }
-    if (window.spoken?.textContent.includes("O played")) note("answer");
+    if (document.querySelector("#stage canvas")) note("mark");
+    if (window.spoken?.textContent.includes("O played")) note("mark"), note("answer");
+    for (const { name, startTime } of performance.getEntriesByType("mark")) {
+        seen[name] = startTime / 1000;
+    }
     requestAnimationFrame(look);
 })()"""
 """Notes when each thing appears. With `plays`, it plays a corner once it sees the board."""
+STAGES = {
+    "interpreter": "the page and the interpreter",
+    "numpy": "importing numpy",
+    "pygame": "importing pygame",
+    "imports": "our imports",
+    "game": "the first solve and its screen",
+}
+"""In order, by the moment at which each ends. loaders/bundled.js marks the first three."""
 
-
-class Timing(NamedTuple):
-    """Seconds from the request for the page, and the megabytes sent before the whole game."""
-
-    screen: float
-    answer: float
-    game: float
-    megabytes: float
+Visit = dict[str, float]
+"""When each thing was seen, in seconds from the request for the page, and the "megabytes" sent."""
 
 
 class SlowHost(Handler):
     """All connections share one line. `sent` has the time and the size of each chunk."""
 
     cache_control = "max-age=600"
+    megabits: float
     sent: list[tuple[float, int]]
     _lock = threading.Lock()
 
@@ -83,61 +93,64 @@ class SlowHost(Handler):
             with self._lock:
                 # A late wake-up is made good, so the line keeps its rate on a busy machine.
                 free = max(self.sent[-1][0] if self.sent else 0, time.time() - 0.02)
-                self.sent.append((due := free + len(chunk) / BYTES_A_SECOND, len(chunk)))
+                self.sent.append((due := free + 8e-6 * len(chunk) / self.megabits, len(chunk)))
             time.sleep(max(0, due - time.time()))
             outputfile.write(chunk)
 
 
 def rows() -> Rows:
-    """Visits the two sites in turns, so that both meet the same load on the machine."""
+    """Times in seconds. A ratio is to something that the same visit had to do in any case."""
+    exercise = "#" + exercise_links(LESSON.read_text("utf-8"))[0]
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        sites = Path(folder, "ours"), Path(folder, "baseline")
-        build(sites[0], RUNTIME)
-        _build_baseline(Path(folder, "source"), sites[1])
-        runs = [[_visits(playwright, site, "", 3) for site in sites] for _ in range(REPEATS)]
-        linked, old_linked = (_visits(playwright, site, LINK)[0] for site in sites)
-        slow, old_slow = (_visits(playwright, site, "", slowdown=SLOWDOWN)[0] for site in sites)
-    (first, again, third), (old, old_again, old_third) = (
-        [_median(visit) for visit in zip(*site, strict=True)] for site in zip(*runs, strict=True)
+        build(Path(folder, "web"), RUNTIME)
+        visits = functools.partial(_visits, playwright, Path(folder, "web"))
+        runs = [visits(count=2) for _ in range(REPEATS)]
+        (linked,) = visits(link=exercise)
+        (slow,) = visits(slowdown=SLOWDOWN)
+        (thin,) = visits(megabits=SLOW_MEGABITS, until="answer")
+    first, again = (
+        {name: statistics.median(visit[name] for visit in alike) for name in alike[0]}
+        for alike in zip(*runs, strict=True)
     )
-    for work, ours, theirs, target in (
-        ("the coloured first screen", first.screen, old.screen, "0.1"),
-        ("a first move, answered and explained", first.answer, old.answer, "0.2"),
-        ("the whole game", first.game, old.game, "0.8"),
-        ("the whole game, from a link", linked.game, old_linked.game, "0.8"),
-        ("the whole game, on a return visit", again.game, old_again.game, "0.8"),
-        ("the whole game, on a third visit", third.game, old_third.game, ""),
-        (f"slowed {SLOWDOWN} times, the first screen", slow.screen, old_slow.screen, ""),
-        (f"slowed {SLOWDOWN} times, a first move", slow.answer, old_slow.answer, ""),
-        (f"slowed {SLOWDOWN} times, the whole game", slow.game, old_slow.game, ""),
+    for work, seconds, target in (
+        ("the coloured first screen", first["screen"], "1 s"),
+        ("a first move, answered and explained", first["answer"], ""),
+        ("an exercise's picture", linked["screen"], "1 s"),
+        (f"slowed {SLOWDOWN} times, the first screen", slow["screen"], ""),
+        (f"slowed {SLOWDOWN} times, a first move", slow["answer"], ""),
+        (f"slowed {SLOWDOWN} times, the whole game", slow["game"], ""),
+        (f"at {SLOW_MEGABITS} Mbit/s, the first screen", thin["screen"], ""),
+        (f"at {SLOW_MEGABITS} Mbit/s, from a move to its mark", thin["mark"] - thin["screen"], ""),
+        (f"at {SLOW_MEGABITS} Mbit/s, and to its answer", thin["answer"] - thin["screen"], ""),
     ):
-        figure = f"{ours / theirs:.2f} of {BASELINE} ({ours:.2f} s against {theirs:.2f})"
-        yield f"Site: {work}", figure, target
-    sent = f"{first.megabytes:.2f} MB against {old.megabytes:.2f}"
-    yield "Site: bytes before the whole game", sent, "5.5 MB"
-
-
-def _median(timings: Sequence[Timing]) -> Timing:
-    return Timing(*map(statistics.median, zip(*timings, strict=True)))
-
-
-def _build_baseline(source: Path, site: Path) -> None:
-    """The earlier commit's site, on the same runtime as ours."""
-    run = functools.partial(subprocess.run, check=True, stdout=subprocess.PIPE)
-    source.mkdir()
-    run(["tar", "-x", "-C", source], input=run(["git", "-C", ROOT, "archive", BASELINE]).stdout)
-    run([sys.executable, source / "build/web.py", "--runtime", RUNTIME, "--out", site])
+        yield f"Site: {work}", f"{seconds:.2f} s", target
+    yield "Site: bytes before the whole game", f"{first['megabytes']:.2f} MB", "5.5 MB"
+    for work, seconds, least, what in (
+        ("the whole game", first["game"], 8 * first["megabytes"] / MEGABITS, "its download"),
+        ("a return visit", again["game"], again["pygame"], "Python, numpy and pygame alone"),
+    ):
+        yield f"Site: {work}", f"{seconds:.2f} s ({seconds / least:.2f} × {what})", ""
+    for before, stage in pairwise(["", *STAGES]):
+        seconds = statistics.median(visit[stage] - visit.get(before, 0) for _, visit in runs)
+        share = f"{seconds:.2f} s ({seconds / again['game']:.0%})"
+        yield f"Site: a return visit, {STAGES[stage]}", share, ""
 
 
 def _visits(
-    playwright: Playwright, site: Path, link: str, count: int = 1, slowdown: int = 1
-) -> list[Timing]:
+    playwright: Playwright,
+    site: Path,
+    link: str = "",
+    count: int = 1,
+    slowdown: int = 1,
+    megabits: float = MEGABITS,
+    until: str = "game",
+) -> list[Visit]:
     """Visits by one new profile, with a restart of the browser before each. The first one plays."""
     for path in site.rglob("*.*"):
         _gzipped(path)
     sent: list[tuple[float, int]] = []
-    host = type("Host", (SlowHost,), {"sent": sent})
-    timings = []
+    host = type("Host", (SlowHost,), {"sent": sent, "megabits": megabits})
+    visits = []
     with hosted(site, handler=host) as address, tempfile.TemporaryDirectory() as profile:
         for visit in range(count):
             plays = visit == 0 and not link
@@ -149,13 +162,14 @@ def _visits(
                 session.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
                 page.wait_for_timeout(1000)  # The browser's own start.
                 page.goto(address + link, wait_until="commit")
-                page.wait_for_function("seen.game && (seen.answer || !plays)", polling=250)
+                is_over = f"seen.{until} && (seen.answer || !plays)"
+                page.wait_for_function(is_over, polling=250, timeout=120_000)
                 if visit < count - 1:
                     page.wait_for_timeout(2000)  # A short stay, in which caches are written.
                 seen, start = page.evaluate("[seen, performance.timeOrigin / 1000]")
-            size = sum(size for at, size in sent if at <= start + seen["game"])
-            timings.append(Timing(seen["screen"], seen.get("answer", 0), seen["game"], size / 1e6))
-    return timings
+            size = sum(size for at, size in sent if at <= start + seen[until])
+            visits.append(seen | {"megabytes": size / 1e6})
+    return visits
 
 
 @functools.cache

@@ -30,7 +30,8 @@ KEYS |= {f"Numpad{digit}": getattr(pygame, f"K_KP{digit}") for digit in range(1,
 """pygame's keys, by what the page calls them."""
 MOST_FRAMES = 10_000
 CELLS = [f"cell {cell}" for cell in range(9)]
-PREVIEW_LINK, PREVIEW_WINDOW = "v=2_moves=a1b2c1b1", (1200, 630, 1)
+PREVIEW_LINK = "v=2_moves=a3b2a2a1"  # Not an exercise, whose answer a class's chat would then show.
+PREVIEW_WINDOW = 1400, 735, 6 / 7  # That is 1200 × 630 pixels.
 
 
 class HiddenPage:

@@ -1,15 +1,8 @@
 """The first Python that the self-contained site runs. It gives the game what pygbag would."""
 
-import gc
 import platform
 import types
 from collections.abc import Callable
-
-
-def prepare() -> None:
-    """Does the part of the start that needs no pygame, which may still be on its way."""
-    gc.disable()  # Imports make many objects and little garbage. The game's loop turns it on again.
-    import numpy  # noqa: F401
 
 
 def start(host: object) -> Callable[[], bool]:

@@ -65,12 +65,16 @@ async function startPython() {
   });
 }
 
+/** The marks are for the benchmark, and for a browser's profiler. */
 async function startPythonWithPackages() {
   const pyodide = await startPython();
-  install(pyodide.FS, await numpyTar);
+  performance.mark("interpreter");
+  for (const [name, tar] of [["numpy", numpyTar], ["pygame", pygameTar]]) {
+    install(pyodide.FS, await tar);
+    pyodide.pyimport(name);
+    performance.mark(name);
+  }
   install(pyodide.FS, await gameTar);
-  pyodide.pyimport("boot").prepare();
-  install(pyodide.FS, await pygameTar);
   return pyodide;
 }
 

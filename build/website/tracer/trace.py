@@ -229,7 +229,9 @@ def ship(name: str, module: object, reached: set[str]) -> None:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     reach = Reach()
+    importlib.import_module("numpy")  # The page imports these two by itself.
+    importlib.import_module("pygame")
     boot = importlib.import_module("boot")
-    reach.follow(boot.prepare, boot.start)
+    reach.follow(boot.start)
     for name, module in sorted(sys.modules.items()):
         ship(name, module, reach.modules)
