@@ -1,7 +1,6 @@
 """What a class takes from the site: exercises, the lab, the paper, the source and pasted links."""
 
 import io
-import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -19,21 +18,11 @@ from game.hosts.host import PAPER
 LINK = "v=2_moves=a1b2c1b1"
 
 
-def references(tab):
-    tab.settle()
-    return tab.game.evaluate("JSON.parse(gameHost.references())")
-
-
-def open_address(tab, address):
-    """As the game does, a frame after a key."""
-    tab.game.locator("#canvas").press("Shift")
-    tab.game.evaluate("json => gameHost.open(json)", json.dumps(address))
-
-
-def downloaded(tab, address):
+def downloaded(tab, name):
+    """The file that a button in Help gives."""
     with tab.page.expect_download() as download:
-        open_address(tab, address)
-    tab.settle(f"s.spoken.includes('Sent {address}')")
+        tab.click("help", name)
+    tab.settle(f"s.spoken.includes('Sent {download.value.suggested_filename}')")
     return Path(download.value.path()).read_bytes()
 
 
@@ -57,31 +46,30 @@ def test_a_chat_finds_a_preview(desktop, built):
 @pytest.mark.parametrize("kind", ["self-contained", "light"])
 def test_the_lab_and_the_source_download_and_the_paper_opens(visit, light, kind):
     tab = light() if kind == "light" else visit()
-    offered = references(tab)
-    assert downloaded(tab, offered["lab"]).decode() == students_copy()
-    source = zipfile.ZipFile(io.BytesIO(downloaded(tab, offered["source"])))
+    assert downloaded(tab, "lab").decode() == students_copy()
+    source = zipfile.ZipFile(io.BytesIO(downloaded(tab, "source")))
     assert "sverl-tac-toe/game/app.py" in source.namelist()
     tab.page.context.route(PAPER, lambda route: route.fulfill(body="The paper"))
     with tab.page.context.expect_page() as opened:
-        open_address(tab, PAPER)
+        tab.click("help", "paper")
     opened.value.wait_for_url(PAPER)
     assert opened.value.evaluate("window.opener") is None
 
     tab.page.context.set_offline(True)
-    open_address(tab, offered["lab"])
+    tab.click("help", "lab")
     assert "Sent" not in tab.settle("s.spoken.includes('needs the network')")["spoken"]
 
 
 def test_the_one_file_offers_no_file_of_the_site(new_context, built):
-    assert references(Visit(new_context(), (built / ONE_FILE).as_uri())) == {}
+    targets = Visit(new_context(), (built / ONE_FILE).as_uri()).click("help")["targets"]
+    assert {"paper", "lab", "source"} & set(targets) == {"paper"}
 
 
 def test_a_sandbox_that_allows_no_new_tab_gives_the_address(new_context, site, tmp_path):
-    frame = f'<iframe src="{site}" sandbox="allow-scripts" width="900" height="600"></iframe>'
+    frame = f'<iframe src="{site}" sandbox="allow-scripts" width="1280" height="690"></iframe>'
     with hosted(tmp_path) as address:
         tab = open_lesson(new_context(), tmp_path, address, frame)
-        tab.settle()
-        open_address(tab, PAPER)
+        tab.click("help", "paper")
         assert tab.game.input_value("#offer textarea") == PAPER
 
 
