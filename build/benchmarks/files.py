@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks import Rows, agent_file, in_units, median_seconds
 from benchmarks.library import unit_seconds
-from explain import AmbiguousPolicy, from_pettingzoo
+from explain import AmbiguousPolicy, from_marks, from_pettingzoo
 from explain.tictactoe.packing import pack, unpack
 from explain.tictactoe.policy_file import AgentFile
 from explain.tictactoe.views import seat_rows
@@ -48,10 +48,21 @@ def rows() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         save = partial(policy.save, Path(folder, "agent.json"))
         yield "`Policy.save`", figure(median_seconds(save, 5)), ""
-    for numbers, gives in ("q", "Q-values"), (None, "its action"):
+    for numbers, gives in ("q,first-tie", "Q-values"), (None, "its action"):
         ratio = min(_adapter_ratio(numbers) for _ in range(3))
         work = f"A small network that gives {gives}, through `from_pettingzoo`, against its calls"
         yield work, f"{ratio:.2f} ×", "1.5 ×"
+    for plays, end in (None, "its question"), ("o", "its policy"):
+        work = f"A quick player that always plays O, through `from_marks`, to {end}"
+        yield work, figure(median_seconds(partial(_ask_player_of_o, plays), 5)), ""
+
+
+def _ask_player_of_o(plays: str | None) -> None:
+    def after_an_o(board: list[str], _mark: str) -> int:
+        return board.index(" ", "".join(board).find("O ") + 1)
+
+    with contextlib.suppress(AmbiguousPolicy):
+        from_marks(after_an_o, plays=plays).table(seat_rows("either"))
 
 
 def _open(source: Any) -> None:

@@ -230,7 +230,7 @@ def test_a_policy_that_depends_on_the_order_of_moves_is_refused():
         return {cell: 1 + cell * sum(state.history()[:1]) for cell in state.legal_actions()}
 
     with pytest.raises(ValueError, match="order of the moves"):
-        Explainer(from_open_spiel(by_history))
+        Explainer(from_open_spiel(by_history, numbers="weights"))
 
 
 def test_a_bot_is_sampled():
