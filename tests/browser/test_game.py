@@ -14,15 +14,15 @@ from website.visit import Visit
 from explain import METHODS, Explainer, as_policy
 from game import commands
 from game.commands import PickFile, Share
+from game.opening import OPENING
 from game.saved import link
 from game.screen.layout import layout_for
 from game.state import loading
-from game.state.model import State
 
 BLOCK = "v=2_moves=a1b2c1b1"
 PAPER = "moves=a1b2c1"
 TEAL = (0x0C, 0x74, 0x75)
-KEY_NAMES = {"esc": "Escape", "return": "Enter", "ctrl+z": "Control+z"}
+KEY_NAMES = {"esc": "Escape", "return": "Enter", "ctrl+z": "Control+z", "page_down": "PageDown"}
 KEY_NAMES |= {name: f"Arrow{name.title()}" for name in ("left", "right", "up", "down")}
 
 
@@ -49,7 +49,7 @@ def tap(tab, *names):
         for _ in range(8):
             if tab.settle()["targets"].get(name, [0] * 4)[3] > 40:
                 break
-            tab.press("n")
+            tab.press("PageDown")
         tab.tap(name)
     return tab.settle()
 
@@ -67,7 +67,7 @@ def test_a_whole_game_against_the_agent(request, device):
 
 KEYS = [
     key
-    for command in commands.with_keys()
+    for command in commands.with_keys(OPENING)
     if not isinstance(command.intent, PickFile | Share)
     for key in command.keys.split()
 ]
@@ -266,7 +266,7 @@ def test_picking_a_file_by_touch(phone, flawed_file):
 
 def test_monkey(phone, request, tmp_path):
     (tmp_path / "small.json").write_text(monkey.SMALL_FILE)
-    loaded = loading.choose_policy("policy", as_policy(tmp_path / "small.json"), State())
+    loaded = loading.choose_policy("policy", as_policy(tmp_path / "small.json"), OPENING)
     page, luck = phone.page, random.Random(2)
     phone.drop("small.json", monkey.SMALL_FILE)
     state = phone.settle("s.spoken.includes('Loaded')")
@@ -288,12 +288,10 @@ def test_monkey(phone, request, tmp_path):
             phone.drop("small.json", luck.choice([*monkey.BAD_FILES, monkey.SMALL_FILE]))
         state = phone.settle("!s.spoken.includes('Reading')")
         shown = link.read(state["link"], loaded)[0]
-        # A tour's link is for the start of its step, and no link holds a student's guesses.
-        # Nor does it say how far a challenge has gone.
-        if not (shown.tour or shown.challenge) and (state["values"] or not shown.guessing):
+        if not shown.underway:  # A link does not say how far an activity has gone.
             size = page.evaluate("[canvas.width, canvas.height]")
             is_small = layout_for(size, 2).kind != "wide"
-            truths = monkey.acceptable(replace(shown, guessing=False, is_small=is_small))
+            truths = monkey.acceptable(replace(shown, is_small=is_small))
             assert bool(state["values"]) == bool(len(truths))
             assert not state["values"] or abs(truths - state["values"]).max(axis=1).min() < 1e-12
             checked += 1

@@ -27,7 +27,7 @@ def test_the_page_reads_as_much_of_a_file_as_the_reader_allows():
 
 def test_a_cancelled_picker_forgets_its_role(desktop, flawed_file):
     with desktop.page.expect_file_chooser():
-        desktop.press("j")
+        desktop.click("settings", "load opponent")
     desktop.page.dispatch_event("#picker", "cancel")
     desktop.drop("mine.json", flawed_file.read_text())
     link = desktop.settle("s.spoken.includes('Loaded')")["link"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import monkey
 import pytest
+from pages import python
 from website.bundle import ONE_FILE
 from website.visit import Visit
 
@@ -128,6 +129,13 @@ def test_an_agent_travels_in_a_link_or_else_in_a_saved_file(desktop, visit, flaw
     assert loaded(colleague, sent)["values"] == true_values(SOFT)
 
 
+def achieved(tab):
+    """The words that the running game holds."""
+    tab.settle()
+    app = "next(each for each in gc.get_objects() if isinstance(each, game.app.App))"
+    return python(tab, f"import gc, game.app; ' '.join(sorted({app}.state.achieved))").split()
+
+
 def test_a_finished_challenge_is_remembered_on_a_later_visit(new_context, site):
     context = new_context()
     tab = Visit(context, f"{site}#v=2_challenge=1")
@@ -138,9 +146,8 @@ def test_a_finished_challenge_is_remembered_on_a_later_visit(new_context, site):
         if "You win" in said:
             break
         tab.press("r")
-    assert "Challenge 1 is done" in said
     tab.page.close()
-    assert "Challenge 2 of" in Visit(context, site).click("challenge")["spoken"]
+    assert "1" in achieved(Visit(context, site))
 
 
 def test_tabs_add_to_what_is_remembered_and_hear_of_each_other(new_context, site):
@@ -154,7 +161,7 @@ def test_tabs_add_to_what_is_remembered_and_hear_of_each_other(new_context, site
             stored = "localStorage.getItem('sverl-tac-toe')"
             each.page.wait_for_function(f"{stored}?.includes('{words[-1]}')")
     assert sorted(first.page.evaluate(stored).split()) == ["1", "2", "4", "later"]
-    assert "Challenge 3 of" in second.click("challenge")["spoken"]
+    assert achieved(second) == ["1", "2", "4", "later"]
 
 
 def test_share_offers_the_one_file_on_the_site_alone(desktop, new_context, built):
