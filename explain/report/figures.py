@@ -34,6 +34,7 @@ def shown(value: float, decimals: int = 2) -> float:
     return round(value, _room(value, decimals))
 
 
+@lru_cache(maxsize=256)
 def signed(value: float, decimals: int = 2) -> str:
     """A number as text with its sign. One that rounds to zero has no sign.
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
-from explain.sverl.shapley import members
 from explain.sverl.sight import background
 from explain.tictactoe import passes, rules, tables, views
 from explain.tictactoe.policy import Policy
@@ -177,8 +176,8 @@ class TicTacToe:
 
     def guesses(self, row: int, seen: int, most: int | None) -> list[Guess]:
         """The `most` likeliest boards that π_C averages over in a position. None gives all."""
-        cells, rows = all_views().cells, self.imaginable
-        rows = rows[(cells[rows] == cells[row])[:, members(9)[seen]].all(axis=1)]
+        cells, bits, rows = all_views().cells, all_views().bits, self.imaginable
+        rows = rows[(bits[rows] ^ bits[row]) & (seen << 9 | seen) == 0]
         weights = self.weights[rows]
         if not (weights @ self.policy[rows])[all_views().legal[row]].any():
             weights = self.even_weights[rows]  # The fallback.

@@ -52,6 +52,10 @@ class Views:
 
         self.cells: NDArray[np.int8] = cells[codes]
         """(11093, 9): +1 mine, −1 theirs, 0 empty."""
+        self.bits: Indices = (self.cells > 0) @ 2 ** np.arange(9) + (
+            self.cells < 0
+        ) @ 2 ** np.arange(9, 18)
+        """(11093,): bit i is set if cell i is mine, and bit 9 + i if it is theirs."""
         self.legal: Flags = self.cells == 0
         """(11093, 9): the empty cells."""
         self.empties: Indices = empties[codes].astype(np.intp)

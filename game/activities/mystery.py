@@ -17,7 +17,7 @@ from explain.tictactoe.minimax import FLAWS
 from explain.tictactoe.rules import EMPTY_BOARD, LINES
 
 from ..commands import COMMANDS, Control
-from ..lenses import commentary, compare, content, content_of, hiding, why
+from ..lenses import commentary, compare, content, content_of, why
 from ..lenses.content import Content, Decision
 from ..picture.blocks import Alert, Block, Buttons, Choices, Heading, Note, Paragraph, Success
 from ..picture.board import Board
@@ -278,7 +278,7 @@ def _answer(progress: Progress, state: State, solver: Solver) -> Pausable[Conten
 
 
 def _blocking(own: Decision, best: Decision) -> Block:
-    move = hiding.usual_moves(best)[0]
+    move = best.usual_moves[0]
     return Paragraph(
         f"Here it must block on {CELL_NAMES[move]}. Minimax does that "
         f"{percent(best.chances[move])} of the time, and this agent {percent(own.chances[move])}."

@@ -179,7 +179,7 @@ def _content(state: State, solver: Solver) -> Pausable[Content]:
     else:
         chances = decision.explainer.partial_policy(decision.board, state.seen)
         board = Board(decision.board, chances=chances, covered=picks)
-        blocks, hint = _verdict(state, decision), "% is how often it now plays there."
+        blocks, hint = (yield from _verdict(state, decision)), "% is how often it now plays there."
         again = Control("retry", "Try again", _reset)
         bar = [COMMANDS["leave"], again, NEXT._replace(label="Next", lit=True)]
     board = content.with_result(board, decision.result)
@@ -187,7 +187,7 @@ def _content(state: State, solver: Solver) -> Pausable[Content]:
 
 
 def _task(state: State, decision: Decision, cells: str) -> list[Block]:
-    moves = hiding.usual_moves(decision)
+    moves = decision.usual_moves
     habit = commentary.habit(decision.board, moves)
     plan = {"blocks": "block this threat", "takes the win at once": "take this win"}.get(habit)
     plan = plan or (f"play {commentary.either(moves)}" if len(moves) < 5 else "move next")
@@ -203,7 +203,8 @@ def _task(state: State, decision: Decision, cells: str) -> list[Block]:
     ]
 
 
-def _verdict(state: State, decision: Decision) -> list[Block]:
+def _verdict(state: State, decision: Decision) -> Pausable[list[Block]]:
+    kept = yield from hiding.habit_by_sight(decision)
     result, picks = decision.result, state.hidden_cells
     won = stars(result, picks)
     best = picks if won == 3 else best_picks(result, len(picks))
@@ -223,8 +224,8 @@ def _verdict(state: State, decision: Decision) -> list[Block]:
         Stars(
             won, ("No stars", "It helps a little", "Close to the best", "The best there is")[won]
         ),
-        *hiding.picture(decision, picks),
-        Paragraph(_what_it_costs(decision, picks, best)),
+        *hiding.picture(decision, picks, kept),
+        Paragraph(_what_it_costs(result, picks, best, kept[state.seen] > kept[-1] - TOLERANCE)),
         BarChart(bars),
         Paragraph(lesson),
         Buttons([open_lens(PAIRS, "See the pairs"), *controls] if lesson else controls),
@@ -232,16 +233,15 @@ def _verdict(state: State, decision: Decision) -> list[Block]:
     ]
 
 
-def _what_it_costs(decision: Decision, picks: Sequence[int], best: Sequence[int]) -> str:
-    result, moves = decision.result, hiding.usual_moves(decision)
+def _what_it_costs(
+    result: Explanation, picks: Sequence[int], best: Sequence[int], keeps_its_move: bool
+) -> str:
     if damage(result, best) < TOLERANCE:
         return "No choice lowers its average score here:"
     if damage(result, picks) < TOLERANCE:
         return "That does it no harm, as its average score shows:"
-    blind = decision.explainer.partial_policy(decision.board, viewing.seeing_all_but(picks))
-    if blind[moves].sum() > decision.chances[moves].sum() - TOLERANCE:
-        return "It goes wrong later in the game, and its average score falls:"
-    return "So its average score falls:"
+    cause = "It goes wrong later in the game, and" if keeps_its_move else "So"
+    return f"{cause} its average score falls:"
 
 
 def _why_not_alone(decision: Decision, best: Sequence[int]) -> str:

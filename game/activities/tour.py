@@ -158,7 +158,7 @@ def _content(state: State, solver: Solver) -> Pausable[Content]:
     done = state.selected == goal.selected if only_selects else activity.is_same_screen(state, goal)
     # Any cell can be selected, but the chart must stay the one that the words are about.
     shown = yield from state.lens.content(goal if done else start, solver)
-    explainer, board, result, _ = yield from decide(goal if done else start, solver)
+    explainer, board, result, *_ = yield from decide(goal if done else start, solver)
     figures = {
         "press": press(state),
         "wrong": "" if state.selected is None else f"Not {CELL_NAMES[state.selected]}. ",

@@ -23,9 +23,9 @@ PANEL_IN_SIGHT = 290
 def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     """What the agent plays and scores when it sees only the cells that are left in sight."""
     decision = yield from content.decide(state, solver)
-    explainer, marks, result, _ = decision
+    explainer, marks, result, *_ = decision
     hidden, chances = state.hidden_cells, explainer.partial_policy(marks, state.seen)
-    candidates = result.move, state.played, hiding.usual_moves(decision)[0]
+    candidates = result.move, state.played, decision.usual_moves[0]
     move = next(cell for cell in candidates if cell is not None)
     habit = f"{commentary.habit(marks, [move])} {percent(chances[move])} of the time"
     guesses = explainer.guesses(marks, state.seen, MOST_IMAGINED)

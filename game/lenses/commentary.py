@@ -36,6 +36,7 @@ class Blunder(NamedTuple):
     """The moves that would have kept it."""
 
 
+@lru_cache(maxsize=32)  # Several sentences ask about the same board.
 def threats(board: str, mark: str) -> dict[int, Line]:
     """The cells on which `mark` would complete a line."""
     return {

@@ -18,7 +18,7 @@ from ..solver import Pausable, Solver
 from ..state.agents import Role
 from ..state.model import AGENT, COMPARE, State
 from ..state.records import Lens
-from . import agent, commentary, content, hiding, players
+from . import agent, commentary, content, players
 from .content import Content, Decision
 
 SIDES: tuple[Role, Role] = "policy", "rival"
@@ -104,7 +104,7 @@ def _habits(state: State, *decisions: Decision) -> list[Block]:
         Title("Here they play alike" if is_alike else "Here they play differently")
     ]
     for role, each in zip(SIDES, decisions, strict=True):
-        moves, cells = hiding.usual_moves(each), content.top_cells(each.result)
+        moves, cells = each.usual_moves, content.top_cells(each.result)
         choice = commentary.either(moves) if len(moves) <= 4 else f"any of {len(moves)} moves"
         often = percent(each.chances.max()) + (" each" if len(moves) > 1 else "")
         looks = f", and is swayed most by {content.cells_phrase(None, cells)}" if cells else ""

@@ -53,6 +53,8 @@ class Decision(NamedTuple):
     """One game: for Shapley, that of the move being explained."""
     chances: Floats
     """(9,): how often the fully sighted policy plays each cell."""
+    usual_moves: list[int]
+    """Those that it plays most often."""
 
 
 class NothingToShow(ValueError):
@@ -78,7 +80,8 @@ def decide_by(explainer: Explainer, state: State, move: int | None) -> Pausable[
     chances = explainer.policy.probabilities(board)
     if move is None or board[move] != ".":
         move = next((cell for cell in state.history.moves[index:][:1] if chances[cell]), None)
-    return Decision(explainer, board, result.for_move(move), chances)
+    usual = (chances > chances.max() - 1e-9).nonzero()[0].tolist()
+    return Decision(explainer, board, result.for_move(move), chances, usual)
 
 
 def with_label(result: Explanation, policy: Policy, state: State) -> Explanation:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from explain.report.figures import denoised, percent
+from explain.sverl.arrays import Floats
 from explain.sverl.methods import SHAPLEY
 from explain.tictactoe.rules import legal_moves
 
@@ -26,29 +27,27 @@ NOTICEABLE = 0.8
 
 def story(state: State, decision: Decision) -> Pausable[list[Block]]:
     """The cells that decide the move, or those under the blindfold, and what hiding them does."""
+    kept = yield from habit_by_sight(decision)
     if state.hidden_cells:
         off = COMMANDS["show"]._replace(label="Take the blindfold off")
-        return [*picture(decision, state.hidden_cells), Buttons([off])]
-    if hidden := (yield from fewest_that_matter(decision)):
-        button = Control("try blindfold", "Try this blindfold", partial(_open_blindfold, hidden))
-        return [*picture(decision, hidden), Buttons([button])]
-    if len(legal_moves(decision.board)) == 1 or not content.top_cells(decision.result):
+        return [*picture(decision, state.hidden_cells, kept), Buttons([off])]
+    moves = legal_moves(decision.board)
+    if len(moves) == 1 or not content.top_cells(decision.result):
         return []  # The reason why the board is blank comes next.
-    if has_preference(decision):
+    if hidden := fewest_that_matter(decision, kept):
+        button = Control("try blindfold", "Try this blindfold", partial(_open_blindfold, hidden))
+        return [*picture(decision, hidden, kept), Buttons([button])]
+    if len(decision.usual_moves) < len(moves):
         return [Paragraph("No few cells decide this move: it can spare the three strongest.")]
     quality = "good" if commentary.all_end_alike(decision.board) else "likely"
     return [Paragraph(f"Any move {'is' if state.played is None else 'was'} as {quality}.")]
 
 
-def usual_moves(decision: Decision) -> list[int]:
-    """The moves that the agent plays most often when it sees everything."""
-    chances = denoised(decision.chances)
-    return np.flatnonzero(chances == chances.max()).tolist()
-
-
-def has_preference(decision: Decision) -> bool:
-    """Whether the agent plays some moves more often than others."""
-    return len(usual_moves(decision)) < len(legal_moves(decision.board))
+def habit_by_sight(decision: Decision) -> Pausable[Floats]:
+    """(512,): for each coalition C, the chance under π_C that it makes one of its usual moves."""
+    yield from decision.explainer.prepare(SHAPLEY.name)
+    chances = decision.explainer.explain(decision.board, SHAPLEY.name).game
+    return chances.T[decision.usual_moves].sum(axis=0)
 
 
 def strongest(decision: Decision) -> list[int]:
@@ -56,32 +55,29 @@ def strongest(decision: Decision) -> list[int]:
     return np.argsort(-denoised(decision.result.values), kind="stable").tolist()
 
 
-def fewest_that_matter(decision: Decision) -> Pausable[list[int]]:
-    """The strongest one, two or three cells, as few as make a difference. If none do, no cells."""
-    if not has_preference(decision) or not content.top_cells(decision.result):
-        return []
-    yield from decision.explainer.prepare(SHAPLEY.name)
-    by_coalition = decision.explainer.explain(decision.board, SHAPLEY.name).game
-    chances, ranked = by_coalition[:, usual_moves(decision)].sum(axis=1), strongest(decision)
+def fewest_that_matter(decision: Decision, kept: Floats) -> list[int]:
+    """The strongest one, two or three cells, as few as make a difference. If none do, no cells.
+
+    `kept` is what `habit_by_sight` gives.
+    """
+    ranked = strongest(decision)
     for count in range(1, MOST_HIDDEN + 1):
-        if chances[viewing.seeing_all_but(ranked[:count])] <= NOTICEABLE * chances[-1] + 1e-9:
+        if kept[viewing.seeing_all_but(ranked[:count])] <= NOTICEABLE * kept[-1] + 1e-9:
             return sorted(ranked[:count])
     return []
 
 
-def picture(decision: Decision, hidden: Sequence[int], lead: str = "") -> list[Block]:
+def picture(decision: Decision, hidden: Sequence[int], kept: Floats, lead: str = "") -> list[Block]:
     """Says how often the agent keeps to its usual moves, and shows what it sees and imagines."""
-    explainer, board, _, chances = decision
-    seen, moves = viewing.seeing_all_but(hidden), usual_moves(decision)
-    blind, sighted = explainer.partial_policy(board, seen)[moves].sum(), chances[moves].sum()
-    habit = commentary.habit(board, moves)
+    board, seen = decision.board, viewing.seeing_all_but(hidden)
+    blind, sighted, habit = kept[seen], kept[-1], commentary.habit(board, decision.usual_moves)
     how_often = f"{percent(blind)} of the time"
     if sighted < 1 - 1e-9:
         how_often += f", against {percent(sighted)} with all in sight"
     effect = f"{habit} only" if blind <= NOTICEABLE * sighted + 1e-9 else f"still {habit}"
     return [
         Paragraph(f"{lead} {without(board, hidden)}, it {effect} {how_often}.".strip()),
-        Imagined(explainer.guesses(board, seen, MOST_IMAGINED), hidden, board),
+        Imagined(decision.explainer.guesses(board, seen, MOST_IMAGINED), hidden, board),
     ]
 
 

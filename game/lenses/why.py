@@ -32,6 +32,8 @@ def why(state: State, solver: Solver) -> Pausable[Content]:
         board = content.with_tags(board, {state.history.moves[index]: symbol})
     if _is_opening(state):
         blocks = yield from _welcome(state, solver)
+    elif state.reply_is_due:  # The reasons come with the move.
+        blocks = what_happened(state, decision)
     else:
         blocks = [
             *what_happened(state, decision),
@@ -62,9 +64,10 @@ def _welcome(state: State, solver: Solver) -> Pausable[list[Block]]:
     name, example = players.policy_label(state), list[Block]()
     if "O" in state.marks:
         decision = yield from content.decide(playing.with_match(EXAMPLE, state), solver)
-        if hidden := (yield from hiding.fewest_that_matter(decision)):
+        kept = yield from hiding.habit_by_sight(decision)
+        if hidden := hiding.fewest_that_matter(decision, kept):
             lead = "Say that you have a1 and c1, so that it must block."
-            example = hiding.picture(decision, hidden, lead)
+            example = hiding.picture(decision, hidden, kept, lead)
     title = Title("Tic-Tac-Toe that explains itself")
     text = Paragraph(f"Play {name}, the computer. The colours show which cells it needs to see.")
     if state.is_small:
@@ -87,7 +90,7 @@ def _judgement(state: State, decision: Decision) -> str:
     assert state.played is not None
     text = commentary.verdict(decision.board, state.played)
     if not decision.chances[state.played]:
-        usual = CELL_NAMES[hiding.usual_moves(decision)[0]]
+        usual = CELL_NAMES[decision.usual_moves[0]]
         sighted = "" if state.seen == ALL_CELLS else "Seeing everything, "
         text += f" {sighted}{players.policy_label(state)} would have played {usual}."
     return text.strip()

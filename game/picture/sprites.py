@@ -25,9 +25,16 @@ def text(string: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface
 @lru_cache(maxsize=256)
 def disc(radius: int, colour: Colour) -> pygame.Surface:
     """A filled circle. Its four quarters also serve as the corners of rounded boxes."""
+    image = _black_disc(radius).copy()  # A fading cell needs a new colour in every frame.
+    image.fill(colour, special_flags=pygame.BLEND_RGB_ADD)
+    return image
+
+
+@lru_cache(maxsize=32)
+def _black_disc(radius: int) -> pygame.Surface:
     offsets = np.arange(2 * radius) + 0.5 - radius
     alpha = np.clip(radius + 0.5 - np.hypot(offsets[:, None], offsets), 0, 1) * 255
-    return _tinted(alpha.astype(np.uint8), colour)
+    return pygame.image.frombytes((alpha.astype("<u4") << 24).tobytes(), alpha.shape, "BGRA")
 
 
 @lru_cache(maxsize=32)

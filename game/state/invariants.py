@@ -1,10 +1,13 @@
 """The rules that hold after every action, written once so that no action has to remember them."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from . import choosing, playing
 from .agents import MINIMAX
 from .model import OTHER, State
+
+_ALL_BUT_POINTER = attrgetter(*State.__annotations__.keys() - {"hover", "scroll", "focus"})
 
 
 def after_action(before: State, after: State) -> State:
@@ -25,7 +28,7 @@ def after_action(before: State, after: State) -> State:
 
 def only_moves_pointer(before: State, after: State) -> bool:
     """Whether an action did no more than point, scroll or move the focus."""
-    return after == replace(before, hover=after.hover, scroll=after.scroll, focus=after.focus)
+    return _ALL_BUT_POINTER(before) == _ALL_BUT_POINTER(after)
 
 
 def _keep_sides_apart(before: State, after: State) -> State:

@@ -146,7 +146,7 @@ class State:
             role: self.loaded[name] for role in roles if (name := self.name(role)) in self.loaded
         }
 
-    @property
+    @cached_property
     def missing(self) -> Role | None:
         """A role on screen whose agent's file the game is waiting for."""
         return next((role for role, own in self.loaded_on_screen.items() if own.is_missing), None)
@@ -204,7 +204,7 @@ class State:
         """The board of the position to explain, if there is one."""
         return None if (index := self.decision) is None else self.history.boards[index]
 
-    @property
+    @cached_property
     def played(self) -> int | None:
         """The move that was made on the explained board. In Play, not until it is on screen."""
         made = self.history.at if self.match.playing else len(self.history.moves)
@@ -216,7 +216,7 @@ class State:
         """The move that the user wants Shapley to explain, if they have picked one."""
         return self.selected if self.lens.selects_move else self.move
 
-    @property
+    @cached_property
     def awaits_answer(self) -> bool:
         """Whether, in Play, it is the agent's turn."""
         board = self.history.board

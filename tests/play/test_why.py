@@ -39,8 +39,8 @@ def test_how_many_cells_it_takes_is_as_in_the_definitions():
     solver, shares = Solver(), Counter()
     for board, share in Explainer("minimax", "casual").visits().items():
         decision = run_to_end(content.decide(playing.set_up(board, OPENING), solver))
-        hidden = run_to_end(hiding.fewest_that_matter(decision))
-        shares[len(hidden) if hiding.has_preference(decision) else "none"] += share
+        hidden = hiding.fewest_that_matter(decision, run_to_end(hiding.habit_by_sight(decision)))
+        shares[len(hidden) if len(decision.usual_moves) < board.count(".") else "none"] += share
     with_preference = 1 - shares["none"]
     assert shares["none"] == pytest.approx(0.29, abs=0.005)
     found = [shares[count] / with_preference for count in (1, 2, 3, 0)]
