@@ -10,7 +10,7 @@ from explain.report.colours import scale_of
 from explain.report.figures import denoised, largest_first, shown, signed
 from explain.report.names import cell_phrase, listing
 from explain.sverl.arrays import Floats
-from explain.sverl.methods import BY_NAME
+from explain.sverl.methods import BY_NAME, SVERL_GLOBAL
 from explain.tictactoe.rules import EMPTY_BOARD, to_move
 
 from ..commands import Control
@@ -123,13 +123,15 @@ def with_result(
 ) -> Board:
     """The board with a result's values and legend, and a tag on the move that they explain."""
     board = with_values(board, result.values, decimals or words.decimals(result), scale)
-    method = BY_NAME[result.method]
-    what = "own estimate" if method.needs_estimate else method.about.removeprefix("its ")
-    what = f"{agent or words.agent_name(result.settings)}'s {what}"
+    method, agent = BY_NAME[result.method], agent or words.agent_name(result.settings)
     if result.move is not None:
-        what = f"the chance of playing {CELL_NAMES[result.move]}"
-    meaning = f"Colours: what seeing each cell adds to {what}. Not where to play."
-    legend = Legend(meaning, *words.legend(result))
+        meaning = f"what seeing each cell adds to the chance of playing {CELL_NAMES[result.move]}"
+    elif method.family == SVERL_GLOBAL.family:
+        meaning = f"how much it helps {agent} to see each cell"
+    else:
+        what = "own estimate" if method.needs_estimate else method.about.removeprefix("its ")
+        meaning = f"what seeing each cell adds to {agent}'s {what}"
+    legend = Legend(f"Colours: {meaning}. Not where to play.", *words.legend(result))
     return with_tags(board, {result.move: "move"})._replace(legend=legend)
 
 

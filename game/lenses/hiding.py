@@ -82,12 +82,15 @@ def picture(decision: Decision, hidden: Sequence[int], kept: Floats, lead: str =
 
 
 def without(board: str | None, hidden: Sequence[int]) -> str:
-    """Says which cells the agent sees, in as few words as will do."""
+    """Says which cells the agent sees, in as few words as will do.
+
+    With a board it names their marks too, and then says "seeing": the marks have not gone.
+    """
     seen = [cell for cell in range(9) if cell not in hidden]
     if not hidden or not seen:
         return "Seeing nothing" if hidden else "Seeing everything"
     if len(hidden) <= MOST_HIDDEN:
-        return f"Without {content.cells_phrase(board, hidden)}"
+        return f"Without {'seeing ' if board else ''}{content.cells_phrase(board, hidden)}"
     few = content.cells_phrase(None, seen) if len(seen) <= 3 else f"{len(seen)} cells"
     return f"Seeing only {few}"
 

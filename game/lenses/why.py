@@ -66,7 +66,7 @@ def _welcome(state: State, solver: Solver) -> Pausable[list[Block]]:
         decision = yield from content.decide(playing.with_match(EXAMPLE, state), solver)
         kept = yield from hiding.habit_by_sight(decision)
         if hidden := hiding.fewest_that_matter(decision, kept):
-            lead = "Say that you have a1 and c1, so that it must block."
+            lead = "An example: you threaten the bottom row."
             example = hiding.picture(decision, hidden, kept, lead)
     title = Title("Tic-Tac-Toe that explains itself")
     text = Paragraph(f"Play {name}, the computer. The colours show which cells it needs to see.")
@@ -148,7 +148,7 @@ def _hint(state: State, decision: Decision) -> list[str]:
         return [you, "" if state.awaits_answer else f"{content.press(state)} a cell to play."]
     mover = history.movers[history.moves.index(state.played)]
     if mover == state.settings.policy and decision.chances[state.played]:
-        return [you, f"This explains {name}'s last move."]
+        return [you, f"The faint {to_move(decision.board)} is {name}'s last move."]
     return [you, f"How {name} sees {to_move(decision.board)}'s last move."]
 
 

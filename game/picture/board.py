@@ -141,7 +141,7 @@ def _colour(board: Board, cell: int) -> Colour:
 
 def _centre(rect: FRect) -> Point:
     """Where a cell's mark goes: a little above the middle, to leave room for the number."""
-    return rect.centerx, rect.y + rect.h * (0.46 if rect.h > 64 else 0.36)
+    return rect.centerx, rect.y + rect.h * (0.46 if rect.h > 62 else 0.36)
 
 
 def _draw_background(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int) -> None:
@@ -158,12 +158,13 @@ def _draw_background(canvas: Canvas, rect: FRect, board: Board, cell: int, tile:
 def _draw_mark(canvas: Canvas, rect: FRect, board: Board, cell: int) -> None:
     """Draws the middle of a cell: its X or O, and how often the policy plays there."""
     side = rect.w * (0.46 if rect.w > 110 else 0.4)
-    if board.marks[cell] != ".":
+    has_chance = board.chances[cell] > 1e-12
+    if board.marks[cell] != "." and not has_chance:  # A ghost gives way to its percentage.
         opacity = 0.25 if cell in board.covered else 0.4 if cell in board.ghosts else 1
         canvas.mark(board.marks[cell], _centre(rect), side, opacity)
     elif board.next_mark and canvas.hover.name == f"cell {cell}":
         canvas.mark(board.next_mark, _centre(rect), side, 0.15)
-    if board.chances[cell] > 1e-12:
+    if has_chance:
         text = f"{'plays ' if rect.w > 84 else ''}{percent(board.chances[cell])}"
         canvas.text(text, _centre(rect), max(12, rect.w * 0.11), theme.CELL_TEXT, CENTRE)
 
@@ -185,6 +186,8 @@ def _draw_labels(canvas: Canvas, rect: FRect, board: Board, cell: int, tile: int
     margin, size = max(rect.w * 0.1, rect.w * 0.04 + 5), max(12, rect.w * 0.082)
     top = rect.y + margin + size * 0.4
     tag = board.tags.get(cell, "")
+    if rect.w <= 80 and board.marks[cell] != "." and len(tag) > 2:
+        tag = ""  # It would run into the mark.
     if rect.w > 62:
         if not tag or canvas.width(f"b1 {tag}", size) < rect.w - 2 * margin:
             label(CELL_NAMES[cell], (rect.x + margin, top), size, LEFT)

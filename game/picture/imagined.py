@@ -48,7 +48,8 @@ class Imagined(Block):
             arrow = rect.right + (GAP + ARROW) / 2, rect.centery
             canvas.text("›", arrow, size * 1.6, theme.MUTED, CENTRE)
             rect.x += side + GAP + ARROW
-        canvas.text("It imagines, and would play on a dot", (rect.x, heads), small, theme.MUTED)
+        mostly = "" if sum(guess.share for guess in self.guesses) > 1 - 1e-9 else " mostly"
+        canvas.text(f"It{mostly} imagines (dots: its moves)", (rect.x, heads), small, theme.MUTED)
         for guess in self.guesses:
             self._draw_board(canvas, rect, guess)
             foot = rect.bottom + line * 0.6

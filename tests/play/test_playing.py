@@ -86,7 +86,7 @@ def test_a_move_that_this_policy_would_not_make_is_said_to_be_so(game):
 
 
 def test_another_policys_move_is_not_credited_to_this_one(game):
-    assert "Minimax's last move" in game.press("7").wait().words
+    assert "is Minimax's last move" in game.press("7").wait().words
     assert "How Random sees O's last move" in game.click("policy random").words
 
 

@@ -138,7 +138,7 @@ def test_one_pick_too_many_starts_anew_and_a_second_tap_drops_one(game):
 @pytest.mark.parametrize("size", [(320, 568), (667, 375), (1280, 720)])
 def test_from_the_first_screen_to_a_game_against_the_blindfolded_agent(size):
     game = commit(Player(page="").resize(size).tap("try puzzle"), [6])
-    assert "Without the X on a1, it blocks only 70% of the time" in game.said
+    assert "Without seeing the X on a1, it blocks only 70% of the time" in game.said
     assert game.tap("play on").wait().board.count(".") == 5 and game.state.hidden_cells == [6]
     while not is_finished(game.board):
         game.tap(f"cell {game.board.index('.')}").wait()

@@ -123,4 +123,4 @@ def test_a_side_that_several_players_shared_goes_by_its_mark(game):
 def test_the_agents_move_is_still_its_own_after_analyse_and_a_link(game):
     game.press("7 9").wait().press("a")
     assert "O played b1" in game.open(game.report["link"]).press("a").said
-    assert "Minimax's last move" in game.words
+    assert "is Minimax's last move" in game.words

@@ -26,7 +26,7 @@ def icons(game, make, name):
 def test_the_panel_leads_with_a_sentence_and_a_picture_and_one_press_opens_that_blindfold(game):
     game.press("7 9").wait()
     assert re.search(
-        r"Without the X on a1, it blocks only 70% of the time\. It sees \? .* 60% likely 40% likely"
+        r"Without seeing the X on a1, it blocks only 70% of the time\. It sees \? .* 60% likely 40% likely"
         r".* Sees nothing",
         game.words,
     )
@@ -53,7 +53,7 @@ def test_how_many_cells_it_takes_is_as_in_the_definitions():
         ("moves=b2_side=o", "Any move was as good."),
         ("moves=a1b2c1b1_policy=random", "Any move was as likely."),
         ("moves=a1b2c1b1_policy=casual", "against 58% with all in sight"),
-        ("moves=a1b2c1b1_hide=b3", "Without the empty b3, it still blocks"),
+        ("moves=a1b2c1b1_hide=b3", "Without seeing the empty b3, it still blocks"),
     ],
 )
 def test_the_sentence_is_true_of_the_agent(game, link, sentence):
@@ -64,8 +64,8 @@ def test_the_sentence_is_true_of_the_agent(game, link, sentence):
 @pytest.mark.parametrize(
     ("more", "meaning"),
     [
-        ("method=sverl-global", "adds to Q-learner's score"),
-        ("method=sverl-local", "adds to Q-learner's score"),
+        ("method=sverl-global", "helps Q-learner to see each cell"),
+        ("method=sverl-local", "helps Q-learner to see each cell"),
         ("method=shapley", "chance of playing b1"),
         ("method=value", "adds to Q-learner's outlook"),
         ("method=belief", "adds to Q-learner's own estimate"),
