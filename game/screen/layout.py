@@ -84,7 +84,7 @@ def _landscape(zoom: float, whole: FRect, count: int) -> Layout:
     inner = whole.inflate(-16, -12)
     tall = inner.h - TOUCH_SIZE - MEANING - LEGEND + 10
     width = min(inner.w - 310, tall if count == 1 else inner.w / 2)
-    status = FRect(inner.x, inner.y - 4, max(width, min(300, inner.w - 290)), TOUCH_SIZE)
+    status = FRect(inner.x, inner.y - 4, max(width, min(300, inner.w - 306)), TOUCH_SIZE)
     boards = _boards(width, count).move_to(center=(status.centerx, inner.centery + 26))
     meaning = FRect(status.x, boards.y - MEANING, status.w, MEANING)
     legend = FRect(status.x, boards.bottom, status.w, LEGEND)

@@ -21,7 +21,7 @@ from game.opening import OPENING
 from game.state.records import Activity
 
 FILES = sorted(path.stem for path in ROOT.glob("game/activities/[a-z]*.py"))
-NAMES = re.compile(r"(?<![a-z])(tours?|walks?|guessing|guess first|puzzles?|mystery)(?![a-z])")
+NAMES = re.compile(r"(?<![a-z])(tours?|walks?|guessing|guess first|puzzles?|mystery)(?![a-z0-9])")
 STARTS = {
     "tour": ["tour"],
     "puzzle": ["challenge", "puzzle 3"],
