@@ -6,6 +6,7 @@ A shape is an immutable record in pixels. Its `paint` method draws it on a pygam
 import struct
 import zlib
 from collections.abc import Callable, Generator, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import pygame
@@ -29,6 +30,10 @@ class Box(NamedTuple):
     radius: int
     tile: int | None = None
     """An id that lets the painter match this box with the same box in the next frame, or None."""
+
+    def covers(self, rect: pygame.Rect) -> bool:
+        """Whether nothing behind the box can be seen in the rectangle."""
+        return pygame.Rect(self.area).inflate(0, -2 * self.radius).contains(rect)
 
     def paint(self, surface: pygame.Surface) -> None:
         x, y, width, height = self.area
@@ -121,21 +126,31 @@ def _tile_colours(shapes: Sequence[Shape]) -> dict[int, Colour]:
 
 
 def _paint_part(surface: pygame.Surface, shapes: Sequence[Shape], part: pygame.Rect) -> None:
+    touching = part.collideobjectsall(shapes, key=itemgetter(0))
     surface.set_clip(part)
-    for index in part.collidelistall([shape.area for shape in shapes]):
-        shapes[index].paint(surface)
+    # The first few shapes are backgrounds, and all but the last that covers the part are wasted.
+    while len(touching) > 1 and isinstance(touching[1], Box) and touching[1].covers(part):
+        del touching[0]
+    for shape in touching:
+        shape.paint(surface)
     surface.set_clip(None)
 
 
 def _merge_nearby(areas: list[Area]) -> list[pygame.Rect]:
-    """A few rectangles that together cover all the areas. Areas that are close share one."""
+    """A few rectangles that together cover all the areas. Areas that are close share one.
+
+    A long, thin area such as a scroll bar stays apart, or it would join up the whole screen.
+    """
     parts: list[pygame.Rect] = []
-    for area in areas:
-        part = pygame.Rect(area)
+    thin = []
+    for part in map(pygame.Rect, areas):
+        if part.h > 20 * part.w:
+            thin.append(part)
+            continue
         while (near := part.inflate(NEAR, NEAR).collidelist(parts)) >= 0:
             part.union_ip(parts.pop(near))
         parts.append(part)
-    return parts
+    return parts + thin
 
 
 def encode_png(shapes: Sequence[Shape], width: int, height: int) -> Generator[None, None, bytes]:
