@@ -31,8 +31,7 @@ SCRIPT = [
     ("", 3000),
     ("b", 800),
     ("7", 3000),
-    ("escape", 400),
-    ("i", 2500),
+    ("9", 3000),
 ]
 SCREENSHOT = 4  # The line of SCRIPT whose last frame is the README's picture.
 
@@ -82,7 +81,7 @@ def main() -> None:
     """Overwrites the icon, the screenshots and the animation."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     _image(icon()).quantize(64).save(theme.ASSETS / "icon.png", optimize=True)
-    screenshot("v=2_challenge=7_hint=on").save(ROOT / "docs/challenge.png", optimize=True)
+    screenshot("v=2_puzzle=9_hide=a3b3_verdict=on").save(ROOT / "docs/puzzle.png", optimize=True)
     frames, lengths = zip(*film(), strict=True)
     frames[4 * SCREENSHOT + 3].save(ROOT / "docs/screenshot.png", optimize=True)
     frames[0].save(
