@@ -106,7 +106,7 @@ GUESS = Activity(
     _content,
     _check,
     ("guess",),
-    lambda state: (activity.dismiss(state), {"guess": "on"}),
+    lambda state: (viewing.choose_lens(WHY, activity.dismiss(state)), {"guess": "on"}),
     _read,
     link_opens="It opens this position, with the colours hidden until the reader has guessed.",
     sections={"settings": _setting},

@@ -286,7 +286,9 @@ def _write(state: State) -> tuple[State, Fields]:
     fields = {"hide": spell(*state.hidden_cells), "verdict": "on" if stage == VERDICT else ""}
     if number:
         return activity.fresh(state), {"puzzle": str(number), **fields}
-    screen = playing.take_free_side(playing.choose_mode(True, activity.dismiss(state)))
+    screen = playing.take_free_side(
+        playing.with_match(state.match._replace(playing=True), activity.dismiss(state))
+    )
     return screen, {"budget": str(budget), **fields}
 
 

@@ -110,8 +110,9 @@ def draw_meaning(canvas: Canvas, area: FRect, legend: Legend, size: float) -> No
     """Writes what the colours are, beside the eye that marks each figure."""
     indent, (first, *others) = 1.5 * size, legend.meaning.replace(". ", ".\n").splitlines()
     wrapped = partial(canvas.wrap, room=area.w - indent, size=size)
-    # A line for each sentence if they fit in two. If not they run on, and then the second goes.
-    ways = (*wrapped(first), *others), wrapped(legend.meaning), wrapped(first)
+    # One line if it fits, or else a line for each sentence. If those run on, the second may go.
+    whole = wrapped(legend.meaning)
+    ways = whole if len(whole) == 1 else (*wrapped(first), *others), whole, wrapped(first)
     lines = next((way for way in ways if len(way) <= 2), ways[-1])
     left = area.centerx - (max(canvas.width(line, size) for line in lines) - indent) / 2
     canvas.icon(sprites.eye, (left - indent / 2 - 2, area.centery), 1.15 * size, theme.TEXT)

@@ -15,10 +15,10 @@ def after_action(before: State, after: State) -> State:
 
     It is a ValueError if the activity that is under way refuses the action.
     """
-    after = _keep_sides_apart(before, after)
     has_got_its_file = before.missing and not after.missing
     if before.underway and after.underway and not has_got_its_file:
         after = before.underway.activity.check(before, after)
+    after = _keep_sides_apart(before, after)
     was, now = ((each.history, each.lens_name, each.underway) for each in (before, after))
     if was != now:
         return replace(after, dialog="", scroll=0.0)
@@ -41,7 +41,8 @@ def _keep_sides_apart(before: State, after: State) -> State:
     match = after.match
     if not match.playing or after.settings.seat != match.side.lower():
         return after
-    if (match.history, match.side) == (before.history, before.match.side):
+    is_same_game = (match.history, match.side) == (before.history, before.match.side)
+    if is_same_game or after.settings.seat != before.settings.seat:
         return playing.choose_side(OTHER[match.side], after)
     if after.player("policy").seat == after.settings.seat:  # It cannot play the other side.
         played = match.history.movers_of(OTHER[match.side]) & {*choosing.players("policy", after)}

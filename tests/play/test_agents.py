@@ -301,3 +301,12 @@ def test_a_file_dropped_during_the_tour_does_not_take_over_my_side(game, tmp_pat
     game.press("7").wait().press("t").drop(one_sided(tmp_path, "x.json", "minimax", "x")).wait()
     assert game.state.match.side == "O" and game.board.count(".") == 8
     assert game.click("undo").wait().board == "....O.X.."
+
+
+def test_an_agent_that_ends_a_lost_game_and_takes_my_side_stays_the_policy(game, tmp_path):
+    game.drop(one_sided(tmp_path, "x.json", "minimax", "x")).click("policy random")
+    (name,) = game.state.loaded
+    board = game.click("settings", "side x").press("5").wait().board
+    game.click("agent", "lost", f"policy {name}").wait()
+    assert (game.state.settings.policy, game.state.match.side) == (name, "O")
+    assert game.click("undo").board == board

@@ -169,7 +169,9 @@ def test_monkey(flawed_file, request, tmp_path, monkeypatch):
             assert any(match.history.contains(before.history) for match in kept)
         assert not after.match.playing or after.settings.seat != after.match.side.lower()
         written = link.write(game.state)
-        assert link.write(link.read(written, replace(OPENING, loaded=after.loaded))[0]) == written
+        assert (
+            link.write(link.read(written, replace(OPENING, loaded=after.loaded))[0]) == written
+        ), written
         if luck.random() < 0.1:
             display = game.app.display
             assert game.canvas.shapes == compose(display.scene, *display.window).shapes, written
