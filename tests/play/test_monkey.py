@@ -1,6 +1,7 @@
 """pytest tests/play/test_monkey.py --monkey 100000 is the long run."""
 
 import random
+import re
 from dataclasses import replace
 
 import monkey
@@ -87,7 +88,8 @@ def check(game):
     if not legible or (len(truths) and state.lens_name == "pairs"):
         return False
     allowed = [row for truth in truths for row in figures(state, truth)] or [[""] * 9]
-    assert game.numbers in allowed, report["link"]
+    numbers = [re.sub(r"(?<!\d)\.", "0.", text) for text in game.numbers]  # Tight cells drop the 0.
+    assert numbers in allowed, report["link"]
     return True
 
 
