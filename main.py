@@ -4,10 +4,15 @@ WRONG_PAGE = "This game needs its own page. Not `pygbag .`, but: python build/we
 
 
 async def main() -> None:
-    """Runs the game until it is closed."""
+    """Runs the game in a page, which gets its turn between frames."""
+    import asyncio
+
     from game.app import App
 
-    await App().run()
+    app = App()
+    while app.running:
+        app.step()
+        await asyncio.sleep(0)  # In a page, that is one animation frame.
 
 
 def command() -> int:

@@ -13,16 +13,27 @@ from . import turns
 from .commands import Intent, PickFile, Problem, Reference, Share, SolverAction
 from .display import Display
 from .hosts import this_host
-from .hosts.host import Blurred, Cancelled, Files, Host, Kept, Link, News, Pasted, Remembered
-from .input import pointer
-from .input.keyboard import key_intent
+from .hosts.host import (
+    Cancelled,
+    Files,
+    Focused,
+    Host,
+    Kept,
+    Link,
+    News,
+    Pasted,
+    Pressed,
+    Remembered,
+    Scrolled,
+)
+from .input import focus, keyboard, pointer
 from .opening import OPENING
 from .picture.canvas import Canvas
 from .picture.shapes import Painter
 from .saved import link, pasted, snapshot
 from .screen.layout import layout_for
 from .solver import Solver, run_to_end
-from .state import invariants, undo, viewing
+from .state import invariants, undo
 from .state.agents import Role
 from .state.model import State
 from .tasks import Task
@@ -56,7 +67,7 @@ class App:
         self._options, self._clock = options, clock
         self._now = self._moved_at = clock()
         self._deadline = 0.0
-        self._pointer = pointer.Pointer()
+        self._pointer, self._focus = pointer.Pointer(), focus.Keeper()
         self._tasks: deque[Task] = deque()
         self._has_address = not self.host.is_page
         self._before_reload: Kept | None = None
@@ -64,12 +75,16 @@ class App:
         self._loading_as: Role = "policy"
         self._idle_work = self.solver.precompute(self.state)
 
-    async def run(self) -> None:
-        """Runs frames until the window is closed."""
+    def run(self) -> None:
+        """Runs until the window is closed. A page takes each `step` itself: see main.py."""
         while self.running:
-            started = time.perf_counter()
-            self.frame()
-            await self.host.next_frame(time.perf_counter() - started)
+            self.step()
+
+    def step(self) -> None:
+        """Makes a frame, and tells the host how long that took."""
+        started = time.perf_counter()
+        self.frame()
+        self.host.end_frame(time.perf_counter() - started)
 
     def frame(self) -> bool:
         """One turn of the loop. Returns whether anything was drawn."""
@@ -84,12 +99,13 @@ class App:
             self._keep_for_reload(self.state.with_preview)
         for event in self.host.events():
             self.handle(self._intent_of(event))
-        self.handle(self._pointer.tick(self.display.canvas, self._now))
+        self.handle(self._pointer.tick(self.display.canvas, self._now, self.display.has_motion))
         self._run_tasks()
         if self.state.reply_is_due and self._now - self._moved_at >= REPLY_SECONDS:
             self._reply()
         self._canvas()
         drawn = self.display.paint(self._now)
+        self.display.tell_host()
         if not (drawn or self.display.is_working or self._tasks):
             self._use_idle_time()
         return drawn
@@ -123,6 +139,8 @@ class App:
 
     def change(self, state: State) -> None:
         """The only place where the state changes."""
+        if state is self.state:
+            return
         old, new = self.state, undo.keep_dropped_game(self.state, state)
         self.state = new
         if (new.history, new.reply_is_due) != (old.history, old.reply_is_due):
@@ -142,7 +160,7 @@ class App:
             return self._pointer.leave()
         elif event.type == pygame.KEYDOWN:
             self._touch = False
-            return key_intent(event, self.state, self._canvas())
+            return keyboard.key_intent(event, self.state, self._canvas())
         elif event.type in pointer.EVENTS:
             if event.type == pygame.MOUSEBUTTONDOWN:
                 self._touch = bool(event.dict.get("touch"))
@@ -168,8 +186,13 @@ class App:
                 self._say(news)
             case Cancelled():
                 self._loading_as = "policy"
-            case Blurred():
-                self.change(viewing.lose_focus(self.state))
+            case Focused(name):
+                canvas = self._canvas()
+                self.change(focus.move_to(name, self.state, canvas)(self.state))
+            case Pressed(name):
+                self.handle(keyboard.press(name, self._canvas()))
+            case Scrolled(pixels):
+                self.change(replace(self.state, scroll=pixels / self.display.canvas.scale))
 
     def _open_link(self, fragment: str) -> None:
         """Opens the page's address. After a reload, that brings back all that was kept."""
@@ -230,7 +253,6 @@ class App:
         if (self.state.touch, self.state.is_small) != (self._touch, is_small):
             self.change(replace(self.state, touch=self._touch, is_small=is_small))
         self.display.follow(self.state, self.notice, bool(self._tasks), self._now, self._deadline)
-        names = (target.spot.name for target in self.display.canvas.targets)
-        if self.state.focus and not self.display.is_working and self.state.focus not in names:
-            self.change(replace(self.state, focus=""))  # Its control has left the screen.
+        if not self.display.is_working:
+            self.change(self._focus.keep(self.state, self.display.canvas))
         return self.display.canvas

@@ -55,10 +55,13 @@ class Control(NamedTuple):
     note: str = ""
     """Quieter words beside the label."""
     lit: bool = False
-    """Whether it is the choice that is in force."""
+    """Whether it is the choice that is in force, the open tab, or the button that Enter presses."""
     enabled: bool = True
     stars: int | None = None
     """How many of three stars are drawn under the label."""
+    role: Literal["button", "choice", "tab"] = "button"
+    spoken: str = ""
+    """What a screen reader calls it, if its label and its note would not be enough."""
 
     @property
     def key(self) -> str:
@@ -117,8 +120,9 @@ COMMANDS = {command.name: command for command in (
             "The policy makes the next move"),
     Control("reset", "Board Reset", _reset, "R", "Start again"),
     Control("undo", "Undo", undo.undo, "Ctrl+Z", "Bring back the game before this one"),
-    Control("back", "‹", partial(playing.step, -1), "Left", "Step back"),
-    Control("forward", "›", partial(playing.step, 1), "Right", "Step forward"),
+    Control("back", "‹", partial(playing.step, -1), "Left", "Step back", spoken="Step back"),
+    Control("forward", "›", partial(playing.step, 1), "Right", "Step forward",
+            spoken="Step forward"),
     Control("mode", "Mode", playing.toggle_mode, "A", "Play or Analyse"),
     Control("policy", "Policy", partial(choosing.next_player, "policy"), "P", "Next policy"),
     Control("method", "Method", choosing.next_family, "M", "Next method"),
@@ -148,7 +152,7 @@ OTHER_KEYS = (
     ("Ctrl+V", "Open a link that you have copied"),
     ("Tab", "Select the next cell, and then each control"),
     ("Shift+Tab", "The same, backwards"),
-    ("Enter", "Play the selected cell, or press the control"),
+    ("Enter", "Press the cell or the control that Tab has reached"),
     ("Up or Down", "Scroll a line"),
     ("Page Up or Page Down", "Scroll a page"),
 )

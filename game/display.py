@@ -4,12 +4,13 @@ import time
 from typing import Any
 
 from .hosts.host import Host
-from .input.keyboard import next_stop
 from .picture.canvas import Canvas
+from .picture.outline import Part
 from .picture.shapes import Painter
 from .saved import link
 from .screen.compose import compose
-from .screen.scene import Scene, busy_scene, scene_of, spoken
+from .screen.scene import Scene, busy_scene, scene_of
+from .screen.speech import happened, spoken
 from .solver import Pausable, Solver
 from .state.model import State
 
@@ -31,6 +32,9 @@ class Display:
         self._busy_since, self._is_busy = 0.0, False
         self._composed_for: tuple[tuple[int, int], float] | None = None
         """The window that the canvas was laid out for, or None if the scene has changed since."""
+        self._has_changed = self._report_is_due = False
+        self._told: tuple[Scene, list[Part]] | None = None
+        """The last finished screen that the host has had a report of."""
         self.measure()
 
     @property
@@ -43,6 +47,7 @@ class Display:
         self._surface = self._host.surface()
         self.window = self._surface.size, self._host.ratio()
         """The size of the surface in pixels, and how many of them make a point."""
+        self.has_motion = self._host.allows_motion()
 
     def follow(
         self, state: State, notice: str, has_task: bool, now: float, deadline: float
@@ -64,32 +69,43 @@ class Display:
         was_busy, self._is_busy = self._is_busy, self.is_working or has_task
         if self.scene and self._composed_for != self.window:
             self.canvas = compose(self.scene, *self.window, self.canvas)
-            self._composed_for = self.window
-            self._host.show(self.report)
+            self._composed_for, self._has_changed = self.window, True
         elif self.scene and self._is_busy != was_busy:
+            self._has_changed = True
+
+    def tell_host(self) -> None:
+        """Call this once a frame. A change is reported in the next, which has less to paint."""
+        if self._report_is_due:
             self._host.show(self.report)
+            self._told = self._told if self.is_working else self._screen
+        self._report_is_due = self._has_changed and not self._report_is_due
+        self._has_changed = False
 
     def paint(self, now: float) -> bool:
         """Draws what has changed since the last frame, and returns whether anything had."""
-        if parts := self.painter.paint(self._surface, self.canvas.shapes, now):
+        if parts := self.painter.paint(self._surface, self.canvas.shapes, now, self.has_motion):
             self._host.flip(parts)
         return bool(parts)
 
     def report(self) -> dict[str, Any]:
         """Describes the screen, for the page's address bar, its screen readers and its tests."""
-        assert self.scene
-        state, values, canvas = self.scene.state, self.scene.content.boards[0].values, self.canvas
-        focused = next((t.label for t in canvas.targets if t.spot.name == state.focus), "")
+        (scene, outline), canvas = self._screen, self.canvas
+        state, values = scene.state, scene.content.boards[0].values
+        news = happened(*self._told, scene, outline) if self._told else scene.notice
         return {
             "link": link.write(state),
-            "spoken": spoken(self.scene, focused),
+            "spoken": spoken(scene, outline),
+            "happened": "" if self.is_working else news,
             "busy": self._is_busy or state.reply_is_due,
             "sheet": state.dialog or ("question" if state.imports else ""),
             "values": None if values is None else values.tolist(),
             "targets": {t.spot.name: tuple(t.rect) for t in reversed(canvas.targets) if t.rect},
             "scrolls": tuple(canvas.scrolling.rect) if canvas.scrolling.most else None,
-            "tabs_out": {
-                "forward": not next_stop(1, state, canvas),
-                "backward": not next_stop(-1, state, canvas),
-            },
+            "outline": outline,
+            "focus": self._wanted and self._wanted[0].focus,
         }
+
+    @property
+    def _screen(self) -> tuple[Scene, list[Part]]:
+        assert self.scene
+        return self.scene, self.canvas.outline

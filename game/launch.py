@@ -1,6 +1,5 @@
 """How the command opens the game, or takes a picture of it."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,7 +13,7 @@ from .app import App
 from .opening import OPENING
 from .saved.link import read
 from .screen.compose import slide
-from .screen.scene import described
+from .screen.speech import described
 from .solver import Solver, run_to_end
 from .state import choosing, loading, playing
 from .state.agents import ROLES
@@ -26,7 +25,7 @@ def play(options: Sequence[str] = (), **given: Any) -> None:
 
     `options` are those that a copied command must repeat, such as --numbers=q.
     """
-    asyncio.run(App(*opening(**given), options=options).run())
+    App(*opening(**given), options=options).run()
 
 
 def picture(**given: Any) -> tuple[bytes, str]:

@@ -8,6 +8,7 @@ from game.app import App
 from game.hosts.host import File, Files, Kept, Link, Remembered
 from game.hosts.window import Window
 from game.opening import OPENING
+from game.picture.outline import flatten
 from game.picture.shapes import Clipped, Text
 
 SIZES = [(320, 568), (390, 664), (667, 375), (1024, 768), (1280, 720), (1920, 1080)]
@@ -170,8 +171,20 @@ class Player:
 
     @property
     def said(self):
-        """All of the panel or sheet, as a screen reader gets it."""
+        """The whole screen in words."""
         return self.report["spoken"]
+
+    @property
+    def parts(self):
+        """All that a screen reader finds, in its order."""
+        return list(flatten(self.canvas.outline))
+
+    def part(self, name):
+        return next(part for part in self.parts if part.name == name)
+
+    def hear(self, *news):
+        self.app.host._news += news
+        return self.wait(0)
 
     @property
     def targets(self):

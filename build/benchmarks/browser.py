@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -20,6 +21,15 @@ from game.saved import link
 Action = Callable[[], object]
 QUICK_REPLIES = "import game.app; game.app.REPLY_SECONDS = 0.17"  # Just after the fade.
 THREAT = "v=2_moves=a1b2c1_mode=analyse"
+NO_OUTLINE = """
+import contextlib, game.display, game.picture.blocks, game.picture.canvas, game.screen.compose
+for kind in game.picture.blocks.Block.__subclasses__():
+    kind.part = lambda block: None
+game.picture.canvas.Canvas.group = lambda *_: contextlib.nullcontext()
+game.screen.compose.cell_name = game.display.spoken = game.display.happened = lambda *_: ""
+game.display.Display._screen = property(lambda display: (display.scene, []))
+"""
+"""Stops a game from describing its screens, so that its page has no elements."""
 OTHER_METHODS = ("shapley", "sverl-local", "value")
 
 
@@ -29,7 +39,9 @@ def rows() -> Rows:
         browser = launch(playwright)
         for device, options in ("1280 × 720", DESKTOP), ("phone", PHONE):
             with browser.new_context(**options) as context:
-                for work, figure, target in _measure(Timer(Visit(context, site))):
+                timer = Timer(Visit(context, site))
+                outline = outline_cost(timer, Timer(Visit(context, site)))
+                for work, figure, target in chain(outline, _measure(timer)):
                     yield f"Browser, {device}: {work}", figure, target
 
 
@@ -87,6 +99,25 @@ def _worst(times: list[float]) -> str:
     return f"longest frame {max(times):.0f} ms"
 
 
+def outline_cost(timer: Timer, bare: Timer) -> Rows:
+    """Plays in two tabs by turns. `bare` has no page behind its canvas, and is then closed."""
+    bare.tab.page.evaluate("code => gameHost.pyodide.runPython(code)", NO_OUTLINE)
+    session = timer.tab.page.context.new_cdp_session(timer.tab.page)
+    session.send("Performance.enable")
+    times: dict[Timer, list[float]] = {timer: [], bare: []}
+    for _ in range(8):
+        for each, found in times.items():
+            found += each.moves("", 6)
+    bare.tab.page.close()
+    spent = {
+        each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]
+    }
+    layout = 1000 * (spent["LayoutDuration"] + spent["RecalcStyleDuration"]) / len(times[timer])
+    ratio = np.median(times[timer]) / np.median(times[bare])
+    yield "a move with the page behind the canvas, over one without", f"{ratio:.2f} times", "1.1"
+    yield "the browser's layout of that page, for a move and the answer", f"{layout:.1f} ms", ""
+
+
 def _measure(timer: Timer) -> Rows:
     tab, keys = timer.tab, timer.keys
     yield "a move and the answer", _usual(timer.moves("", 100)), "8 ms"
@@ -94,16 +125,18 @@ def _measure(timer: Timer) -> Rows:
     yield "the same with other methods", _usual(others), "16 ms"
     yield "the same with pairs", _usual(timer.moves("v=2_view=pairs", 10)), ""
     yield "the blindfold", _usual(keys(f"{THREAT}_view=blindfold", "123456789")), ""
-    yield "changes of settings", _worst(keys(THREAT, "p[[]oupomupomgmykl")), "50 ms"
+    yield "changes of settings", _worst(keys(THREAT, "p[[]oupomupomgm")), "50 ms"
     agent = keys("v=2_view=agent", "p[[ovww") + keys("v=2_view=compare_moves=a1b2", "p[[o")
     yield "the Agent tab, mistakes and comparing", _worst(agent), "50 ms"
     wheel = [partial(tab.page.mouse.wheel, 0, by) for by in [40] * 8 + [-40] * 8]
     tab.page.mouse.move(
         tab.page.evaluate("innerWidth") - 100, tab.page.evaluate("innerHeight") - 150
     )
-    scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(THREAT, "hnnnenn")
+    scrolls = timer.longest("v=2_policy=q-learner_view=agent", wheel) + keys(
+        THREAT, ["h", *["PageDown"] * 3, "e", *["PageDown"] * 2]
+    )
     yield "scrolling", _worst(scrolls), "50 ms"
-    yield "starting a challenge", _worst(timer.clicks("", "challenge")), "50 ms"
+    yield "starting a challenge", _worst(timer.clicks("", "challenge", "puzzle 1")), "50 ms"
     hints = [ms for number in (3, 7, 16) for ms in timer.clicks(f"v=2_challenge={number}", "hint")]
     yield "a challenge's hint", _worst(hints), "50 ms"
     differences = keys("v=2_moves=a1b2_view=difference", "p[9m")

@@ -1,6 +1,5 @@
 """Times the desktop window. Unless SDL_VIDEODRIVER is set, it is SDL's invisible dummy window."""
 
-import asyncio
 import compileall
 import contextlib
 import multiprocessing
@@ -86,7 +85,7 @@ def _idle_share(seconds: float = 4) -> float:
     app = _app()
     started = time.process_time()
     pygame.time.set_timer(pygame.QUIT, round(1000 * seconds), loops=1)
-    asyncio.run(app.run())
+    app.run()
     return (time.process_time() - started) / seconds
 
 

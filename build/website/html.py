@@ -7,7 +7,7 @@ from string import Template
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
-SCRIPTS = ("cover.js", "address.js", "files.js", "share.js", "input.js", "host.js")
+SCRIPTS = ("cover.js", "address.js", "files.js", "share.js", "outline.js", "input.js", "host.js")
 
 
 class Addresses(NamedTuple):

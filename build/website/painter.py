@@ -3,7 +3,7 @@
 Those are the opening screen, the answer to each first move, and each link. WINDOWS is a JSON list
 of [width, height, ratio, touch]. For window W and screen S it writes W-S.webp, and W.json holds
 each screen's words and controls. It also writes preview.png. It prints, as JSON, the screens'
-links, the screen that answers each cell, and the cell that each key plays.
+links, each cell's answer as a screen and in words, and the cell that each key plays.
 """
 
 import base64
@@ -45,6 +45,7 @@ class HiddenPage:
         self.is_touched = touch
         self.new_events: list[pygame.Event] = []
         self.new_news: list[News] = []
+        self.happened = ""
         self.resize(1280, 720, 1)
 
     def resize(self, width: int, height: int, ratio: float) -> None:
@@ -64,6 +65,12 @@ class HiddenPage:
     def news(self) -> list[News]:
         news, self.new_news = self.new_news, []
         return news
+
+    def allows_motion(self) -> bool:
+        return False
+
+    def show(self, report: Callable[[], dict[str, Any]]) -> None:
+        self.happened = report()["happened"] or self.happened
 
     def __getattr__(self, name: str) -> Callable[..., None]:
         """Whatever else the game tells its host is ignored."""
@@ -120,22 +127,23 @@ class Visitor:
 
 
 def first_moves() -> dict[str, Any]:
-    """The first screens' links, the screen that answers each cell, and each key's cell."""
+    """The first screens' links, each cell's answer as a screen and in words, and the keys."""
     visitor = Visitor("")
     targets = visitor.wait()["targets"]
-    links, answers, cell_of_move = [""], {}, {}
+    links, answers, happened, cell_of_move = [""], {}, {}, {}
     for name in CELLS:
         click = partial(pygame.Event, pos=pygame.Rect(targets[name]).center, button=1)
         move, answer = visitor.first_move(
             click(pygame.MOUSEBUTTONDOWN), click(pygame.MOUSEBUTTONUP)
         )
         cell_of_move[move], answers[name] = name, len(links)
+        happened[name] = visitor.page.happened
         links.append(answer)
     keys = {
         name: cell_of_move[visitor.first_move(pygame.Event(pygame.KEYDOWN, key=key))[0]]
         for name, key in KEYS.items()
     }
-    return {"links": links, "answers": answers, "keys": keys}
+    return {"links": links, "answers": answers, "happened": happened, "keys": keys}
 
 
 def stands_still(link: str) -> bool:

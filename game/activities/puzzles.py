@@ -265,6 +265,7 @@ def _list(state: State) -> list[Block]:
             partial(start, number),
             lit=(number,) == current,
             stars=_stars_won(number, state),
+            spoken=f"Puzzle {number}",
         )
         for number in BOARDS
     ]

@@ -57,12 +57,27 @@ class Cancelled:
     """The user has closed the file picker without picking a file."""
 
 
-class Blurred:
-    """The game has lost the keyboard to another part of the page."""
+class Focused(NamedTuple):
+    """The browser has moved the focus to this part of the outline or, with "", out of the game."""
+
+    name: str
 
 
-News = Files | Link | Pasted | Kept | Remembered | Cancelled | Blurred | str
-"""A text is a notice to show to the user, such as whether a copy worked."""
+class Pressed(NamedTuple):
+    """This control has been pressed with no pointer: by a key, a screen reader or the voice."""
+
+    name: str
+
+
+class Scrolled(NamedTuple):
+    """The browser has scrolled this far from the top, to show what a screen reader has reached."""
+
+    pixels: float
+
+
+News = Files | Link | Pasted | Kept | Remembered | Cancelled | Focused | Pressed | Scrolled | str
+"""A text is a notice to show to the user, such as whether a copy worked. A failure is a
+`Problem`."""
 
 
 class Host(ABC):
@@ -95,6 +110,10 @@ class Host(ABC):
     @abstractmethod
     def ratio(self) -> float:
         """How many of the surface's pixels make a point, which in a page is a CSS pixel."""
+
+    def allows_motion(self) -> bool:
+        """Whether colours may fade and swipes may glide. Some users ask for less motion."""
+        return True
 
     def events(self) -> list[pygame.Event]:
         """pygame's new events, with positions in the surface's pixels."""
@@ -136,5 +155,5 @@ class Host(ABC):
         """Asks the user for a file, which is to be the policy, the opponent or the rival."""
 
     @abstractmethod
-    async def next_frame(self, frame_seconds: float) -> None:
-        """Waits for the next frame. The last one took this long."""
+    def end_frame(self, frame_seconds: float) -> None:
+        """Ends a frame that took this long. A window waits here until the next is due."""

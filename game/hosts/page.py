@@ -3,7 +3,6 @@
 Only numbers and ASCII text cross that bridge intact, so everything else goes as JSON.
 """
 
-import asyncio
 import base64
 import json
 import platform
@@ -13,7 +12,21 @@ from typing import Any
 import pygame
 
 from .. import TITLE
-from .host import Blurred, Cancelled, File, Files, Host, Kept, Link, News, Pasted, Remembered
+from ..commands import Problem
+from .host import (
+    Cancelled,
+    File,
+    Files,
+    Focused,
+    Host,
+    Kept,
+    Link,
+    News,
+    Pasted,
+    Pressed,
+    Remembered,
+    Scrolled,
+)
 
 FRAME_WORK = 0.012
 
@@ -45,13 +58,19 @@ class Page(Host):
     def ratio(self) -> float:
         return float(self._page.ratio())
 
+    def allows_motion(self) -> bool:
+        return bool(self._page.allowsMotion())
+
     def news(self) -> list[News]:
         kinds: dict[str, Callable[..., News]] = {
             "link": Link,
             "pasted": Pasted,
             "notice": str,
+            "problem": Problem,
             "cancelled": Cancelled,
-            "blurred": Blurred,
+            "focused": Focused,
+            "pressed": Pressed,
+            "scrolled": Scrolled,
             "remembered": Remembered,
             "files": lambda files: Files([self._file(*file) for file in files]),
             "kept": lambda memo, files: Kept(memo, [self._file(*file) for file in files]),
@@ -83,9 +102,8 @@ class Page(Host):
     def pick_file(self, role: str) -> None:
         self._page.pickFile()
 
-    async def next_frame(self, frame_seconds: float) -> None:
+    def end_frame(self, frame_seconds: float) -> None:
         self._page.frame(1000 * frame_seconds)
-        await asyncio.sleep(0)  # Under pygbag, that is one animation frame.
 
     def _file(self, number: int, name: str) -> File:
         return File(name, lambda: base64.b64decode(self._page.read(number)), number)

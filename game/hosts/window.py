@@ -1,7 +1,7 @@
 """The desktop: a resizable window, the clipboard and the current folder."""
 
-import asyncio
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -14,6 +14,7 @@ from explain.tictactoe.policy_file import read_file
 from explain.tictactoe.saving import write_whole
 
 from .. import COMMAND, TITLE
+from ..commands import Problem
 from ..picture import theme
 from .host import File, Files, Host, News, Pasted
 
@@ -75,7 +76,7 @@ class Window(Host):
         try:
             pygame.scrap.put_text(text)
         except (pygame.error, UnicodeError):
-            done = f"Could not copy. This command reopens the screen: {text}"
+            done = Problem(f"Could not copy. This command reopens the screen: {text}")
         self._news.append(done)
 
     def save(self, name: str, data: bytes) -> None:
@@ -89,10 +90,10 @@ class Window(Host):
 
         address = self.references[name]
         if not webbrowser.open(address):
-            self._news.append(f"No browser would open. The {name} is at {address}")
+            self._news.append(Problem(f"No browser would open. The {name} is at {address}"))
 
     def pick_file(self, role: str) -> None:
         self._news.append(f"Drop a file on this window to make it the {role}.")
 
-    async def next_frame(self, frame_seconds: float) -> None:
-        await asyncio.sleep(max(0.0, FRAME_SECONDS - frame_seconds))
+    def end_frame(self, frame_seconds: float) -> None:
+        time.sleep(max(0.0, FRAME_SECONDS - frame_seconds))

@@ -6,9 +6,11 @@ import pygame
 
 from .. import commands
 from ..commands import Intent, cell_intent
-from ..picture.canvas import Canvas, Target
+from ..picture.canvas import Canvas
+from ..picture.outline import CONTROLS, find, flatten
 from ..state import viewing
-from ..state.model import Spot, State
+from ..state.model import State
+from . import focus
 
 # The keypad plays by its shape: 7 is the top left.
 KEYPAD = [getattr(pygame, f"K_KP{digit}") for digit in "789456123"]
@@ -28,17 +30,21 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     if held & (pygame.KMOD_CTRL | pygame.KMOD_GUI | pygame.KMOD_ALT) and not needs_alt:
         is_undo = name == "z" and not shift and not held & pygame.KMOD_ALT
         return commands.COMMANDS["undo"].intent if is_undo else None
-    if pressed := _on_screen(f"key {typed or name}", canvas):  # A dialog's keypad.
+    if pressed := press(f"key {typed or name}", canvas):  # A dialog's keypad.
         return pressed
-    if event.key in KEYPAD:
-        return cell_intent("digit", state, KEYPAD.index(event.key))
     if name == "tab":
-        return _tab(-1 if shift else 1, state, canvas)
-    focused = next((t for t in canvas.targets if t.spot.name == state.focus), None)
-    if focused and focused.spot.cell is None and name in ("enter", "space"):
-        return focused.intent
+        return focus.step(-1 if shift else 1, state, canvas)
+    focused = find(state.focus, canvas.outline) if state.focus else None
+    if focused and focused.role == "tab" and name in ("left", "right"):
+        return focus.step(-1 if name == "left" else 1, state, canvas, roles=("tab",))
+    if focused and focused.role in CONTROLS and name in ("enter", "space"):
+        return press(state.focus, canvas)
     if name == "enter":
         return _enter(state, canvas)
+    if not state.shortcuts and (len(name) == 1 or name == "space" or event.key in KEYPAD):
+        return None
+    if event.key in KEYPAD:
+        return cell_intent("digit", state, KEYPAD.index(event.key))
     _, _, most, page = canvas.scrolling
     scrolls = {"up": -LINE_POINTS, "down": LINE_POINTS, "page up": -page, "page down": page}
     # What the key types comes first, since a French keyboard types 1 with a key named "&".
@@ -53,13 +59,10 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
     return None
 
 
-def next_stop(step: int, state: State, canvas: Canvas) -> Target | None:
-    """The target that Tab (`step` 1) or Shift+Tab (−1) goes to, or None if it leaves the game."""
-    stops = {target.spot.name: target for target in canvas.targets if target.intent}
-    names = list(stops)[::step]
-    here = state.focus or f"cell {state.selected}"
-    after = names[names.index(here) + 1 :] if here in names else names
-    return stops[after[0]] if after else None
+def press(name: str | None, canvas: Canvas) -> Intent | None:
+    """What a press on the control with this name does, if it is on screen and enabled."""
+    target = canvas.target_named(name)
+    return target.intent if target else None
 
 
 def _name(event: pygame.event.Event) -> str:
@@ -71,22 +74,11 @@ def _name(event: pygame.event.Event) -> str:
     return KEY_NAMES.get(name, name)
 
 
-def _tab(step: int, state: State, canvas: Canvas) -> Intent:
-    """Moves the focus to the next stop, and scrolls if that is out of sight."""
-    stop = next_stop(step, state, canvas)
-    scroll = state.scroll if stop is None or stop.scroll is None else stop.scroll
-    return partial(viewing.focus_on, stop.spot if stop else Spot(), scroll)
-
-
-def _on_screen(name: str, canvas: Canvas) -> Intent | None:
-    """The intent of the control with this name, if there is one."""
-    return next((target.intent for target in canvas.targets if target.spot.name == name), None)
-
-
 def _enter(state: State, canvas: Canvas) -> Intent | None:
-    """What Enter does when no control has the focus."""
-    if state.imports and not state.dialog:
-        return _on_screen("open file", canvas) or _on_screen("use number", canvas)
-    if canvas.default and not state.focus.startswith("cell"):
-        return canvas.default
-    return None if state.selected is None else cell_intent("digit", state, state.selected)
+    """While no control has the focus, Enter presses the lit button or else the selected cell."""
+    for part in flatten(canvas.outline):
+        if part.role == "button" and part.lit:
+            return press(part.name, canvas)
+    if state.selected is None or state.dialog or state.imports:
+        return None
+    return cell_intent("digit", state, state.selected)

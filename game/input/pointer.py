@@ -17,7 +17,7 @@ DOUBLE_TAP_SECONDS = 0.35
 GLIDE_SECONDS = 0.3  # After a swipe, the speed falls to about a third in this time.
 TAP_POINTS = 10  # How far a finger can wander and still be tapping.
 NOTCH_POINTS = 60  # How far one notch of the wheel scrolls.
-NOTHING = Target(Spot(), pygame.Rect(), None, "")
+NOTHING = Target(Spot(), pygame.Rect(), None)
 """Stands for the target where there is none."""
 
 
@@ -57,21 +57,21 @@ class Pointer:
         if not is_down:
             return self._release(target, canvas, now)
         self._press = Press(target, event.pos, now, touch)
-        return partial(viewing.press_down, touch)
+        return partial(viewing.press_down, target.spot, touch)
 
     def leave(self) -> Intent:
         """Cancels the press, because the mouse has left or the system has taken the touch."""
         self._press = None
         return _point_at(NOTHING)
 
-    def tick(self, canvas: Canvas, now: float) -> Intent | None:
-        """Call this once a frame: a finger held on a cell selects it, and a swipe glides on."""
+    def tick(self, canvas: Canvas, now: float, glides: bool) -> Intent | None:
+        """Call this once a frame: a finger held on a cell selects it, and a swipe may glide."""
         press, last = self._press, self._last
         if press and press.touch and not press.dragging and press.target.spot.cell is not None:
             if now - press.time >= LONG_PRESS_SECONDS:
                 self._press = None
                 return partial(viewing.select, press.target.spot.cell)
-        elif not press and last and abs(last.speed) > 30:
+        elif glides and not press and last and abs(last.speed) > 30:
             decay = exp((last.time - now) / GLIDE_SECONDS)
             points = last.speed * GLIDE_SECONDS * (1 - decay)
             last.speed, last.time = last.speed * decay, now

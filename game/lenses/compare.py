@@ -87,7 +87,8 @@ def difference_content(state: State, result: Explanation, blocks: Sequence[Block
     board = content.with_result(Board(result.board or EMPTY_BOARD), result, scale=scale)
     first, second = (_name(role, state) for role in SIDES)
     meaning = f"Colours: what seeing a cell adds, {first} minus {second}."
-    legend = Legend(meaning, "relies on it less", "relies on it more")
+    figure = f"seeing it adds {{}} more for {first} than for {second}"
+    legend = Legend(meaning, "relies on it less", "relies on it more", figure=figure)
     return Content([board._replace(legend=legend)], blocks, result=result)
 
 

@@ -53,7 +53,9 @@ def every_move(state: State, solver: Solver) -> Pausable[Content]:
         Buttons([open_lens(WHY, "Done")._replace(name="done with moves")]),
     ]
     meaning = f"Colours: what seeing {CELL_NAMES[source]} adds to the chance of each move."
-    board = board._replace(figures=figures, legend=Legend(meaning, SHAPLEY.lowers, SHAPLEY.raises))
+    figure = f"seeing {CELL_NAMES[source]} adds {{}} to the chance of playing here"
+    legend = Legend(meaning, SHAPLEY.lowers, SHAPLEY.raises, figure=figure)
+    board = board._replace(figures=figures, legend=legend)
     hint = [f"{content.press(state)} a cell to see its effects."]
     return Content([board], blocks, hint, decision.result)
 

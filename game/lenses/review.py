@@ -62,13 +62,23 @@ def _explain_move(index: int, state: State) -> State:
 
 
 def move_strip(state: State) -> list[Control]:
-    """A control for the start and for each move. A blunder has its symbol, and its kind as help."""
+    """A control for the start and for each move. A blunder has its symbol, or aloud its kind."""
     history = state.history
-    controls = [Control("move 0", "start", partial(playing.go_to, 0), lit=not history.at)]
+    labels = [("start", "start")]
     for index, cell in enumerate(history.moves):
-        blunder, at = blunders(history).get(index), index + 1
-        symbol = blunder.symbol if blunder else ""
-        label = f"{to_move(history.boards[index])} {CELL_NAMES[cell]}{symbol}"
-        control = Control(f"move {at}", label, partial(playing.go_to, at), lit=at == history.at)
-        controls.append(control._replace(help=blunder.kind) if blunder else control)
-    return controls
+        move = f"{to_move(history.boards[index])} {CELL_NAMES[cell]}"
+        blunder = blunders(history).get(index)
+        labels.append(
+            (move + blunder.symbol, f"{move}, {blunder.kind}") if blunder else (move, move)
+        )
+    return [
+        Control(
+            f"move {at}",
+            label,
+            partial(playing.go_to, at),
+            lit=at == history.at,
+            role="choice",
+            spoken=spoken,
+        )
+        for at, (label, spoken) in enumerate(labels)
+    ]

@@ -12,6 +12,7 @@ from explain.report.colours import Colour
 from ..commands import Control, Problem
 from . import buttons, theme
 from .canvas import LEFT, RIGHT, Canvas
+from .outline import Part
 
 LINE_SPACING = 1.38  # The height of a line, as a multiple of the text size.
 ROW_HEIGHT = theme.TOUCH_SIZE + 5  # A row of buttons, with the space round it.
@@ -30,9 +31,9 @@ class Block:
         """
         raise NotImplementedError
 
-    def spoken(self) -> str:
-        """The block as text for a screen reader. It is empty if there is nothing to read."""
-        return ""
+    def part(self) -> Part | None:
+        """The block for a screen reader, apart from its buttons, which add themselves."""
+        return None
 
 
 def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: float) -> float:
@@ -40,8 +41,12 @@ def draw_blocks(canvas: Canvas, area: FRect, blocks: Iterable[Block], size: floa
     y = area.y
     for block in blocks:
         top = y + block.gap * size if y > area.y else y
+        place = len(canvas.outline)  # Before its buttons.
         if height := block.draw(canvas, FRect(area.x, top, area.w, 0), size):
             y = top + height
+            if part := block.part():
+                taken = canvas.area(FRect(area.x, top, area.w, height))
+                canvas.outline.insert(place, part._replace(area=taken))
     return y
 
 
@@ -64,8 +69,8 @@ class Paragraph(Block):
             canvas.text(line, at, size, self.colour, LEFT, self.bold)
         return len(lines) * size * LINE_SPACING
 
-    def spoken(self) -> str:
-        return f"{self.text}." if self.text[-1:].isalnum() else self.text
+    def part(self) -> Part:
+        return Part("heading" if self.bold else "paragraph", self.text)
 
 
 Title = partial(Paragraph, gap=0.9, scale=1.2, bold=True)
@@ -105,8 +110,8 @@ class Stars(Block):
         canvas.text(self.text, (area.x + 3.6 * side, area.y + side * 0.55), size * 1.1, bold=True)
         return side
 
-    def spoken(self) -> str:
-        return f"{self.count} of 3 stars. {self.text}."
+    def part(self) -> Part:
+        return Part("heading", f"{self.count} of 3 stars. {self.text}")
 
 
 @dataclass(eq=False, repr=False)
@@ -134,16 +139,13 @@ class Choices(Block):
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         buttons.key_cap(canvas, self.key, area.right, area.y + size * LINE_SPACING / 2)
-        height = Heading(self.title).draw(canvas, area, size)
-        height += Note(self.meaning).draw(canvas, area.move(0, height), size)
+        words = Heading(self.title), Note(self.meaning, gap=0)
+        height = draw_blocks(canvas, area, words, size) - area.y
         rows = _split_into_rows(canvas, area.move(0, height + 2), self.controls, size - 2)
-        for rect, controls in rows:
-            buttons.switch(canvas, rect, controls, size - 2, theme.BACKGROUND)
+        with canvas.group("group", self.title or self.meaning):
+            for rect, controls in rows:
+                buttons.switch(canvas, rect, controls, size - 2, theme.BACKGROUND)
         return height + len(rows) * ROW_HEIGHT
-
-    def spoken(self) -> str:
-        chosen = [control.label for control in self.controls if control.lit]
-        return f"{self.title}: {chosen[0]}." if chosen and self.title else ""
 
 
 @dataclass(eq=False, repr=False)
@@ -167,12 +169,8 @@ class TextTable(Block):
         canvas.box(FRect(area.x, area.y + row_height - 1, area.w, 1), theme.RULE)
         return len(self.rows) * row_height
 
-    def spoken(self) -> str:
-        (title, *heads), *rows = self.rows
-        return " ".join(
-            f"{title} {name}: {', '.join(map(' '.join, zip(heads, figures, strict=True)))}."
-            for name, *figures in rows
-        )
+    def part(self) -> Part:
+        return Part("table", self.rows[0][0], rows=self.rows)
 
 
 @dataclass(eq=False, repr=False)
@@ -189,8 +187,8 @@ class KeyHelp(Block):
         beside = FRect(area.x + indent, area.y, area.w - indent, 0)
         return max(left, Paragraph(self.meaning).draw(canvas, beside, size - 2))
 
-    def spoken(self) -> str:
-        return f"{self.term}: {self.meaning}."
+    def part(self) -> Part:
+        return Part("paragraph", f"{self.term}: {self.meaning}.")
 
 
 def _split_into_rows(

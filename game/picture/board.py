@@ -39,6 +39,8 @@ class Legend(NamedTuple):
     positive: str
     """The words at the two ends of the colour scale, or beside the two kinds of line for pairs."""
     for_pairs: bool = False
+    figure: str = "seeing it adds {}"
+    """How a screen reader says a cell's figure, which takes the place of the braces."""
 
 
 class Board(NamedTuple):
@@ -149,8 +151,10 @@ def _draw_background(canvas: Canvas, rect: FRect, board: Board, cell: int, tile:
     """Draws a cell's colour, its frame if it has one, and stripes if its number is negative."""
     face, radius = rect.inflate(-rect.w * 0.08, -rect.h * 0.08), rect.w * 0.06
     frame = theme.MUTED if cell == canvas.hover.cell else None
-    if cell == canvas.selected or cell in board.ringed:
-        frame = theme.CELL_TEXT if cell == canvas.selected else theme.ACTIVE
+    if cell == canvas.selected or canvas.focus == f"cell {cell}":
+        frame = theme.CELL_TEXT
+    elif cell in board.ringed:
+        frame = theme.ACTIVE
     canvas.box(face, _colour(board, cell), radius, frame, 3 if rect.w > 56 else 1, tile)
     if board.figure(cell).startswith("−"):
         canvas.hatch(face.inflate(-6 - radius / 2, -6 - radius / 2))

@@ -6,10 +6,11 @@ from pygame import FRect
 
 from explain.report.colours import Colour
 
-from ..commands import Control
+from ..commands import Control, PickFile
 from ..state.model import Spot
 from . import theme
 from .canvas import CENTRE, RIGHT, Canvas, columns
+from .outline import Part
 
 RADIUS = 8
 
@@ -68,28 +69,34 @@ def switch(
     """Draws controls of which one is chosen, side by side in one box."""
     canvas.box(rect, fill, RADIUS)
     for part, control in zip(columns(rect, len(controls), 0), controls, strict=True):
+        is_choice = not isinstance(control.intent, PickFile)
+        control = control._replace(role="choice" if is_choice else "button")
         button(canvas, part, control, size, fill, ink=theme.MUTED)
 
 
 def face(
     canvas: Canvas, rect: FRect, control: Control, fill: Colour, frame: Colour | None = None
 ) -> None:
-    """Draws the background of a button, and makes it clickable.
+    """Draws the background of a button, makes it clickable, and adds it to the outline.
 
-    The colour is `fill`, unless the control is chosen or under the pointer. `frame` is the colour
-    of its outline, unless it has the keyboard's focus or is disabled.
+    The colour is `fill`, unless the control is lit or under the pointer. `frame` is the colour of
+    its border, unless it has the keyboard's focus, is a choice in force or is disabled.
     """
+    name, role, lit, enabled = control.name, control.role, control.lit, control.enabled
+    text = control.spoken or ", ".join(filter(None, (control.label, control.note)))
+    if control.stars is not None:
+        text += f", {control.stars} of 3 stars"
+    canvas.outline.append(Part(role, text, canvas.area(rect), name, lit, enabled))
     colour = fill
-    if control.enabled:
-        name = f"{control.label} {control.note}".strip()
-        stars = "" if control.stars is None else f"{control.stars} of 3 stars"
-        words = name, stars, control.help, "chosen" if control.lit else ""
-        canvas.target(Spot(control.name), rect, control.intent, ", ".join(filter(None, words)))
-        colour = theme.HOVER if canvas.hover.name == control.name else fill
+    if enabled:
+        canvas.target(Spot(name), rect, control.intent)
+        colour = theme.HOVER if canvas.hover.name == name else fill
     elif frame:
         frame = theme.RULE
-    frame = theme.TEXT if canvas.focus == control.name else frame or fill
-    canvas.box(rect, theme.LIT if control.lit else colour, RADIUS, frame)
+    if lit and role == "choice":
+        frame = theme.CHOSEN
+    frame = theme.TEXT if canvas.focus == name else frame or fill
+    canvas.box(rect, theme.LIT if lit and role != "tab" else colour, RADIUS, frame)
 
 
 def key_cap(canvas: Canvas, key: str, right: float, y: float) -> float:

@@ -1,9 +1,10 @@
-"""The canvas records what a screen shows, and where it can be clicked.
+"""The canvas records what a screen shows, where it can be clicked, and how it is read aloud.
 
 Callers measure in points. The canvas multiplies by its scale, and records everything in pixels.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import ceil, floor
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from explain.report.colours import Colour
 from ..commands import Intent
 from ..state.model import Spot
 from . import sprites, theme
+from .outline import Part, PartRole
 from .shapes import Area, Box, Clipped, Shape, Sprite, Text
 
 Point = tuple[float, float]
@@ -29,8 +31,6 @@ class Target(NamedTuple):
     """The part of the target that is in sight, in pixels."""
     intent: Intent | None
     """What a click does. None for something that can only be pointed at."""
-    label: str
-    """What a screen reader says when the target has the keyboard's focus."""
     scroll: float | None = None
     """The scroll position that would bring it into sight. None if it is wholly in sight."""
 
@@ -50,7 +50,7 @@ class Scrolling(NamedTuple):
 
 @dataclass
 class Canvas:
-    """One screen, as a list of shapes from back to front and a list of targets.
+    """One screen, as a list of shapes from back to front, a list of targets and an outline.
 
     Its methods only add to those lists. A `Painter` turns the shapes into pixels later.
     """
@@ -68,8 +68,8 @@ class Canvas:
     shapes: list[Shape] = field(default_factory=list)
     targets: list[Target] = field(default_factory=list)
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
-    default: Intent | None = None
-    """What Enter does while nothing has the focus."""
+    outline: list[Part] = field(default_factory=list)
+    """In the order in which it is read, and in which Tab goes."""
     reusable: "tuple[object, Canvas] | None" = None
     """What `add_reusable` last drew, and from what. One canvas hands this on to the next."""
 
@@ -172,9 +172,22 @@ class Canvas:
         arguments = size, in_sprite, width * self.scale, colour
         self.shapes.append(Sprite((left, top, *size), sprites.strokes, arguments))
 
-    def target(self, spot: Spot, rect: FRect, intent: Intent | None, label: str = "") -> None:
+    def target(self, spot: Spot, rect: FRect, intent: Intent | None) -> None:
         """Makes a rectangle a target: the pointer can hover over it, and a click gives `intent`."""
-        self.targets.append(Target(spot, Rect(self.area(rect)), intent, label))
+        self.targets.append(Target(spot, Rect(self.area(rect)), intent))
+
+    def target_named(self, name: str | None) -> Target | None:
+        """The target with this name, if there is one."""
+        return next((target for target in self.targets if target.spot.name == name), None)
+
+    @contextmanager
+    def group(self, role: PartRole, text: str, name: str | None = None) -> Iterator[None]:
+        """Gathers what the `with` block adds to the outline into one part, called `text`."""
+        first = len(self.outline)
+        yield
+        if parts := self.outline[first:]:
+            whole = _as_area(Rect(parts[0].area).unionall([part.area for part in parts]))
+            self.outline[first:] = [Part(role, text, whole, name, parts=parts)]
 
     def blank(self) -> "Canvas":
         """An empty canvas with the same scale and settings, to draw what will scroll."""
@@ -188,6 +201,7 @@ class Canvas:
             draw(self.reusable[1], *arguments)
         self.shapes += self.reusable[1].shapes
         self.targets += self.reusable[1].targets
+        self.outline += self.reusable[1].outline
 
     def add_scrolled(self, contents: "Canvas", bottom: float, window: FRect, at: float) -> None:
         """Adds what shows of another canvas through `window`, after scrolling down `at` points.
@@ -205,11 +219,14 @@ class Canvas:
                 self.shapes.append(shape)
             elif clip.colliderect(shape.area):
                 self.shapes.append(Clipped(_as_area(clip.clip(shape.area)), shape))
-        for spot, unscrolled, intent, label, _ in contents.targets:
+        for spot, unscrolled, intent, _ in contents.targets:
             rect = unscrolled.move(0, -shift)
             to_middle = max(0.0, (unscrolled.centery - clip.centery) / self.scale)
             scroll = None if clip.contains(rect) else to_middle
-            self.targets.append(Target(spot, rect.clip(clip), intent, label, scroll))
+            self.targets.append(Target(spot, rect.clip(clip), intent, scroll))
+        in_use = self.area(FRect(window.topleft, (window.w, min(window.h, bottom - window.y))))
+        scrolled = shift, round(most * self.scale)
+        self.outline.append(Part("scroller", "", in_use, parts=contents.outline, scroll=scrolled))
         if most >= 1:
             self.scrolling = Scrolling(clip, at, most, window.h * 0.85)
             length = max(24.0, window.h**2 / (window.h + most) - 12)

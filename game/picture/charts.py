@@ -7,12 +7,14 @@ from typing import NamedTuple
 from pygame import FRect
 
 from explain import Outcomes
+from explain.report.figures import percent
 
 from ..commands import Control
 from ..state.model import Spot
 from . import buttons, theme
 from .blocks import Block
 from .canvas import CENTRE, RIGHT, Canvas, columns
+from .outline import Part
 
 LINE = 16  # The height of a line of small labels.
 SIGN_COLOURS = {"+": theme.BRIGHT_POSITIVE, "−": theme.BRIGHT_NEGATIVE}
@@ -63,6 +65,10 @@ class BarChart(Block):
             canvas.text(bar.figure, (area.right, y), size, colour, RIGHT)
         return len(self.bars) * row_height
 
+    def part(self) -> Part:
+        rows = [(bar.label, bar.figure) for bar in self.bars]
+        return Part("table", "Bar chart", rows=[("Bar", "Value"), *rows])
+
 
 @dataclass(eq=False, repr=False)
 class ColumnChart(Block):
@@ -98,6 +104,11 @@ class ColumnChart(Block):
         canvas.text(self.now.figure, at, 12, theme.COVER, CENTRE, bold=True)
         return height
 
+    def part(self) -> Part:
+        rows = [(bar.label, bar.figure) for bar in self.bars]
+        now = f"{self.now.label}, as just now", self.now.figure
+        return Part("table", "Column chart", rows=[("Other cells in sight", "It adds"), *rows, now])
+
 
 @dataclass(eq=False, repr=False)
 class LineChart(Block):
@@ -116,7 +127,7 @@ class LineChart(Block):
         )
         top, bottom = slots[0].y + 8, slots[0].bottom - LINE - 10
         for slot, control in zip(slots, self.controls, strict=True):
-            buttons.face(canvas, slot, control._replace(note="games"), theme.PANEL)
+            buttons.face(canvas, slot, control._replace(note="games", role="choice"), theme.PANEL)
             canvas.text(control.label, (slot.centerx, slot.bottom - 11), 12, align=CENTRE)
         for y in top, bottom:
             canvas.box(FRect(area.x, round(y), area.w, 1), theme.RULE)
@@ -138,6 +149,13 @@ class LineChart(Block):
             canvas.text(label, (left + 12, area.y + LINE / 2), 12, theme.MUTED)
             left += canvas.width(label, 12) + 26
         return height + LINE + 4
+
+    def part(self) -> Part:
+        rows = [
+            (control.label, percent(record.win), percent(record.loss))
+            for control, record in zip(self.controls, self.records, strict=True)
+        ]
+        return Part("table", "Line chart", rows=[("Games trained", "Wins", "Loses"), *rows])
 
 
 def _axis(values: Iterable[float], start: float, end: float) -> Callable[[float], float]:

@@ -14,6 +14,7 @@ from . import theme
 from .blocks import Block
 from .board import cell_rect
 from .canvas import CENTRE, Canvas
+from .outline import Part
 from .shapes import Sprite
 
 GAP = 10
@@ -60,13 +61,14 @@ class Imagined(Block):
             rect.x += side + GAP
         return side + line * (2.1 if shows_sight else 3.1)
 
-    def spoken(self) -> str:
+    def part(self) -> Part:
         boards = [
             " and ".join(_holding(guess.board, cell) for cell in self.hidden)
             + f", {percent(guess.share)}"
             for guess in self.guesses
         ]
-        return f"It imagines {'; or '.join(boards)}."
+        moves = "; or ".join(map(_moves, self.guesses))
+        return Part("paragraph", f"It imagines {'; or '.join(boards)}. There it plays {moves}.")
 
     def _draw_board(self, canvas: Canvas, board: FRect, guess: Guess | None) -> None:
         """Draws an imagined board or, for None, the real one with its hidden cells unknown."""
@@ -87,6 +89,11 @@ class Imagined(Block):
 
 def _holding(board: str, cell: int) -> str:
     return f"{CELL_NAMES[cell]} {'empty' if board[cell] == '.' else board[cell]}"
+
+
+def _moves(guess: Guess) -> str:
+    chances = zip(CELL_NAMES, guess.chances.tolist(), strict=True)
+    return ", ".join(f"{name} {percent(chance)}" for name, chance in chances if chance > 1e-9)
 
 
 @lru_cache(maxsize=16)

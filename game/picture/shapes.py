@@ -98,12 +98,12 @@ class Painter:
         self._fade_ends = 0.0
 
     def paint(
-        self, surface: pygame.Surface, goal: Sequence[Shape], now: float
+        self, surface: pygame.Surface, goal: Sequence[Shape], now: float, fades: bool = True
     ) -> list[pygame.Rect]:
         """Draws the shapes as they are at the time `now`. Returns the parts that it repainted."""
         if goal is self._painted:
             return []
-        if goal is not self._goal and _tile_colours(goal) != _tile_colours(self._goal):
+        if fades and goal is not self._goal and _tile_colours(goal) != _tile_colours(self._goal):
             self._fade_from = _tile_colours(self._painted)
             self._fade_ends = now + FADE_SECONDS - 1 / 60  # The first frame already shows a change.
         left = (self._fade_ends - now) / FADE_SECONDS

@@ -17,6 +17,7 @@ CELL_TEXT: Colour = (0xFF, 0xFF, 0xFF)  # TEXT has a contrast under 4.5:1 on the
 FAINT: Colour = (0x80, 0x6A, 0x74)  # For controls that can do nothing just now.
 HOVER: Colour = (0x4A, 0x38, 0x4B)
 LIT: Colour = (0x2D, 0x4A, 0x54)
+CHOSEN: Colour = (0x4F, 0x93, 0x98)  # Round a choice in force: LIT alone has too little contrast.
 BORDER = NEGATIVE
 ACTIVE: Colour = (0xEB, 0x8D, 0x9C)
 ALERT: Colour = (0xFF, 0xB3, 0xBF)

@@ -31,6 +31,7 @@ def write(state: State) -> tuple[str, list[int]]:
         "link": link.write(state),
         "screen": _screen_as_json(state),
         "dialog": state.dialog,
+        "shortcuts": state.shortcuts,
         "undo": [_match_as_json(match) for match in state.undo_stack],
         "undo_depth": state.undo_depth,
         "achieved": sorted(state.achieved),
@@ -65,6 +66,7 @@ def _from_json(saved: dict[str, Any], kept: Kept, state: State) -> State:
     state = replace(
         files.from_json(saved, kept, state),
         dialog=saved["dialog"],
+        shortcuts=saved.get("shortcuts", True),
         undo_stack=tuple(map(_match_from_json, saved["undo"])),
         undo_depth=saved["undo_depth"],
         achieved=state.achieved.union(saved["achieved"]),

@@ -13,14 +13,16 @@ from ..lenses import players, review
 from ..lenses.content import before_the_move
 from ..picture import buttons, theme
 from ..picture.blocks import Block, Buttons, Choices, Note, Notice, draw_blocks
-from ..picture.board import draw_board, draw_legend, draw_meaning
+from ..picture.board import cell_rect, draw_board, draw_legend, draw_meaning
 from ..picture.canvas import CENTRE, Canvas, columns
+from ..picture.outline import PANEL, TITLE, Part
 from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
 from ..state.model import Match, State
 from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene, headline, scene_of
+from .speech import cell_name
 
 RADIUS = 12
 SLIDE_AREAS = {
@@ -39,10 +41,9 @@ def compose(
     """
     state, content = scene.state, scene.content
     layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
-    shows_keys = layout.kind == "wide" and not state.touch
+    shows_keys = layout.kind == "wide" and state.shortcuts and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
     canvas.reusable = last.reusable if last else None
-    canvas.default = next((c.intent for c in content.bar if c.lit and not scene.dialog), None)
     canvas.box(layout.whole, theme.BACKGROUND)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
@@ -101,16 +102,22 @@ def _draw_boards(
 ) -> None:
     """Draws the scene's boards side by side in `area`, between the two parts of their legend."""
     boards = scene.content.boards
-    for index, part in enumerate(columns(area, len(boards), 24)):
-        square = FRect(part.x, part.bottom - part.w, part.w, part.w)
-        top = part.centerx, part.y + 11
-        canvas.text(boards[index].caption, top, size + 1, align=CENTRE, bold=True, room=part.w)
+    parts = columns(area, len(boards), 24)
+    squares = [FRect(part.x, part.bottom - part.w, part.w, part.w) for part in parts]
+    for index, square in enumerate(squares):
+        top = square.centerx, area.y + 11
+        canvas.text(boards[index].caption, top, size + 1, align=CENTRE, bold=True, room=square.w)
         draw_board(
             canvas, square, boards[index], partial(cell_intent, "tap", scene.state), tiles=9 * index
         )
     if boards[0].legend:
         draw_meaning(canvas, meaning, boards[0].legend, size + (meaning.w > 370))
         draw_legend(canvas, legend, boards[0].legend, size)
+        canvas.outline.append(Part("paragraph", boards[0].legend.meaning, canvas.area(meaning)))
+    with canvas.group("group", "Board"):  # One set of cells speaks for both boards.
+        for cell in range(9):
+            text, rect = cell_name(cell, boards, canvas.selected), cell_rect(squares[0], cell)
+            canvas.outline.append(Part("button", text, canvas.area(rect), f"cell {cell}"))
 
 
 def _draw_status(canvas: Canvas, area: FRect, scene: Scene, size: float, hint_size: float) -> None:
@@ -121,11 +128,16 @@ def _draw_status(canvas: Canvas, area: FRect, scene: Scene, size: float, hint_si
     hints = (" ".join(sentences[:count]).strip() for count in range(len(sentences), 0, -1))
     hint = next((hint for hint in hints if canvas.width(hint, hint_size) <= area.w), "")
     canvas.text(hint, (x, area.y + area.h * 0.77), hint_size, theme.MUTED, CENTRE)
+    upper = area.move_to(h=area.h * 0.6)
+    lower = FRect(upper.bottomleft, (area.w, area.h - upper.h))
+    if text := " ".join(sentences).strip():
+        canvas.outline.insert(0, Part("paragraph", text, canvas.area(lower)))
+    canvas.outline.insert(0, Part("title", title, canvas.area(upper), TITLE))
 
 
 def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     state, panel = scene.state, layout.panel
-    if scene.dialog:  # First, since Tab follows the order of drawing.
+    if scene.dialog:  # First, so that its targets are the first with their names.
         _draw_dialog(canvas, panel, layout.text_size, scene)
     _draw_boards(canvas, layout.meaning, layout.boards, layout.legend, scene, 14)
     _draw_status(canvas, layout.status, scene, 26, 16)
@@ -134,7 +146,8 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     # The column does not depend on the moves. Without them, a move's frame need not draw it again.
     without_moves = replace(state, match=Match(playing=state.match.playing), seed=0)
     canvas.add_reusable(controls.draw_column, layout.controls, without_moves)
-    if scene.dialog:
+    if scene.dialog:  # The mouse can reach what is beside it, but it holds the focus.
+        canvas.outline = [part for part in canvas.outline if part.role == "dialog"]
         return
     foot = FRect(panel.x + 14, panel.bottom - 58, panel.w - 28, theme.TOUCH_SIZE)
     _draw_panel(canvas, layout, scene, scene.content.blocks, bottom=foot.y - 4)
@@ -183,9 +196,12 @@ def _draw_panel(
     tabs = FRect(panel.topleft, (panel.w, 4)).inflate(12 - 2 * _margin(size), 0)
     if not scene.content.bar:
         tabs.h = 50 if layout.kind == "wide" else theme.TOUCH_SIZE
-        controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
+        with canvas.group("tablist", "Views"):
+            controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
     window = FRect(panel.x, tabs.bottom + 1, panel.w, bottom - tabs.bottom - 1)
-    return _draw_scrolling(canvas, window, size, scene, blocks)
+    called = headline(scene) if scene.content.bar else scene.state.lens.label
+    with canvas.group("region" if scene.content.bar else "tabpanel", called, PANEL):
+        return _draw_scrolling(canvas, window, size, scene, blocks)
 
 
 def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None:
@@ -197,9 +213,13 @@ def _draw_dialog(canvas: Canvas, area: FRect, size: float, scene: Scene) -> None
     row = FRect(area.right - 8 - width, area.y + 6, width, theme.TOUCH_SIZE)
     inside = area.inflate(-2 * _margin(size), 0).move_to(y=row.bottom + 2)
     canvas.text(title, (inside.x, row.centery), size * 1.25, bold=True, room=row.x - inside.x)
-    buttons.row(canvas, row, actions, 15, theme.BACKGROUND, gap=4)
-    top = draw_blocks(canvas, inside, pinned, size)
-    _draw_scrolling(canvas, FRect(area.x, top, area.w, area.bottom - top - 6), size, scene, blocks)
+    with canvas.group("dialog", title):
+        beside = FRect(inside.x, row.y, row.x - inside.x, row.h)
+        canvas.outline.append(Part("title", title, canvas.area(beside), TITLE))
+        buttons.row(canvas, row, actions, 15, theme.BACKGROUND, gap=4)
+        top = draw_blocks(canvas, inside, pinned, size)
+        window = FRect(area.x, top, area.w, area.bottom - top - 6)
+        _draw_scrolling(canvas, window, size, scene, blocks)
 
 
 def _draw_scrolling(

@@ -65,7 +65,8 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
         return FRect(area.x, y - height, area.w, height)
 
     canvas.text(TITLE, take(32, 0).midleft, 24, bold=True)
-    buttons.switch(canvas, take(unit + 2, 12), modes(state), 16, theme.PANEL)
+    with canvas.group("group", "Mode"):
+        buttons.switch(canvas, take(unit + 2, 12), modes(state), 16, theme.PANEL)
     for caption, key, controls in (
         ("Policy: the agent to explain", COMMANDS["policy"].key, policies),
         ("Method: what to explain", COMMANDS["method"].key, methods),
@@ -73,12 +74,14 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
         line = take(20, 13)
         canvas.text(caption, (line.x + 2, line.centery), 13, theme.MUTED)
         buttons.key_cap(canvas, key, line.right, line.centery)
-        outline = take(unit * len(controls) + 4, 5)
-        canvas.box(outline, theme.BACKGROUND, buttons.RADIUS + 2, theme.BORDER)
-        for index, control in enumerate(controls):
-            rect = FRect(outline.x + 2, outline.y + 2 + index * unit, outline.w - 4, unit)
-            buttons.wide_button(canvas, rect, control)
-    buttons.switch(canvas, take(unit - 3, 6), variants(state), 14, theme.PANEL)
+        border = take(unit * len(controls) + 8, 5)
+        canvas.box(border, theme.BACKGROUND, buttons.RADIUS + 4, theme.BORDER)
+        with canvas.group("group", caption.partition(":")[0]):
+            for index, control in enumerate(controls):
+                rect = FRect(border.x + 4, border.y + 4 + index * unit, border.w - 8, unit)
+                buttons.wide_button(canvas, rect, control._replace(role="choice"))
+    with canvas.group("group", f"Kind of {state.method.family}"):
+        buttons.switch(canvas, take(unit - 3, 6), variants(state), 14, theme.PANEL)
 
     y = round(area.bottom) - 4 * unit - 26  # The rest stands at the foot of the column.
     reset = take(unit, 0)
@@ -98,10 +101,15 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
     """Draws a phone's controls: buttons that step through the policies and methods, and more."""
     policy = players.choice("policy", state.settings.policy, state)
     variant = next(control for control in variants(state) if control.lit)
-    main = (
-        COMMANDS["policy"]._replace(label=policy.label, note=policy.note),
-        COMMANDS["method"]._replace(label=state.method.family, note=variant.label.lower()),
-    )
+    main = [
+        COMMANDS[name]._replace(
+            label=label, note=note, spoken=", ".join(filter(None, (label, note, f"next {name}")))
+        )
+        for name, label, note in (
+            ("policy", policy.label, policy.note),
+            ("method", state.method.family, variant.label.lower()),
+        )
+    ]
     reset = COMMANDS["reset"]._replace(label="Reset")
     rest = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
     if state.undo_stack:
@@ -117,10 +125,9 @@ def draw_tabs(canvas: Canvas, area: FRect, state: State, size: float) -> None:
     lenses = [lens for lens in state.lenses.values() if not lens.under]
     for rect, lens in zip(columns(area, len(lenses), 0), lenses, strict=True):
         is_open = lens.name in (state.lens.name, state.lens.under)
-        tab = open_lens(lens.name, lens.label)._replace(
-            name=lens.label.lower(), help="chosen" if is_open else ""
-        )
-        buttons.button(canvas, rect, tab, size, ink=theme.TEXT if is_open else theme.MUTED)
+        tab = open_lens(lens.name, lens.label)
+        tab = tab._replace(name=lens.label.lower(), lit=is_open, role="tab")
+        buttons.button(canvas, rect, tab, size, ink=theme.MUTED)
         if is_open:
             canvas.box(FRect(rect.x + 6, rect.bottom - 3, rect.w - 12, 3), theme.BRIGHT_POSITIVE)
     canvas.box(FRect(area.bottomleft, (area.w, 1)), theme.RULE)
@@ -146,7 +153,8 @@ def draw_moves(canvas: Canvas, area: FRect, state: State) -> None:
     if strip.w < 56 * len(moves):  # The order tells whose move it was, and ?? goes under the cell.
         cells = [move.label.split()[-1].replace("start", "0") for move in moves]
         moves = [m._replace(label=c[:2], note=c[2:]) for m, c in zip(moves, cells, strict=True)]
-    buttons.row(canvas, strip, moves, 14, gap=2)
+    with canvas.group("group", "Moves"):
+        buttons.row(canvas, strip, moves, 14, gap=2)
 
 
 def _split(area: FRect, width: float) -> tuple[FRect, FRect]:

@@ -11,7 +11,7 @@ from ..hosts.host import Host
 from ..lenses import SETTING_TITLES, players, setting_label
 from ..picture.blocks import Block, Buttons, Choices, Heading, KeyHelp, Note, Paragraph
 from ..saved import agents, link
-from ..state import choosing, playing
+from ..state import choosing, playing, viewing
 from ..state.model import FOR_PLAY, PAPER, Preset, State
 from ..state.records import Dialog
 from . import controls
@@ -90,6 +90,10 @@ def _settings(state: State) -> list[Block]:
         )
         for side in "XO"
     ]
+    shortcuts = [
+        pick("shortcuts", label, viewing.allow_shortcuts, on, state.shortcuts)
+        for label, on in (("On", True), ("Off", False))
+    ]
     load = Control("load opponent", "Load…", PickFile("opponent"))
     opponents = [*players.choices("opponent", state), load]
     rest = []
@@ -113,6 +117,7 @@ def _settings(state: State) -> list[Block]:
         ),
         players.training("opponent", state),
         *rest,
+        Choices("Shortcuts", "Commands by a single letter, digit or space.", shortcuts),
     ]
 
 

@@ -37,8 +37,8 @@ class Layout(NamedTuple):
 def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: int = 1) -> Layout:
     """The layout for a window of `size` pixels, with `ratio` of them to a CSS pixel.
 
-    `panel` is how much of the panel an upright phone must keep in sight. In a window that is
-    smaller than a small phone, everything shrinks.
+    `panel` is how much of the panel an upright phone must keep in sight. A window that is
+    too small for two columns, as after zooming far in, gets the one column, which scrolls.
     """
     width, height = (max(side, 1) / ratio for side in size)
 
@@ -46,8 +46,8 @@ def layout_for(size: tuple[int, int], ratio: float, panel: float = 0, boards: in
         """The largest zoom at which this many points fit in the window."""
         return min(width / across, height / down)
 
-    if height > width:
-        zoom = min(fit(320, 480), max(1.0, fit(430, 800)))
+    if height > width or fit(568, 300) < 0.9:
+        zoom = min(width / 320, max(1.0, fit(430, 800)))
         return _portrait(zoom, FRect(0, 0, width / zoom, height / zoom), panel, boards)
     if fit(1000, 640) >= 0.92:
         zoom = max(fit(*WIDE), min(1.0, fit(1000, 640)))

@@ -80,11 +80,12 @@ def _keypad(typed: str, words: list[str]) -> list[Block]:
     labels = {"-": "+/−", "backspace": "Delete"}
     keys = [_answering(f"key {k}", labels.get(k, k), words, text) for k, text in results.items()]
     use = _answering("use number", "Use this number", [*words, f"missing={typed}"])
+    is_number = bool(re.fullmatch(NUMBER, typed))
     return [
         Paragraph("A move left out is worth:"),
         Title(typed.replace("-", "−") or "…", gap=0.1),
         *(Row(keys[start : start + 5]) for start in (0, 5, 10)),
-        Row([use._replace(enabled=bool(re.fullmatch(NUMBER, typed)))]),
+        Row([use._replace(enabled=is_number, lit=is_number)]),
     ]
 
 

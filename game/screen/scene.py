@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from explain import CELL_NAMES
 from explain.report.figures import percent
-from explain.report.names import cell_phrase
 from explain.tictactoe.rules import is_finished, to_move
 
 from .. import lenses
@@ -12,7 +10,6 @@ from ..commands import COMMANDS, SolverAction, cell_intent
 from ..hosts.host import Host
 from ..lenses import players
 from ..lenses.content import Content, without_numbers
-from ..picture.blocks import Title
 from ..solver import Pausable, Solver
 from ..state.history import UNKNOWN, USER
 from ..state.model import State
@@ -81,34 +78,3 @@ def headline(scene: Scene, for_player: bool = True) -> str:
         if mover not in (USER, UNKNOWN):
             return f"{players.label(mover, state)}'s move"
     return f"{to_move(history.board)} to move"
-
-
-def spoken(scene: Scene, focused: str) -> str:
-    """The words for a screen reader: what just happened or has the focus, and then the panel."""
-    state, history = scene.state, scene.state.history
-    parts = [scene.notice, focused and f"{focused}."]
-    if state.selected is not None:
-        board = scene.content.boards[0]
-        phrase, figure = cell_phrase(board.marks, state.selected), board.figure(state.selected)
-        parts.append(f"Selected {phrase}, {figure}." if figure else f"Selected {phrase}.")
-    if scene.dialog:
-        blocks = [Title(scene.dialog.title), *scene.dialog.pinned, *scene.dialog.blocks]
-        return " ".join(filter(None, [*parts, *(block.spoken() for block in blocks)]))
-    if history.at:
-        mover = to_move(history.boards[history.at - 1])
-        parts.append(f"{mover} on {CELL_NAMES[history.moves[history.at - 1]]}.")
-    parts += [f"{headline(scene)}.", *(block.spoken() for block in scene.content.blocks)]
-    return " ".join(filter(None, parts))
-
-
-def described(scene: Scene) -> str:
-    """A picture of the scene in words: each board's figures, and then the panel."""
-    parts = [scene.notice, f"{headline(scene, for_player=False)}."]
-    for board in scene.content.boards:
-        figures = [
-            f"{name} {board.figure(c)}" for c, name in enumerate(CELL_NAMES) if board.figure(c)
-        ]
-        if board.legend and figures:
-            caption = board.caption and f"{board.caption}:"
-            parts += [board.legend.meaning, caption, f"{', '.join(figures)}."]
-    return " ".join(filter(None, [*parts, *(block.spoken() for block in scene.content.blocks)]))

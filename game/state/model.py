@@ -102,7 +102,9 @@ class State:
     scroll: float = 0.0
     hover: Spot = field(default_factory=Spot)
     focus: str = ""
-    """The name of the control that Tab has reached."""
+    """The name of the part of the screen that has the keyboard's focus."""
+    shortcuts: bool = True
+    """Whether a key that types a character is a command. Speech input can type them by mistake."""
     touch: bool = False
     """Whether the latest input was a finger."""
     is_small: bool = False

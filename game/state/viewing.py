@@ -9,18 +9,21 @@ from .records import Dialog
 
 
 def select(cell: int, state: State) -> State:
-    """Selects a cell or, if it is selected already, clears the selection."""
-    return replace(state, selected=None if cell == state.selected else cell, focus="")
+    """Selects a cell, or clears its selection, unless the focus has just selected it."""
+    clears = cell == state.selected and state.focus != f"cell {cell}"
+    return replace(state, selected=None if clears else cell)
 
 
 def focus_on(spot: Spot, scroll: float, state: State) -> State:
-    """Moves the keyboard's focus to a cell, to a control, or to nothing."""
-    return replace(state, selected=spot.cell, focus=spot.name, scroll=scroll, hover=Spot())
+    """Moves the keyboard's focus. A cell is selected for as long as it has the focus."""
+    stays = spot.cell is None and state.focus != f"cell {state.selected}"
+    selected = state.selected if stays else spot.cell
+    return replace(state, selected=selected, focus=spot.name, scroll=scroll, hover=Spot())
 
 
-def lose_focus(state: State) -> State:
-    """Clears the focus when Tab leaves the game, from the last control or the first cell."""
-    return replace(state, focus="", selected=None if state.selected == 0 else state.selected)
+def allow_shortcuts(on: bool, state: State) -> State:
+    """Turns the commands by a single letter, digit or space on or off."""
+    return replace(state, shortcuts=on)
 
 
 def point_at(spot: Spot, state: State) -> State:
@@ -28,9 +31,10 @@ def point_at(spot: Spot, state: State) -> State:
     return replace(state, hover=spot)
 
 
-def press_down(touch: bool, state: State) -> State:
-    """The pointer takes over from the keyboard. A finger points at nothing between its taps."""
-    return replace(state, focus="", hover=Spot() if touch else state.hover)
+def press_down(spot: Spot, touch: bool, state: State) -> State:
+    """A press elsewhere takes the focus away. A finger points at nothing between its taps."""
+    focus = state.focus if state.focus == spot.name else ""
+    return replace(state, focus=focus, hover=Spot() if touch else state.hover)
 
 
 def scroll_by(points: float, most: float, state: State) -> State:
@@ -84,4 +88,4 @@ def close(state: State) -> State:
         return replace(state, imports=state.imports[1:])
     if state.underway:
         return activity.leave(state)
-    return replace(choose_lens(WHY, state), seen=ALL_CELLS, selected=None, focus="")
+    return replace(choose_lens(WHY, state), seen=ALL_CELLS, selected=None)

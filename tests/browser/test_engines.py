@@ -6,6 +6,7 @@ X server's, the clipboard and the dialogs are the desktop's, and the page report
 
 import contextlib
 import json
+import os
 import shutil
 import subprocess
 import threading
@@ -26,7 +27,7 @@ addEventListener("mousemove", (event) => {
 (async function report() {
     const failure = document.querySelector("#cover.failed")?.innerText;
     const shown = document.getElementById("cover").hidden ? gameHost.state : {};
-    const words = document.getElementById("spoken").textContent;
+    const words = document.getElementById("stage")?.getAttribute("aria-label") ?? "";
     const body = JSON.stringify({ ...shown, words, corner, failure });
     await fetch("ADDRESS", { method: "POST", body });
     setTimeout(report, 100);
@@ -62,6 +63,7 @@ def firefox(home):
 def chromium(home):
     options = launch_options()
     quiet = ["--no-sandbox", "--test-type", "--no-first-run", "--password-store=basic", "--kiosk"]
+    quiet.append("--force-renderer-accessibility")
     return [options["executable_path"], *options["args"], *quiet, f"--user-data-dir={home}/profile"]
 
 
@@ -123,7 +125,7 @@ class Desktop:
 
 
 @contextlib.contextmanager
-def opened(engine, built, home, from_disk):
+def opened(engine, built, home, from_disk, settings=()):
     """A person at the site, or at a copy of the one file. The site waits for `user.let_in`."""
 
     class Reporting(Host):
@@ -139,7 +141,7 @@ def opened(engine, built, home, from_disk):
             self.reply(b"")
 
     with virtual_screen() as screen, hosted(built, handler=Reporting) as address:
-        screen |= {"HOME": str(home), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        screen |= {"HOME": str(home), "WEBKIT_DISABLE_COMPOSITING_MODE": "1", **dict(settings)}
         reporter = REPORTER.replace(b"ADDRESS", address.encode())
         if from_disk:
             copy = home / "the game (1).html"
@@ -190,6 +192,14 @@ def test_the_one_file_does_so_from_the_disk(engine, built, flawed_file, tmp_path
         user.click("cell 6")
         user.sees("O played b2")
 
+        for key in "Tab", "Tab", "space":  # The browser's own focus, and its own click.
+            user.press(key)
+        eventually(lambda: "a1b2b3" in user.report["link"])
+        user.copy("#v=2_moves=a1b2")
+        user.press("ctrl+v")
+        eventually(lambda: user.report["link"] == "v=2_moves=a1b2")
+        user.copy("")
+
         user.press("c")
         user.sees("runs from your disk")
         eventually(lambda: user.clipboard() == "#v=2_moves=a1b2")
@@ -197,3 +207,53 @@ def test_the_one_file_does_so_from_the_disk(engine, built, flawed_file, tmp_path
         user.press("ctrl+v")
         user.sees("O played b1")
         load_and_save(user, flawed_file, tmp_path)
+
+
+@contextlib.contextmanager
+def accessibility_bus(home):
+    """The environment in which programs join a desktop's bus of the test's own."""
+    settings = {
+        "XDG_RUNTIME_DIR": str(home),
+        "GNOME_ACCESSIBILITY": "1",
+        "ACCESSIBILITY_ENABLED": "1",
+    }
+    command = ["dbus-daemon", "--session", "--nofork", "--print-address"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with running(command, env=os.environ | settings | {"HOME": str(home)}, **options) as bus:
+        yield settings | {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip()}
+
+
+@pytest.mark.parametrize("engine", [chromium, firefox, webkit])
+def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, tmp_path):
+    def read(*pressed):
+        command = ["/usr/bin/python3", Path(__file__).with_name("reader.py"), *pressed]
+        run = subprocess.run(command, env=user.screen, capture_output=True, text=True, timeout=60)
+        return [tuple(node) for node in json.loads(run.stdout or "[]")]
+
+    def finds(*wanted):
+        try:
+            eventually(
+                lambda: set(wanted) <= {node[: len(each)] for node in read() for each in wanted}, 30
+            )
+        except AssertionError:
+            pytest.fail(f"The bus never had {wanted}: {read()}")
+
+    with accessibility_bus(tmp_path) as bus, opened(engine, built, tmp_path, True, bus) as user:
+        user.sees("Your move")
+        finds(("heading", "Your move"), ("toggle button", "Minimax", "pressed"))
+        for name, answer in ("a1, empty", "O played b2"), ("c1, empty", "O played b1"):
+            read(name)
+            user.sees(answer)
+        finds(
+            ("push button", "a1, X, seeing it adds 0.26"),
+            ("page tab", "Why", "selected"),
+            ("heading", "O played b1, blocking the bottom row"),
+            ("table", "Bar chart"),
+            ("row header", "X on a1"),
+            ("table cell", "+0.26"),
+        )
+        read("Settings")
+        finds(("dialog", "Settings"), ("toggle button", "Casual", "pressed"))
+        read("Off")  # It is out of sight, at the end of the dialog.
+        finds(("toggle button", "Off"))
+        eventually(lambda: "Shortcuts: Off" in user.report["spoken"], 20)

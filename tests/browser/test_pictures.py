@@ -102,7 +102,7 @@ class Early(Visit):
         super().__init__(context, address)
 
     def says(self, words):
-        self.page.locator("#spoken", has_text=words).wait_for(state="attached")
+        self.page.get_by_role("img", name=words).wait_for()
         assert self.page.evaluate("gameHost.state") is None
 
     def spot(self, name, screen=0):
@@ -152,6 +152,7 @@ def test_a_first_move_is_answered_before_python_and_handed_over_unseen(early, li
     tab.says("Your move")
     tab.page.mouse.click(*tab.spot("cell 6"))
     tab.says("O played b2")
+    assert tab.page.text_content("#spoken") == "O on b2. Your move. O played b2, taking the centre."
     tab.page.mouse.move(0, 0)
     tab.page.evaluate(WATCH)
     before = tab.pixels()
@@ -235,7 +236,7 @@ def test_the_picture_is_no_trap_for_tab(early):
 def test_an_exercise_has_its_picture_before_python(early, light):
     tab = early(f"#{EXERCISES[0]}", light=light)
     tab.page.wait_for_selector("#stage img")
-    said = tab.page.text_content("#spoken")
+    said = tab.page.get_attribute("#stage", "aria-label")
     assert len([url for url in tab.requests if "pictures-" in url]) == 2
     assert tab.let_in()["spoken"] == said
 

@@ -25,7 +25,8 @@ import numpy as np
 
 async def main():
     from game.deep import Player
-    platform.window.gameHost.show(json.dumps({"link": "", "spoken": Player().speak()}))
+    report = {"link": "", "spoken": Player().speak(), "outline": []}
+    platform.window.gameHost.show(json.dumps(report))
     platform.window.gameHost.frame(0)
 """,
     "game/deep/__init__.py": """

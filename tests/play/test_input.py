@@ -3,9 +3,12 @@
 import monkey
 import pygame
 import pytest
+from player import Player
 
 from explain import Explainer
 from game.commands import key_table
+from game.hosts.host import Focused
+from game.picture.outline import CONTROLS
 
 BOARD = "....O.X.X"
 
@@ -109,29 +112,52 @@ def test_help_lists_every_key(game):
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 664), (667, 375)])
 @pytest.mark.parametrize("setup", ["", "e", "] v v", "t"])
-def test_tab_reaches_every_control_in_sight_and_then_leaves(game, size, setup):
+def test_tab_goes_round_every_control_and_brings_it_into_sight(game, size, setup):
     game.resize(size).open("v=2_moves=a1b2_view=agent").press(setup)
-    wanted = {t.spot.name for t in game.canvas.targets if t.intent}
-    reached = set()
-    while not game.report["tabs_out"]["forward"]:
-        state = game.press("tab").state
-        reached.add(name := state.focus or f"cell {state.selected}")
-        assert next(t for t in game.canvas.targets if t.spot.name == name).scroll is None
-        assert len(reached) < 80
-    assert reached == wanted
+    wanted = [part.name for part in game.parts if part.role in CONTROLS and part.enabled]
+    for name in [*wanted, wanted[0]]:
+        assert game.press("tab").state.focus == name
+        assert game.canvas.target_named(name).scroll is None
+    assert game.press("tab", pygame.KMOD_SHIFT).state.focus == wanted[-1]
+    if setup != "e":
+        assert set(wanted) == {t.spot.name for t in game.canvas.targets if t.intent}
 
 
-def test_enter_plays_the_selected_cell_or_presses_the_control(game):
+def test_enter_presses_the_cell_or_the_control_that_has_the_focus(game):
     game.press("tab tab").press("tab", pygame.KMOD_SHIFT)
-    assert "Selected the empty a3, +0.11" in game.said and game.report["tabs_out"]["backward"]
+    assert "Selected the empty a3, +0.11" in game.said
     assert "X on a3" in game.press("return").said and "O on b2" in game.wait().said
-    assert game.press("e tab tab tab").said.startswith("The paper's. Settings.")
-    assert game.press("return").state.settings.opponent == "minimax"
+    assert game.press("e tab tab tab return").state.settings.opponent == "minimax"
 
 
-def test_a_screen_reader_hears_which_tab_is_open(game):
-    labels = {target.spot.name: target.label for target in game.press("i").canvas.targets}
-    assert (labels["why"], labels["pairs"]) == ("Why", "Pairs, chosen")
+def test_enter_plays_a_cell_that_the_mouse_has_selected_but_not_behind_a_dialog(game):
+    assert game.click("cell 5", button=3).press("e return").board == "........."
+    assert game.press("escape return").board == ".....X..."
+
+
+def test_the_arrows_go_from_tab_to_tab(game):
+    game.open("v=2_moves=a1b2").hear(Focused("why"))
+    assert [game.press(key).state.focus for key in ("right", "left", "left")] == [
+        "blindfold",
+        "why",
+        "agent",
+    ]
+    assert game.press("return").state.lens_name == "agent" and game.state.history.at == 2
+
+
+def test_shortcuts_can_be_turned_off():
+    game = Player(page="v=2_moves=a1b2").click("settings", "shortcuts false").press("escape")
+    before = game.reload().state
+    assert game.press("p m r 9 [3] space ] h").state == before and "Space" not in game.words
+    assert game.press("left").state.history.at == 1 and game.press("tab").state.selected == 0
+    assert game.click("settings", "shortcuts true").press("escape r").board == "........."
+
+
+def test_with_less_motion_nothing_fades_or_glides(game):
+    game.resize((390, 664)).app.host.allows_motion = lambda: False
+    at_once = game.open("moves=a1b2c1").pixels()
+    assert game.wait().pixels() == at_once
+    assert swipe(game).wait().state.scroll == 80
 
 
 @pytest.mark.parametrize("size", [(390, 664), (1280, 720)])
@@ -169,14 +195,18 @@ def test_a_double_tap_does_not_press_what_the_first_brought(game):
     assert game.wait().click_at(spot, True).state.dialog == ""
 
 
-def test_a_swipe_scrolls_and_plays_nothing(game):
-    x, y = game.resize((390, 664)).targets["cell 7"].center
+def swipe(game):
+    x, y = game.targets["cell 7"].center
     game.post(pygame.MOUSEBUTTONDOWN, button=1, pos=(x, y), touch=True)
     for step in range(1, 5):
         game.wait(0.02).post(pygame.MOUSEMOTION, pos=(x, y - 20 * step), touch=True)
     assert game.state.scroll == 80
     game.post(pygame.MOUSEBUTTONUP, button=1, pos=(x, y - 80), touch=True)
-    assert game.wait().state.scroll > 150 and game.board == "........."
+    return game
+
+
+def test_a_swipe_scrolls_and_plays_nothing(game):
+    assert swipe(game.resize((390, 664))).wait().state.scroll > 150 and game.board == "........."
 
 
 def test_a_long_sheet_scrolls_by_wheel_and_keys(game):

@@ -16,7 +16,8 @@ from game.commands import COMMANDS
 from game.opening import OPENING
 from game.saved import link
 from game.screen.compose import compose
-from game.screen.scene import scene_of, spoken
+from game.screen.scene import scene_of
+from game.screen.speech import spoken
 from game.solver import run_to_end
 from game.state.model import Spot
 
@@ -133,7 +134,7 @@ def screen(game):
     state = replace(game.state.with_preview, hover=Spot(), focus="", scroll=0.0, touch=False)
     scene = run_to_end(scene_of(state, game.app.solver, "", game.app.host))
     canvas = compose(scene, game.app.host.surface().get_size(), 1)
-    return link.write(state), spoken(scene, ""), canvas.shapes, state.undo_stack
+    return link.write(state), spoken(scene, canvas.outline), canvas.shapes, state.undo_stack
 
 
 def play_the_same_game_against_another_agent(game):

@@ -42,7 +42,7 @@ def test_it_asks_one_question_at_a_time_with_nothing_chosen(game):
         assert "the table alone" in game.said and offered(game) == list(first.answers)
         for word, meaning in first.answers.items():
             assert set(game.written_on(f"answer {word}")) == {meaning, first.code[word]}
-        assert not any("chosen" in t.label for t in game.canvas.targets if "answer" in t.spot.name)
+        assert not any(part.lit for part in game.parts)
         assert game.state == game.press("return").state and not game.state.loaded
         words.append(offered(game)[0])
         game.click(f"answer {words[-1]}")

@@ -11,7 +11,7 @@ from screens import eventually, running, virtual_screen, xdotool
 ROOT = Path(__file__).parents[2]
 # The kiosk shell gives it the whole screen. It notes what it shows whenever that changes.
 GAME = """
-import asyncio, json, os, sys
+import json, os, sys
 from game.app import App
 
 app = App()
@@ -20,7 +20,7 @@ def show(report):
         json.dump(report() | {"pixels": app.host.surface().size, "ratio": app.host.ratio()}, file)
     os.replace(file.name, sys.argv[1])
 app.host.show = show
-asyncio.run(app.run())
+app.run()
 """
 
 

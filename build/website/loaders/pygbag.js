@@ -28,9 +28,9 @@ addEventListener("load", () => setTimeout(() => {
 // ...and discard what it saw, since the window that opened us can set a fragment at any time.
 window.custom_onload = () => Object.assign(Module.PyConfig, { argv: [""], orig_argv: [""] });
 
-// Once the canvas has lost the keyboard, the runtime takes it back whenever the pointer comes in.
-// In a frame, that would turn typing meant for the page around it into moves.
-if (framed) canvas.focus = () => {};
+// The runtime gives the canvas the keyboard whenever the pointer comes in. That would take the
+// focus from a control, and in a frame turn typing meant for the page around it into moves.
+canvas.focus = () => {};
 
 // The runtime swallows most failed downloads, so watch them go by. Their sizes are the CDN's to
 // change, so the progress is a count of bytes and not a share.

@@ -1,8 +1,8 @@
 // The screen that covers the game while it loads, and when it fails.
 
 const element = (id) => document.getElementById(id);
-const canvas = element("canvas");
-const cover = element("cover");
+const [game, canvas, layer, liveRegion, cover, stage] = ["game", "canvas", "outline", "spoken", "cover", "stage"].map(element);
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const framed = window.top !== window;
 const onDisk = !/^https?:$/.test(location.protocol); // Android opens files as "content:".
 const oneFile = document.querySelector("meta[name=one-file]")?.content;
@@ -43,9 +43,6 @@ function ifAllowed(work) {
   }
 }
 
-/** Not by `canvas.focus`, which the light site switches off. */
-const takeKeys = () => HTMLElement.prototype.focus.call(canvas, { preventScroll: true });
-
 /** Says something that reloading may cure, or with "", takes it back. */
 function advise(words) {
   element("cover-message").textContent = words;
@@ -69,7 +66,7 @@ function showFailure(detail, words = started ? TROUBLE.stopped : TROUBLE.start) 
   if (cover.classList.contains("failed")) return;
   clearTimeout(stallTimer);
   cover.classList.add("failed");
-  cover.hidden = false;
+  [cover.hidden, layer.hidden] = [false, true];
   advise(words);
   element("cover-detail").textContent = detail;
 }
@@ -79,16 +76,15 @@ function uncover() {
   if (cover.hidden || !mayUncover()) return;
   clearTimeout(stallTimer);
   cover.classList.remove("failed");
-  cover.hidden = true;
-  if (!started && !framed) takeKeys();
+  [cover.hidden, layer.hidden] = [true, false];
+  showOutline(host.state);
+  if (!started && (!framed || document.hasFocus())) takeKeys();
   if (!started) dispatchEvent(new Event("gamestart"));
   started = true;
 }
 
-/** Gives screen readers these words, unless they have them already. */
-function speak(words) {
-  if (element("spoken").textContent !== words) element("spoken").textContent = words;
-}
+/** Has screen readers say what has just happened. */
+const speak = (words) => liveRegion.replaceChildren(words);
 
 element("reload").onclick = () => location.reload();
 

@@ -18,7 +18,7 @@ async function offerFiles(chosen) {
       ids.push(1 + Math.floor(Math.random() * 2 ** 30)); // Unlike any other tab's.
       files.set(ids.at(-1), { name: file.name, bytes });
     } catch {
-      return news.push(["cancelled"], ["notice", `Could not read ${file.name}.`]);
+      return news.push(["cancelled"], ["problem", `Could not read ${file.name}.`]);
     }
   }
   const unkept = [...files.keys()].filter((id) => !files.get(id).time);
@@ -50,7 +50,7 @@ function pickFile() {
     try {
       picker.showPicker();
     } catch {
-      news.push(["cancelled"], ["notice", "The browser would not ask for a file. Drop one on the game."]);
+      news.push(["cancelled"], ["problem", "The browser would not ask for a file. Drop one on the game."]);
     }
   });
 }

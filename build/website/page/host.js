@@ -26,6 +26,7 @@ const host = window.gameHost = {
   width: () => Math.max(1, Math.round(canvas.clientWidth * host.ratio())),
   height: () => Math.max(1, Math.round(canvas.clientHeight * host.ratio())),
   coarse: () => matchMedia("(pointer: coarse)").matches,
+  allowsMotion: () => !lessMotion.matches,
 
   /** Called on every turn of the loop. The cover stays until there is something under it. */
   frame(workMs) {
@@ -45,9 +46,10 @@ const host = window.gameHost = {
 
   state: null, // What is on screen.
   show(json) {
-    const { link, spoken } = (host.state = JSON.parse(json));
+    const { link, happened } = (host.state = JSON.parse(json));
     setForReload({ link });
-    if (started) speak(spoken); // Until then, a picture may be showing.
+    if (cover.hidden) showOutline(host.state);
+    if (happened) speak(happened);
   },
 
   pickFile,
@@ -62,5 +64,3 @@ const host = window.gameHost = {
   references: () => JSON.stringify(REFERENCES), // html.py declares them.
   open: (json) => openAddress(JSON.parse(json)),
 };
-
-addEventListener("gamestart", () => speak(host.state.spoken));

@@ -5,11 +5,15 @@ const intercept = (kind, listener) =>
   addEventListener(kind, (event) => imitating || listener(event), { capture: true, passive: false });
 const leaveToBrowser = (event) => event.stopImmediatePropagation();
 
+// SDL asks the canvas for the mouse and fingers. It must hear them over the outline too.
+canvas.addEventListener = game.addEventListener.bind(game);
+canvas.removeEventListener = game.removeEventListener.bind(game);
+
 let imitating = false;
 /** Hands SDL an event that did not happen. */
 function imitate(event) {
   imitating = true;
-  canvas.dispatchEvent(event);
+  game.dispatchEvent(event);
   imitating = false;
 }
 
@@ -38,8 +42,10 @@ function imitateKey({ key, code, keyCode, location, shiftKey }) {
 }
 
 // SDL puts a click where it last saw the mouse, and has not seen one that rested on the cover.
-intercept("mousedown", ({ target, clientX, clientY }) => {
-  if (target === canvas) imitate(new MouseEvent("mousemove", { clientX, clientY }));
+intercept("mousedown", (event) => {
+  if (!game.contains(event.target)) return;
+  event.preventDefault(); // The mouse gives no control the focus.
+  imitate(new MouseEvent("mousemove", { clientX: event.clientX, clientY: event.clientY }));
 });
 
 // Keys
@@ -49,8 +55,7 @@ let onCoveredKey = () => {}; // pictures.js takes the keys that are pressed befo
 function belongsToBrowser(event) {
   const typesBracket = event.altKey && ["[", "]"].includes(event.key); // As on German keyboards.
   const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !typesBracket;
-  const tabsOut = event.key === "Tab" && host.state?.tabs_out?.[event.shiftKey ? "backward" : "forward"];
-  return shortcut || tabsOut || /^F\d+$/.test(event.key);
+  return shortcut || /^F\d+$/.test(event.key);
 }
 
 /** Ctrl+Z or Cmd+Z. Where the layout has no Latin letters, it goes by the key's place. */
@@ -67,21 +72,30 @@ function sendUndo() {
   for (const key of [z, control]) imitate(new KeyboardEvent("keyup", key));
 }
 
+const pressesButton = ({ key, target }) => ["Enter", " "].includes(key) && target.matches?.("button");
+
 for (const kind of ["keydown", "keypress"]) {
   intercept(kind, (event) => {
     const covered = !cover.hidden || offer.open;
-    if (covered || belongsToBrowser(event)) leaveToBrowser(event);
-    if (!cover.hidden && kind === "keydown") onCoveredKey(event);
-    if (!covered && kind === "keydown" && isUndo(event)) {
+    const isBrowsers = covered || belongsToBrowser(event) || event.key === "Tab" || pressesButton(event);
+    if (isBrowsers) leaveToBrowser(event);
+    if (kind !== "keydown" || offer.open) return;
+    if (covered) return onCoveredKey(event);
+    if (event.key === "Tab") holdTab(event);
+    if (event.repeat && pressesButton(event)) event.preventDefault();
+    if (!isBrowsers && event.key !== "Shift" && !hasKeys()) takeKeys();
+    if (isUndo(event)) {
       event.preventDefault();
       sendUndo();
     }
   });
 }
 
-canvas.addEventListener("blur", () => news.push(["blurred"]));
-// SDL cancels the click that would have brought the keys to a frame.
-canvas.addEventListener("pointerdown", takeKeys);
+// SDL must see every key come up, but if it cancelled Space, Firefox would not press the button.
+intercept("keyup", (event) => (event.preventDefault = () => {}));
+
+// The click that would have brought the keys to a frame is cancelled.
+game.addEventListener("pointerdown", () => hasKeys() || takeKeys());
 
 // Wheel and touch. In a frame they scroll the page around it, except over a part that scrolls.
 
@@ -125,8 +139,8 @@ function asGesture(job) {
   else job();
 }
 
-for (const kind of ["keydown", "mouseup", "touchend"]) {
-  canvas.addEventListener(kind, () => {
+for (const kind of ["keydown", "mouseup", "touchend", "click"]) {
+  game.addEventListener(kind, () => {
     if (imitating) return;
     for (const delay of GESTURE_DELAYS_MS) {
       gestureTimers++;

@@ -8,7 +8,6 @@
 const FADE = { delay: 150, duration: 200, fill: "both" }; // The delay lets the game's colours settle.
 const pictureFiles = new Map();
 const waitingPresses = []; // Each has the `board` that was in sight, and `pass`, which hands it over.
-const stage = element("stage");
 
 let wantedScreen = -1; // An index into PICTURES.links.
 let shownPicture = null; // { screen, image, mark, link, spoken, targets, free }
@@ -58,7 +57,8 @@ async function showPicture() {
   cover.classList.toggle("pictured", Boolean(picture));
   stage.replaceChildren(...(picture ? [picture.image] : []));
   drawMarkedMove();
-  speak(picture?.spoken ?? "");
+  stage.setAttribute("aria-label", picture?.spoken ?? "");
+  if (picture && screen && markedMove?.screen === 0) speak(PICTURES.happened[markedMove.cell]);
   if (picture && screen === 0 && !isReturnVisit) {
     for (const answer of Object.values(PICTURES.answers)) pictureFile(`${shape}-${answer}.webp`, "low").catch(() => {});
   }
@@ -165,12 +165,13 @@ mayUncover = () => {
   if (!waitingPresses.length) return true;
   const { board, pass } = waitingPresses.shift();
   if (board === boardOf(host.state.link)) pass();
-  framesToWait = 1;
+  framesToWait = 2; // One for the press, and one for the report.
   return false;
 };
 
 addEventListener("gamestart", async () => {
-  if (shownPicture) {
+  if (shownPicture && !lessMotion.matches) {
+    stage.inert = true;
     document.body.append(stage);
     await stage.animate({ opacity: [1, 0] }, FADE).finished;
   }

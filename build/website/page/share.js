@@ -47,7 +47,7 @@ function copy({ kind, link, done }) {
       if (!copyByCommand(text)) await navigator.clipboard.writeText(text);
       news.push(["notice", onDisk ? `${done} ${NO_ADDRESS}` : done]);
     } catch {
-      news.push(["notice", `The browser would not copy ${text}`]);
+      news.push(["problem", `The browser would not copy ${text}`]);
       offerText("The browser would not copy this. You can copy it from here.", text);
     }
   });
@@ -71,7 +71,7 @@ function sendToDownloads(name, bytes, type = "application/octet-stream") {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
   Object.assign(document.createElement("a"), { download: name, href }).click();
   const allowed = !isSandboxed();
-  news.push(["notice", allowed ? `Sent ${name} to your downloads.` : MAY_BLOCK]);
+  news.push(allowed ? ["notice", `Sent ${name} to your downloads.`] : ["problem", MAY_BLOCK]);
   return allowed;
 }
 
@@ -94,11 +94,11 @@ async function download(name) {
   news.push(["notice", `Downloading ${name}…`]);
   try {
     const reply = await fetchUnwatched(name, { cache: "no-cache" });
-    if (!reply.ok) return news.push(["notice", `The server would not send ${name}.`]);
+    if (!reply.ok) return news.push(["problem", `The server would not send ${name}.`]);
     if (sendToDownloads(name, await reply.blob())) return;
     offerText(`${MAY_BLOCK} The file is at this address.`, new URL(name, location).href);
   } catch {
-    news.push(["notice", `Downloading ${name} needs the network. Connect, and try again.`]);
+    news.push(["problem", `Downloading ${name} needs the network. Connect, and try again.`]);
   }
 }
 
