@@ -22,8 +22,8 @@ def step(by: int, state: State, canvas: Canvas, roles: tuple[str, ...] = CONTROL
     parts = [part for part in flatten(canvas.outline) if part.name is not None][::by]
     names = [part.name for part in parts]
     after = names.index(state.focus) + 1 if state.focus in names else 0
-    stop = next(p for p in parts[after:] + parts if p.role in roles and p.enabled)
-    return move_to(stop.name or TITLE, state, canvas)
+    stops = (p.name for p in parts[after:] + parts if p.name and p.role in roles and p.enabled)
+    return move_to(next(stops, TITLE), state, canvas)
 
 
 class Keeper:

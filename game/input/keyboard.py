@@ -41,14 +41,14 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
         return press(state.focus, canvas)
     if name == "enter":
         return _enter(state, canvas)
-    if not state.shortcuts and (len(name) == 1 or name == "space" or event.key in KEYPAD):
-        return None
-    if event.key in KEYPAD:
+    if event.key in KEYPAD and state.shortcuts:
         return cell_intent("digit", state, KEYPAD.index(event.key))
     _, _, most, page = canvas.scrolling
     scrolls = {"up": -LINE_POINTS, "down": LINE_POINTS, "page up": -page, "page down": page}
     # What the key types comes first, since a French keyboard types 1 with a key named "&".
     for key in (typed, "?" if shift and name == "/" else name):
+        if not state.shortcuts and (len(key) == 1 or key == "space"):
+            continue
         if key in DIGITS:
             return cell_intent("digit", state, DIGITS.index(key))
         for command in commands.with_keys(state):

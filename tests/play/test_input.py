@@ -8,6 +8,8 @@ from player import Player
 from explain import Explainer
 from game.commands import key_table
 from game.hosts.host import Focused
+from game.input import focus
+from game.picture.canvas import Canvas
 from game.picture.outline import CONTROLS
 
 BOARD = "....O.X.X"
@@ -135,6 +137,10 @@ def test_enter_plays_a_cell_that_the_mouse_has_selected_but_not_behind_a_dialog(
     assert game.press("escape return").board == ".....X..."
 
 
+def test_tab_before_the_first_screen_does_nothing(game):
+    assert focus.step(1, game.state, Canvas(1))(game.state) == game.state
+
+
 def test_the_arrows_go_from_tab_to_tab(game):
     game.open("v=2_moves=a1b2").hear(Focused("why"))
     assert [game.press(key).state.focus for key in ("right", "left", "left")] == [
@@ -148,6 +154,7 @@ def test_the_arrows_go_from_tab_to_tab(game):
 def test_shortcuts_can_be_turned_off():
     game = Player(page="v=2_moves=a1b2").click("settings", "shortcuts false").press("escape")
     before = game.reload().state
+    game.post(pygame.KEYDOWN, key=ord("é"), mod=pygame.KMOD_SHIFT, unicode="2")  # French
     assert game.press("p m r 9 [3] space ] h").state == before and "Space" not in game.words
     assert game.press("left").state.history.at == 1 and game.press("tab").state.selected == 0
     assert game.click("settings", "shortcuts true").press("escape r").board == "........."
