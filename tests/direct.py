@@ -42,13 +42,17 @@ def score(view):
     return max(-score(after(view, move)) for move in free(view))
 
 
+def evenly(moves):
+    return [(move in moves) / len(moves) for move in range(9)]
+
+
 def minimax(view):
     view = tuple(map(int, view))
-    return [view[move] == 0 and -score(after(view, move)) == score(view) for move in range(9)]
+    return evenly([move for move in free(view) if -score(after(view, move)) == score(view)])
 
 
 def random(view):
-    return [1] * 9
+    return evenly(free(view))
 
 
 def casual(view):
@@ -60,7 +64,7 @@ def declining(view):
     view = tuple(map(int, view))
     others = [move for move in free(view) if not has_line(after(view, move))]
     if 0 < len(others) < len(free(view)):
-        return [move in others for move in range(9)]
+        return evenly(others)
     return minimax(view)
 
 

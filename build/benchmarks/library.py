@@ -100,7 +100,7 @@ def rows() -> Rows:
         ).explain(boards[0], "sverl-global"),
         "`imagined`, with no cell seen": lambda: used[SETUPS[1]].imagined(luck.choice(boards), 0),
         "`compare`, to its disagreements and a first answer": compared,
-        "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1] * 9),
+        "New `Explainer` of a trivial function": lambda: Explainer(lambda view: [1 / 9] * 9),
         "Training the Q-learner for 10,000 games": lambda: qlearning.train(10_000),
     }
     for work, call in others.items():

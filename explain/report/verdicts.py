@@ -69,11 +69,11 @@ def about_policies(
     return tuple(notes)
 
 
-def record(settings: Settings, outcomes: Outcomes | WorstCase) -> str:
+def record(settings: Settings, outcomes: Outcomes | WorstCase, beside: Sequence[str] = ()) -> str:
     """A sentence with the policy's win, draw and loss rates, against its opponent or at worst."""
     win, draw, loss = (percent(share, decimals=1) for share in outcomes[:3])
     worst = isinstance(outcomes, WorstCase)
-    policy, opponent = players(settings, full=True)
+    policy, opponent = players(settings, full=True, beside=beside)
     against = "in the worst case" if worst else f"against {opponent}"
     if worst and settings.loss > -1:  # Then the opponent may give up wins to deny it draws or wins.
         against += f" for its score, in which a loss is worth {settings.loss:g}"

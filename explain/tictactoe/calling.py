@@ -16,7 +16,7 @@ from explain.tictactoe.views import all_views, position_row
 Function = Callable[..., Any]
 
 MAX_SAMPLES = 10_000
-TIES = ("first-tie", "split-ties", "last-tie")
+TIES = ("first-tie", "split-ties", "last-tie", "first-listed")
 CELLS, PAIRS = set(range(9)), {divmod(cell, 3) for cell in range(9)}
 ONE_MOVE = np.eye(9)  # Row i has the weights that always play cell i.
 TOP_ROW_FULL = "XOX......", "XOXO....."  # With O to move, and with X.
@@ -50,6 +50,8 @@ class UserFunction:
         self.samples = checked_samples(self.samples)
         self.label = checked_name(self.name) or name_of(self.call)
         self.plays_best = self.kind in ("q", "afterstates")
+        self.has_own_order = False
+        """Whether it has returned a dict whose cells are not in rising order."""
         self._gives_pairs = False
 
     def arguments(self, row: int, move: int | None) -> tuple[Any, ...]:
@@ -87,6 +89,10 @@ class UserFunction:
         """(9,): the nine numbers that it returns, or the weights that always play its move."""
         answer, values = self._called(self.call, row, None)
         if len(values) == 9:
+            if isinstance(answer, dict) and list(answer) != sorted(answer):
+                self.has_own_order = True
+                if self.ties == "first-listed":
+                    self._favour_first_best(answer, values, row)
             return values[self.actions]
         if self.kind not in ("", "weights"):
             raise MisfitError(self._refusal(answer, row, "Return nine numbers, one for each cell."))
@@ -105,6 +111,16 @@ class UserFunction:
             )
             raise OptionError(self._refusal(answer, row, remedy), "numbers", "q")
         return ONE_MOVE[cell]
+
+    def _favour_first_best(self, answer: dict[Any, Any], values: Floats, row: int) -> None:
+        """Adds the least that a float allows to the value that `max(answer, key=answer.get)` picks.
+
+        Then a dict that comes in a new order on each call is noticed, as any other chance is.
+        """
+        free = self.actions[all_views().legal[row]]
+        listed = [3 * key[0] + key[1] if key in PAIRS else key for key in answer]
+        first = max((each for each in listed if each in free), key=values.item, default=0)
+        values[first] = np.nextafter(values[first], np.inf)
 
     def _action_of_pair(self, answer: Any, pair: Floats, row: int) -> Floats:
         """(1,): the action that a row and a column stand for. Any other pair is a ValueError."""

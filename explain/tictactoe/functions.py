@@ -148,7 +148,7 @@ class FunctionPolicy(Policy):
             words = ["q", "logits"] if (answers[legal] < 0).any() else ["q", "weights", "logits"]
             questions.append(question("kind", words))
         if (questions or function.plays_best) and not function.ties and best.sum() > len(best):
-            questions.append(question("ties", TIES))
+            questions.append(question("ties", TIES if function.has_own_order else TIES[:-1]))
         return questions
 
     def _weights(self, rows: Indices) -> Floats:
@@ -171,16 +171,14 @@ class FunctionPolicy(Policy):
 
 
 def _are_chances(answers: Floats, legal: Flags) -> bool:
-    """Whether each of (n, 9) answers adds up to 1, or marks some moves with one positive number.
+    """Whether each of (n, 9) answers adds up to 1, or is 0 on all the legal moves but one.
 
     The sum may be over the legal moves or over all nine cells.
     """
     answers = np.nan_to_num(answers).clip(-MAX_VALUE, MAX_VALUE)
     moves = np.where(legal, answers, 0.0)
     adds_up = (abs(np.array([moves, answers]).sum(axis=2) - 1) < ROUNDING).any(axis=0)
-    highest = moves.max(axis=1, keepdims=True)
-    marks_moves = ((moves == 0) | (moves == highest)).all(axis=1) & moves.any(axis=1)
-    return bool((moves >= 0).all() and (adds_up | marks_moves).all())
+    return bool((moves >= 0).all() and (adds_up | (np.count_nonzero(moves, axis=1) == 1)).all())
 
 
 def _check_finite(values: Floats, rows: Indices) -> None:

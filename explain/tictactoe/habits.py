@@ -1,7 +1,7 @@
 """How an agent turns a file's numbers into moves, and the words of `numbers` that say so."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ class Question(NamedTuple):
     text: str
     answers: dict[str, str]
     """Each word for `numbers`, and what it means. The commonest is first."""
-    code: Mapping[str, str] = {}
+    code: dict[str, str]
     """For each word, a line that the author of such an agent might have written."""
 
 
@@ -70,7 +70,7 @@ ANSWERS = {
         "keypad": "Row by row, from the bottom",
         "letter-rows": "The letter is the row",
     },
-    "marks": {"x-first": "{} is the first player", "o-first": "{1} is the first player"},
+    "marks": {"x-first": "The first player is {}", "o-first": "The first player is {1}"},
     "symmetry": {
         "symmetric": "One board for all its symmetries",
         "not-symmetric": "Each board for itself",
@@ -89,11 +89,12 @@ ANSWERS = {
         "first-or-random": "The first, but unlisted boards at random",
         "first-as-stored": "The first on the board as it is stored",
         "last-tie": "A tie goes to the last move",
+        "first-listed": "The first in its dict's own order",
     },
 }
 """For each habit, its words and what they mean. {} stands for the file's own marks."""
 ANSWERS_WITH_A_VALUE = {
-    "empty": ("empty", "{} is an empty cell"),
+    "empty": ("empty", "An empty cell is {}"),
     "begins": ("marks", "Both marks, and {} begins"),
     "always": ("marks", "Always {}, and either begins"),
     "only-first": ("marks", "Only {}, which begins"),
@@ -133,6 +134,7 @@ CODE = {
     "first-or-random": "if board not in table: random.choice(moves)",
     "first-as-stored": "rotate_back(np.argmax(table[rotated]))",
     "last-tie": "for move in moves: if q[move] >= best:",
+    "first-listed": "max(q, key=q.get)",
 }
 """For each word that a question offers, the code that it stands for. {} is the word's value."""
 HABIT_OF = {word: habit for habit, words in ANSWERS.items() for word in words}
@@ -165,7 +167,7 @@ def after_ties(best: Flags, ties: str, ranks: NDArray[np.integer]) -> Flags:
     """Which of the (n, 9) best moves it plays. `ranks` numbers the cells as the agent does."""
     if ties == "split-ties":
         return best
-    ranks = np.where(best, 8 - ranks if ties == "last-tie" else ranks, np.int8(9))
+    ranks = np.where(best, -ranks if ties == "last-tie" else ranks, np.int8(127))
     return ranks == ranks.min(axis=1, keepdims=True)
 
 
@@ -178,6 +180,8 @@ def question(habit: str, words: Iterable[str], marks: tuple[str, str] = ("X", "O
     """The question about one habit, with these answers. `marks` are the file's own two."""
     answers = {word: describe(word, marks) for word in words}
     code = {word: _filled(CODE[word.partition("=")[0]], word) for word in answers}
+    if "first-listed" in code:  # This dict's order is not that of the cells.
+        code["first-tie"] = "max(moves, key=q.get) or np.argmax(q)"
     return Question(getattr(QUESTIONS, habit).format(*marks), answers, code)
 
 

@@ -32,7 +32,7 @@ class AmbiguousPolicy(OptionError):
         lines = [f"{subject} does not say how it is played. The agent's own code does."]
         for text, answers, code in questions:
             lines.append(text)
-            lines += [f"  {w:16} {answers[w]:40} {code.get(w, '')}".rstrip() for w in answers]
+            lines += [f"  {w:16} {answers[w]:40} {code[w]}" for w in answers]
         commonest = ",".join(next(iter(each.answers)) for each in questions)
         super().__init__("\n".join(lines), option, commonest)
         self.subject, self.questions = subject, questions
@@ -105,7 +105,7 @@ class AgentFile:
             text, answers, code = question(habit, words, reader.boards(habits.empty).names)
             if reader.contents.by_board is not None and "weights" in answers:
                 answers["weights"] = "The cell that it plays"
-                code = {**code, "weights": "return table[board]"}
+                code["weights"] = "return table[board]"
             yield Question(text, answers, code)
 
     def meanings(self, numbers: str | None) -> dict[str, str]:

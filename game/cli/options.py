@@ -40,8 +40,9 @@ EXAMPLES = {
     ],
     "link": ["link --policy my_agent:act --board ....O.X.X"],
 }
+FIRST_FLAWED, *_, LAST_FLAWED = MYSTERIES
 PLAYER = (
-    f"{', '.join(BUILT_IN)}, q-learner@GAMES, mystery1 to mystery{len(MYSTERIES)}, "
+    f"{', '.join(BUILT_IN)}, q-learner@GAMES, {FIRST_FLAWED} to {LAST_FLAWED}, "
     "a .json, .csv or .npy file, or module:function"
 )
 EXPLAINING = "play explain table mistakes compare"

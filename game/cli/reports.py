@@ -5,6 +5,7 @@ import json
 import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -114,11 +115,12 @@ def notes(explainer: Explainer, game: Explanation) -> list[str]:
 def _records(explainer: Explainer) -> list[str]:
     """A sentence for each record: against the opponent, the other yardsticks, and at worst."""
     settings = explainer.settings
+    record = partial(verdicts.record, beside=[agent.name for agent in explainer.beside])
     others = (name for name in verdicts.YARDSTICKS if name != settings.opponent)
     return [
-        verdicts.record(settings, explainer.outcomes()),
-        *(verdicts.record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
-        verdicts.record(settings, explainer.worst_case()),
+        record(settings, explainer.outcomes()),
+        *(record(replace(settings, opponent=n), explainer.outcomes(n)) for n in others),
+        record(settings, explainer.worst_case()),
     ]
 
 

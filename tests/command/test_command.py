@@ -29,7 +29,7 @@ BARE = {name: value for name, value in os.environ.items() if name not in UNSET} 
 AGENT = """
 print("loading")
 def act(view):
-    return [1] * 9
+    return [1 / 9] * 9
 def uneven(view):
     return [cell / 45 for cell in range(1, 10)]
 def choose(board, mark):
@@ -43,7 +43,7 @@ def guess(view):
 TABLE = {(tuple("    O X X"), 7): 0.0, (tuple("    O X X"), 0): -1.0, (tuple("X        "), 8): -1.0}
 def as_x(view):
     assert view.sum() == 0
-    return [1] * 9
+    return [1 / 9] * 9
 """
 PERFECT = "q,begins=x,split-ties"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's terminals and signals")
@@ -266,7 +266,7 @@ def test_any_file_is_replaced_only_by_force(call, capsys, line):
 
 
 def test_a_file_that_appears_while_the_command_runs_is_kept():
-    Path("ag.py").write_text("open('t.csv', 'w').write('mine')\nact = lambda view: [1] * 9")
+    Path("ag.py").write_text("open('t.csv', 'w').write('mine')\nact = lambda view: [1 / 9] * 9")
     assert main(["table", "--out", "t.csv", "--policy", "ag:act"]) == 2
     assert Path("t.csv").read_text() == "mine"
 
@@ -467,7 +467,7 @@ def test_ctrl_c_exits_cleanly():
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "flip = lambda window: print('open', file=sys.stderr, flush=True)\n"
         "pygame.Window = type('Spy', (pygame.Window,), {'flip': flip})\n"
-        "act = lambda view: [1] * 9"
+        "act = lambda view: [1 / 9] * 9"
     )
     with subprocess.Popen([*PROGRAM, "--policy", "spy:act"], stderr=subprocess.PIPE) as process:
         assert b"open\n" in process.stderr  # On a busy machine, a progress bar comes first.
@@ -481,7 +481,7 @@ def test_ctrl_c_exits_cleanly():
     "code", ["{}\nact = lambda view: WEIGHTS", "def act(view):\n  {}\n  return WEIGHTS"]
 )
 def test_modules_of_the_same_name_stay_apart(rules, module, code):
-    for folder, weights in ("v 1", "[1] * 9"), ("v2", "[9.0**-i for i in range(9)]"):
+    for folder, weights in ("v 1", "[1 / 9] * 9"), ("v2", "[9.0**-i for i in range(9)]"):
         Path(folder, rules).parent.mkdir(parents=True)
         Path(folder, rules).write_text(f"WEIGHTS = {weights}")
         line = f"from {rules[:-3].replace('/', '.')} import WEIGHTS"

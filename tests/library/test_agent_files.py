@@ -397,7 +397,7 @@ def test_what_a_move_left_out_is_worth():
         (perfect(), "afterstates", "cannot be read as 'afterstates'"),
         (perfect(), "always=x", "It allows begins=x, always=o"),
         (perfect(), "symmetric", "It allows not-symmetric"),
-        (declines_wins, "q,o-first", "for a function"),
+        (declines_wins, "q,o-first", "For a function"),
     ],
 )
 def test_words_that_are_unknown_or_do_not_fit(source, numbers, cause):
@@ -624,3 +624,17 @@ def test_format_2_as_first_released():
     assert (policy.seat, policy.probabilities("X........")[4]) == ("o", 0.75)
     assert policy.estimates[positions().index("X........")] == -0.5
     assert "an estimate, from 50 samples" in policy.reading
+
+
+@pytest.mark.parametrize("as_rows", [False, True])
+def test_cells_that_are_listed_out_of_order_can_break_ties_as_max_does(as_rows):
+    luck = np.random.default_rng(0)
+    table = {b: {c: q[c] for c in luck.permutation(list(q)).tolist()} for b, q in perfect().items()}
+    rows = [[board, cell, value] for board, q in table.items() for cell, value in q.items()]
+    Path("q.json").write_text(json.dumps(rows if as_rows else table))
+    with pytest.raises(AmbiguousPolicy) as raised:
+        as_policy("q.json", numbers="q,begins=x")
+    assert raised.value.questions[-1].code["first-listed"] == "max(q, key=q.get)"
+    moves = [max(table[board], key=table[board].get) for board in positions()]
+    policy = as_policy("q.json", numbers="q,begins=x,first-listed")
+    assert_array_equal(chances_of(policy), np.eye(9)[moves])

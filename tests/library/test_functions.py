@@ -135,7 +135,14 @@ def test_numbers_that_are_not_probabilities_are_asked_about(values, expected):
     assert words(doubt_about(as_policy(lambda view: values))) == expected
 
 
-def test_probabilities_and_sets_of_moves_are_not():
+def test_q_values_of_0_and_1_are_not_taken_for_a_set_of_moves():
+    wins = lambda board, mark: [int(has_won(placed(board, at, mark), mark)) for at in range(9)]  # noqa: E731
+    mask = from_pettingzoo(lambda seen: seen["action_mask"])
+    for policy in from_marks(wins), mask:
+        assert words(doubt_about(policy))[0] == ["q", "weights", "logits"]
+
+
+def test_probabilities_are_not_asked_about():
     shares = np.arange(1, 10) / 45
     for function in lambda view: shares, lambda view: shares / shares[view == 0].sum():
         policy = as_policy(function)
@@ -156,6 +163,20 @@ def test_ties_go_by_the_functions_own_order_of_cells(ties, ours, down_the_column
         assert len(words(doubt_about(make(lambda _: edges, numbers="q")))) == 1
         played = make(lambda _: edges, numbers=f"q,{ties}").probabilities("." * 9)
         assert np.flatnonzero(played).tolist() == cells
+
+
+@pytest.mark.parametrize("key", [lambda cell: cell, lambda cell: divmod(cell, 3)])
+def test_a_dict_in_its_own_order_plays_as_max_does(key):
+    def q(view):
+        return {key(cell): cell % 2 for cell in (4, 8, 7, 0, 1, 2, 3, 5, 6) if not view[cell]}
+
+    (question,) = doubt_about(as_policy(q, numbers="q")).questions
+    assert [word for word, line in question.code.items() if "max(q, key=q.get)" in line] == [
+        "first-listed"
+    ]
+    cells = [key(cell) for cell in range(9)]
+    moves = [cells.index(max(row := q(direct.view_of(b)), key=row.get)) for b in positions()]
+    assert np.array_equal(chances(as_policy(q, numbers="q,first-listed")), np.eye(9)[moves])
 
 
 def test_words_that_only_a_file_can_have_are_refused():
@@ -233,9 +254,9 @@ def test_one_random_move_in_a_thousand_is_noticed_nine_times_in_ten(seat):
 
 def test_a_name_is_used_by_results_and_leaves_the_source_alone():
     for policy in (
-        as_policy(lambda view: [1] * 9, name="DQN"),
+        as_policy(direct.random, name="DQN"),
         from_marks(told_its_mark, name="DQN"),
-        from_pettingzoo(lambda seen: seen["action_mask"], name="DQN"),
+        from_pettingzoo(lambda seen: seen["action_mask"], numbers="weights", name="DQN"),
         as_policy("minimax", name="DQN"),
     ):
         result = Explainer(policy).explain(BOARD)

@@ -118,7 +118,7 @@ def test_a_seat_covers_its_own_turns_only():
         (as_policy(lambda view: [np.nan] * 9, numbers="q"), "the value nan"),
         (as_policy(lambda view: 4, numbers="q"), "returned 4 .*Return nine numbers"),
         (lambda view: [np.nan] * 9, "weight nan"),
-        (lambda view: [np.inf] * 9, "weight inf"),
+        (as_policy(lambda view: [np.inf] * 9, numbers="weights"), "weight inf"),
         (lambda view: np.eye(9)[4], r"'\.{4}X\.{4}'. Mask taken cells before the argmax"),
         (lambda view: 4, r"(?s)returned 4 on board '\.{4}X\.{4}'.*b2 is taken.*numbers='q'"),
         (lambda view: 9, "returned 9 .* from 0 to 8"),
@@ -139,7 +139,8 @@ def test_taken_cells_may_hold_anything_and_views_may_be_changed():
         view[:] = 5
         return weights
 
-    ours, expected = (Explainer(policy).explain("X...O....") for policy in (careless, "random"))
+    policies = as_policy(careless, numbers="weights"), "random"
+    ours, expected = (Explainer(policy).explain("X...O....") for policy in policies)
     assert ours.values == pytest.approx(expected.values)
 
 
@@ -161,7 +162,7 @@ def test_a_function_is_asked_only_as_needed_and_seldom_twice(role, settings, ask
 
     def policy(view):
         calls[tuple(view)] += 1
-        return [1] * 9
+        return [1 / 9] * 9
 
     explainer = Explainer(**dict.fromkeys(role, policy), **settings)
     explainer.explain_all("value"), explainer.overall(), explainer.mistakes()
@@ -174,7 +175,7 @@ def test_one_bound_method_in_both_roles_is_asked_once():
 
         def act(self, view):
             self.calls += 1
-            return np.ones(9)
+            return np.ones(9) / 9
 
     agent = Agent()
     Explainer(agent.act, agent.act)
@@ -221,7 +222,7 @@ def random_bots():
         "opening": lambda view: abs(view).argmin() if view.any() else luck.choice([0, 4]),
         "late": lambda view: move(view) if abs(view).sum() == 7 else abs(view).argmin(),
         "noisy chances": lambda view: np.random.default_rng(luck.getrandbits(32)).dirichlet(
-            [1] * 9
+            [1 / 9] * 9
         ),
     }
 
@@ -278,11 +279,11 @@ def test_logits_in_any_container_play_their_softmax_over_the_legal_moves(wrap):
 @pytest.mark.parametrize("numbers", [None, "q,split-ties"])
 def test_a_critic_gives_the_belief(numbers):
     policy = as_policy(
-        lambda view: [1] * 9, numbers=numbers, estimates=lambda v: Tensor([[v[4] / 2]])
+        lambda view: [1 / 9] * 9, numbers=numbers, estimates=lambda v: Tensor([[v[4] / 2]])
     )
     assert Explainer(policy).explain("....X....", "belief").full == pytest.approx(-0.5)
     with pytest.raises(ValueError, match="one finite number"):
-        Explainer(as_policy(lambda view: [1] * 9, estimates=lambda view: [1, 2]))
+        Explainer(as_policy(lambda view: [1 / 9] * 9, estimates=lambda view: [1, 2]))
     with pytest.raises(ValueError, match="estimates is for an agent that is a function"):
         as_policy("minimax", estimates=sum)
 
@@ -314,7 +315,7 @@ def test_an_adapter_shows_afterstates_and_takes_answers_in_its_own_terms():
 def test_pettingzoos_first_plane_holds_the_movers_marks_column_by_column():
     def shown(board):
         seen = {}
-        from_pettingzoo(lambda given: seen.update(given) or [1] * 9).probabilities(board)
+        from_pettingzoo(lambda given: seen.update(given) or [1 / 9] * 9).probabilities(board)
         return [np.argwhere(seen["observation"][..., plane]).tolist() for plane in (0, 1)]
 
     assert shown(".X...O...") == [[[1, 0]], [[2, 1]]]
@@ -329,7 +330,7 @@ def test_a_fault_names_no_flag_or_argument_but_its_note_does():
 
 
 def test_failing_on_an_impossible_board_says_why_it_was_asked():
-    real = {direct.view_of(board): [1] * 9 for board in positions()}
+    real = {direct.view_of(board): [1 / 9] * 9 for board in positions()}
     with pytest.raises(ValueError, match=r"KeyError.*no game reaches it.*uniform"):
         Explainer(lambda view: real[tuple(view)], hidden="uniform")
 

@@ -365,7 +365,7 @@ def test_after_consult_an_explainer_asks_nothing(settings):
 
     def function(view):
         asked.append(view)
-        return np.ones(9)
+        return np.ones(9) / 9
 
     policy, opponent = as_policy(function), as_policy(function)
     shares = list(consult(policy, opponent, Explainer(**settings).settings))

@@ -96,7 +96,7 @@ def test_a_limit_fixes_the_scale():
 
 def test_users_names_stay_text():
     def agent(view):
-        return [1] * 9
+        return [1 / 9] * 9
 
     agent.__name__ = agent.__qualname__ = "$x^{$"
     actions = ["n", f"{NAME} east", "s", "w"]

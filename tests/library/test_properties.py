@@ -90,5 +90,5 @@ def test_changing_a_returned_array_changes_no_later_answer(method):
 
 
 def test_results_can_be_pickled():
-    result = Explainer(lambda view: np.ones(9)).explain("X........")
+    result = Explainer(lambda view: np.ones(9) / 9).explain("X........")
     assert_array_equal(pickle.loads(pickle.dumps(result)).values, result.values)

@@ -174,7 +174,7 @@ def test_switching_between_compared_agents_solves_nothing_again():
 def test_results_print_in_any_encoding(encoding):
     printed = run_python(
         "from explain import *\n"
-        "def agent(view): return [1] * 9\n"
+        "def agent(view): return [1 / 9] * 9\n"
         "agent.__name__ = '\\u65e5' * 40\n"
         "explainer = Explainer(agent)\n"
         f"result = explainer.explain('{BOARD}')\n"

@@ -174,7 +174,7 @@ def test_agents_side_by_side_are_labelled_by_what_differs(given, shown, limit):
 def test_names_that_differ_in_the_middle_are_told_apart_in_every_sentence():
     def named(rate):
         def agent(view):
-            return np.ones(9)
+            return np.ones(9) / 9
 
         agent.__name__ = agent.__qualname__ = RUN.format(f"lr{rate}")
         return agent
@@ -192,7 +192,7 @@ def test_names_that_differ_in_the_middle_are_told_apart_in_every_sentence():
 
 def test_a_result_prints_and_shows_in_a_notebook():
     def policy(view):
-        return np.ones(9)
+        return np.ones(9) / 9
 
     policy.__name__ = "<img {src}>"
     html = Explainer(policy).explain("....O.X.X")._repr_html_()

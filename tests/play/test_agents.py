@@ -238,7 +238,7 @@ def test_a_function_that_fails_is_reported_and_the_game_goes_on(fault):
     def only_x(view):
         if view.sum():
             raise fault
-        return [1] * 9
+        return [1 / 9] * 9
 
     game = Player(opening(policy=as_policy(only_x), settings={"seat": "x"})[0])
     assert (
@@ -250,7 +250,7 @@ def test_a_function_that_fails_is_reported_and_the_game_goes_on(fault):
 
 def test_slow_work_shows_as_busy_and_never_as_stale_numbers(game):
     asked = []
-    policy = as_policy(lambda view: asked.append(1) or [1] * 9)
+    policy = as_policy(lambda view: asked.append(1) or [1 / 9] * 9)
     game.open("moves=a1b2c1").app.host.work_seconds = 0
     game.app.change(opening(link="moves=a1b2c1", policy=policy)[0])
     for _ in range(5):

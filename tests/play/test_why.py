@@ -26,8 +26,8 @@ def icons(game, make, name):
 def test_the_panel_leads_with_a_sentence_and_a_picture_and_one_press_opens_that_blindfold(game):
     game.press("7 9").wait()
     assert re.search(
-        r"Without seeing the X on a1, it blocks only 70% of the time\. It sees \? .* 60% likely 40% likely"
-        r".* Sees nothing",
+        r"Without seeing the X on a1, it blocks only 70% of the time\. It sees \? "
+        r".* 60% likely 40% likely.* Sees nothing",
         game.words,
     )
     game.click("try blindfold")

@@ -44,6 +44,8 @@ class Contents(NamedTuple):
 
     If the file has one number for each board and it may be a cell, that move has a 1.
     """
+    listed_ranks: dict[str, NDArray[np.int8]]
+    """(m, 9) likewise, with 0 for the cell that a row lists first. Absent if all are in order."""
     by_board: Floats | None
     """(m, 1), if the file has one number for each board."""
     has_named_cells: bool
@@ -100,6 +102,12 @@ def contents_of(entries: list[Entry]) -> Contents:
             raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
         return table
 
+    cells_of = {word: np.take(columns, tag_of) for word, columns in numberings.items()}
+    listed_ranks = {
+        word: ranks
+        for word, cell_of in cells_of.items()
+        if not is_lists and (ranks := _listed_ranks(row_of, cell_of)) is not None
+    }
     by_board, by_move = None, {word: table_of(columns, 9) for word, columns in numberings.items()}
     if not by_move:
         by_board = table_of([0] * len(tags), 1)
@@ -112,6 +120,7 @@ def contents_of(entries: list[Entry]) -> Contents:
         signs=signs,
         movers=np.array(players, dtype=np.uint8)[rows % len(players)],
         by_move=by_move,
+        listed_ranks=listed_ranks,
         by_board=by_board,
         has_named_cells=set(cells) <= set(NAMES),
         skipped=skipped,
@@ -242,3 +251,14 @@ def _split(tags: list[str], signs: str) -> tuple[list[int], list[str], dict[str,
         f"Its moves, {quoted(' '.join(sorted(tags)))}, are not cells in any usual numbering. "
         "Number the cells 0 to 8 in reading order."
     )
+
+
+def _listed_ranks(row_of: Indices, cell_of: Indices) -> NDArray[np.int8] | None:
+    """(m, 9): the place of each cell in its row's list, or None if every list is in order."""
+    by_row = np.argsort(row_of, kind="stable")
+    rows, cells = row_of[by_row], cell_of[by_row]
+    if not ((np.diff(cells) < 0) & (np.diff(rows) == 0)).any():
+        return None
+    ranks = np.tile(np.arange(9, 18, dtype=np.int8), (rows[-1] + 1, 1))  # Unlisted cells go last.
+    ranks[rows, cells] = (np.arange(len(rows)) - rows.searchsorted(rows)).clip(max=8)
+    return ranks

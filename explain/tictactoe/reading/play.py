@@ -36,6 +36,8 @@ ORDERS = {
     "letter-rows": SYMMETRIES[3],
 }
 """The file's number for each cell in reading order."""
+RANDOM_IF_UNLISTED = ("split-ties", "first-or-random", "first-listed")
+"""The answers about ties under which a board that is not in the file is played at random."""
 
 
 class Boards(NamedTuple):
@@ -73,6 +75,8 @@ class ByPosition(NamedTuple):
     """(4520, 9), with NaN on taken cells and for moves that are left out."""
     stored_cells: NDArray[np.int8]
     """(4520, 9): the number that each cell has on the board that the file stores."""
+    listed_ranks: NDArray[np.int8]
+    """(4520, 9): the order in which the file lists the cells, if it has `listed_ranks`."""
     in_seat: Flags
     """(4520,): the positions of the agent's seats."""
 
@@ -171,6 +175,7 @@ class FilePlayer:
         result = ByPosition(
             np.full((POSITIONS, 9), np.nan, order="F"),
             np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
+            np.zeros((POSITIONS, 9), dtype=np.int8, order="F"),
             np.zeros(POSITIONS, dtype=bool),
         )
         for seat, mark in self.seatings(habits):
@@ -191,7 +196,10 @@ class FilePlayer:
                 symmetry_of[images] = symmetries
                 found, cells = row_of[codes, None], SYMMETRIES[symmetry_of[codes]]
                 values = rows.values.take(9 * found + cells)
-                result.stored_cells[positions] = ORDERS[habits.order][cells]
+                result.stored_cells[positions] = own_cells = ORDERS[habits.order][cells]
+                if (ranks := self.contents.listed_ranks.get(habits.numbering)) is not None:
+                    is_found = found[:, 0] >= 0
+                    result.listed_ranks[positions[is_found]] = ranks[found, own_cells][is_found]
             earlier = result.values[positions]
             result.values[positions] = np.where(legal & (found >= 0), values, earlier)
             result.in_seat[positions] = True
@@ -202,7 +210,8 @@ class FilePlayer:
 
         In a position that it does not know, it plays at random.
         """
-        (in_file, stored_cells, in_seat), (legal, _) = self.by_position(habits), legal_and_wins()
+        in_file, stored_cells, listed_ranks, in_seat = self.by_position(habits)
+        legal, _ = legal_and_wins()
         if habits.kind == "weights":
             weights = np.fmax(in_file, 0.0).clip(max=MAX_VALUE)
             listed = np.any(weights, axis=1)
@@ -211,9 +220,11 @@ class FilePlayer:
         values, listed = _move_values(in_file, habits)
         estimates = values.max(axis=1)
         cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._symmetry]].astype(np.int8)
-        ranks = stored_cells if habits.ties == "first-as-stored" else cells
+        ranks = {"first-as-stored": stored_cells, "first-listed": listed_ranks}.get(
+            habits.ties, cells
+        )
         best = after_ties(values == estimates[:, None], habits.ties, ranks)
-        chooses = in_seat & listed if habits.ties in ("split-ties", "first-or-random") else in_seat
+        chooses = in_seat & listed if habits.ties in RANDOM_IF_UNLISTED else in_seat
         # A board that is left out still has a value, unless that is 0 like every unknown one.
         known = chooses | (in_seat & (estimates != 0))
         played = (best & chooses[:, None]) | (legal & ~chooses[:, None])

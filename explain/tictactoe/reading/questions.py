@@ -137,8 +137,11 @@ class Reader(FilePlayer):
             case "ties" if habits.kind == "afterstates":
                 return ["first-tie", "split-ties", "last-tie"]
             case "ties" if has_values:
-                is_stored = habits.symmetry == "symmetric"
-                return [word for word in ANSWERS[habit] if is_stored or word != "first-as-stored"]
+                applies = {
+                    "first-as-stored": habits.symmetry == "symmetric",
+                    "first-listed": habits.numbering in self.contents.listed_ranks,
+                }
+                return [word for word in ANSWERS[habit] if applies.get(word, True)]
         return []
 
     def _empty_signs(self) -> list[str]:
@@ -249,7 +252,7 @@ class Reader(FilePlayer):
         The choices are the usual starting values, the file's commonest number if it is a round
         one, and a number that the agent would like as much as any other.
         """
-        values, _, in_seat = self.by_position(habits)
+        values, *_, in_seat = self.by_position(habits)
         is_given = ~np.isnan(values)
         rows = in_seat if habits.kind == "afterstates" else np.any(is_given, axis=1)
         if not (legal_and_wins()[0] & ~is_given & rows[:, None]).any():
