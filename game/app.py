@@ -232,6 +232,7 @@ class App:
         self._moved_at = self._now  # If the user's function fails, it is not asked on every frame.
         try:
             self.change(self._solve(SolverAction(turns.computer_move)))
+            self.display.take_time_over(self.state, self.notice)
         except ValueError as error:
             self._say(Problem(error))
 
@@ -253,6 +254,6 @@ class App:
         if (self.state.touch, self.state.is_small) != (self._touch, is_small):
             self.change(replace(self.state, touch=self._touch, is_small=is_small))
         self.display.follow(self.state, self.notice, bool(self._tasks), self._now, self._deadline)
-        if not self.display.is_working:
+        if not (self.display.is_working or self.state.reply_is_due):
             self.change(self._focus.keep(self.state, self.display.canvas))
         return self.display.canvas

@@ -16,6 +16,8 @@ from .state.model import State
 
 PATIENCE_SECONDS = 0.25
 """How long the last scene, true of its own state, may stay while the next is worked out."""
+UNHURRIED_SHARE = 0.05
+"""How much of a frame's time goes to a screen that nobody is waiting for."""
 
 
 class Display:
@@ -28,10 +30,11 @@ class Display:
         """A new one draws everything again, for a surface that has lost its pixels."""
         self._host, self._solver = host, solver
         self._wanted: tuple[State, str] | None = None
-        self._work: Pausable[Scene] | None = None
+        self._work: Pausable[None] | None = None
         self._busy_since, self._is_busy = 0.0, False
+        self._unhurried: tuple[State, str] | None = None
         self._composed_for: tuple[tuple[int, int], float] | None = None
-        """The window that the canvas was laid out for, or None if the scene has changed since."""
+        """The window that the canvas was laid out for."""
         self._has_changed = self._report_is_due = False
         self._told: tuple[Scene, list[Part]] | None = None
         """The last finished screen that the host has had a report of."""
@@ -49,6 +52,10 @@ class Display:
         """The size of the surface in pixels, and how many of them make a point."""
         self.has_motion = self._host.allows_motion()
 
+    def take_time_over(self, state: State, notice: str) -> None:
+        """Nobody is waiting for this state's screen, so it may take three short frames."""
+        self._unhurried = None if self.is_working else (state, notice)
+
     def follow(
         self, state: State, notice: str, has_task: bool, now: float, deadline: float
     ) -> None:
@@ -56,22 +63,34 @@ class Display:
         if (state, notice) != self._wanted:
             self._busy_since = self._busy_since if self.is_working else now
             self._wanted = state, notice
-            self._work = scene_of(state, self._solver, notice, self._host)
-        if self._work:
-            try:
-                share = next(self._work)
-                while time.perf_counter() < deadline:
-                    share = next(self._work)
+            self._work = self._make_screen(state, notice)
+        if self._wanted == self._unhurried:
+            deadline = time.perf_counter() + UNHURRIED_SHARE * self._host.work_seconds
+        for share in self._work or ():
+            if time.perf_counter() >= deadline:
                 if now - self._busy_since >= PATIENCE_SECONDS:
-                    self.scene, self._composed_for = busy_scene(state, share, notice), None
-            except StopIteration as done:
-                self.scene, self._composed_for, self._work = done.value, None, None
-        was_busy, self._is_busy = self._is_busy, self.is_working or has_task
+                    self._lay_out(busy_scene(state, share, notice))
+                break
+        else:
+            self._work = None
+        was_busy, self._is_busy = self._is_busy, self.is_working or has_task or state.reply_is_due
         if self.scene and self._composed_for != self.window:
-            self.canvas = compose(self.scene, *self.window, self.canvas)
-            self._composed_for, self._has_changed = self.window, True
+            self._lay_out(self.scene)
         elif self.scene and self._is_busy != was_busy:
             self._has_changed = True
+
+    def _make_screen(self, state: State, notice: str) -> Pausable[None]:
+        """Works out the scene and lays it out. If there is no hurry, it pauses after each."""
+        pause = [None] if (state, notice) == self._unhurried else []
+        scene = yield from scene_of(state, self._solver, notice, self._host)
+        yield from pause
+        window, canvas = self.window, compose(scene, *self.window, self.canvas)
+        yield from pause
+        self.scene, self.canvas, self._composed_for, self._has_changed = scene, canvas, window, True
+
+    def _lay_out(self, scene: Scene) -> None:
+        self.scene, self.canvas = scene, compose(scene, *self.window, self.canvas)
+        self._composed_for, self._has_changed = self.window, True
 
     def tell_host(self) -> None:
         """Call this once a frame. A change is reported in the next, which has less to paint."""
@@ -96,7 +115,7 @@ class Display:
             "link": link.write(state),
             "spoken": spoken(scene, outline),
             "happened": "" if self.is_working else news,
-            "busy": self._is_busy or state.reply_is_due,
+            "busy": self._is_busy,
             "sheet": state.dialog or ("question" if state.imports else ""),
             "values": None if values is None else values.tolist(),
             "targets": {t.spot.name: tuple(t.rect) for t in reversed(canvas.targets) if t.rect},

@@ -17,7 +17,7 @@ def scale_of(values: Floats) -> float:
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     """The colour that lies `share` of the way from one to the other."""
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    red, green, blue = [round(a + (b - a) * share) for a, b in zip(start, end, strict=True)]
     return red, green, blue
 
 

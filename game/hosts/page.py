@@ -48,18 +48,19 @@ class Page(Host):
         pygame.display.set_caption(TITLE)  # Or SDL would retitle the tab.
 
     def surface(self) -> pygame.Surface:
-        size = self._page.width(), self._page.height()  # No resize events arrive under pygbag.
-        surface = pygame.display.get_surface()
+        # No resize events arrive under pygbag, so each frame asks, with one call for all.
+        width, height, self._ratio, self._allows_motion = json.loads(self._page.measure())
+        size, surface = (width, height), pygame.display.get_surface()
         return surface if surface and surface.size == size else pygame.display.set_mode(size)
 
     def flip(self, parts: Sequence[pygame.Rect]) -> None:
         pygame.display.update(parts)
 
     def ratio(self) -> float:
-        return float(self._page.ratio())
+        return float(self._ratio)
 
     def allows_motion(self) -> bool:
-        return bool(self._page.allowsMotion())
+        return self._allows_motion
 
     def news(self) -> list[News]:
         kinds: dict[str, Callable[..., News]] = {

@@ -70,8 +70,8 @@ class Canvas:
     scrolling: Scrolling = field(default_factory=lambda: Scrolling(Rect()))
     outline: list[Part] = field(default_factory=list)
     """In the order in which it is read, and in which Tab goes."""
-    reusable: "tuple[object, Canvas] | None" = None
-    """What `add_reusable` last drew, and from what. One canvas hands this on to the next."""
+    reusable: "dict[object, tuple[object, Canvas]]" = field(default_factory=dict)
+    """For `add_reusable`: each function's last inputs and drawing. The next canvas gets it."""
 
     def box(
         self,
@@ -191,17 +191,18 @@ class Canvas:
 
     def blank(self) -> "Canvas":
         """An empty canvas with the same scale and settings, to draw what will scroll."""
-        return Canvas(self.scale, self.hover, self.focus, self.selected, self.shows_keys)
+        return Canvas(*self._settings, reusable=self.reusable)
 
     def add_reusable(self, draw: Callable[..., None], *arguments: object) -> None:
         """Adds what `draw(canvas, *arguments)` draws. It is called only if those have changed."""
-        inputs = self.blank(), draw, arguments
-        if not self.reusable or self.reusable[0] != inputs:
-            self.reusable = inputs, self.blank()
-            draw(self.reusable[1], *arguments)
-        self.shapes += self.reusable[1].shapes
-        self.targets += self.reusable[1].targets
-        self.outline += self.reusable[1].outline
+        inputs = self._settings, arguments
+        if draw not in self.reusable or self.reusable[draw][0] != inputs:
+            self.reusable[draw] = inputs, Canvas(*self._settings)
+            draw(self.reusable[draw][1], *arguments)
+        _, drawn = self.reusable[draw]
+        self.shapes += drawn.shapes
+        self.targets += drawn.targets
+        self.outline += drawn.outline
 
     def add_scrolled(self, contents: "Canvas", bottom: float, window: FRect, at: float) -> None:
         """Adds what shows of another canvas through `window`, after scrolling down `at` points.
@@ -247,6 +248,10 @@ class Canvas:
         scale, half = self.scale, 0.501
         x, y = floor(rect.x * scale + half), floor(rect.y * scale + half)
         return x, y, floor(rect.right * scale + half) - x, floor(rect.bottom * scale + half) - y
+
+    @property
+    def _settings(self) -> tuple[float, Spot, str, int | None, bool]:
+        return self.scale, self.hover, self.focus, self.selected, self.shows_keys
 
     def _pixels(self, size: float) -> int:
         return round(size * self.scale) or 1

@@ -94,6 +94,7 @@ class Painter:
     def __init__(self) -> None:
         self._goal: Sequence[Shape] = ()
         self._painted: Sequence[Shape] = ()
+        self._on_surface: set[Shape] = set()
         self._fade_from: dict[int, Colour] = {}
         self._fade_ends = 0.0
 
@@ -107,18 +108,23 @@ class Painter:
             self._fade_from = _tile_colours(self._painted)
             self._fade_ends = now + FADE_SECONDS - 1 / 60  # The first frame already shows a change.
         left = (self._fade_ends - now) / FADE_SECONDS
-        shapes = [self._faded(shape, left**2) for shape in goal] if left > 0 else goal
-        parts = _merge_nearby([shape.area for shape in set(self._painted) ^ set(shapes)])
+        shapes = self._faded(goal, left**2) if left > 0 else goal
+        before, self._on_surface = self._on_surface, set(shapes)
+        parts = _merge_nearby([shape.area for shape in before ^ self._on_surface])
         for part in parts:
             _paint_part(surface, shapes, part)
         self._goal, self._painted = goal, shapes
         return parts
 
-    def _faded(self, shape: Shape, share: float) -> Shape:
-        """A tile with this share of its colour from before the fade. Other shapes stay the same."""
-        if type(shape) is Box and shape.tile in self._fade_from:
-            return shape._replace(colour=mix(shape.colour, self._fade_from[shape.tile], share))
-        return shape
+    def _faded(self, shapes: Sequence[Shape], share: float) -> list[Shape]:
+        """The shapes, in which each tile has this share of its colour from before the fade."""
+        before = self._fade_from
+        return [
+            Box(each.area, mix(each.colour, before[each.tile], share), each.radius, each.tile)
+            if type(each) is Box and each.tile in before
+            else each
+            for each in shapes
+        ]
 
 
 def _tile_colours(shapes: Sequence[Shape]) -> dict[int, Colour]:
@@ -144,6 +150,8 @@ def _merge_nearby(areas: list[Area]) -> list[pygame.Rect]:
     parts: list[pygame.Rect] = []
     thin = []
     for part in map(pygame.Rect, areas):
+        if parts and parts[-1].contains(part):
+            continue
         if part.h > 20 * part.w:
             thin.append(part)
             continue

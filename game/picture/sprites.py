@@ -1,8 +1,8 @@
 """Small anti-aliased images. Each is made when it is first needed, and then cached."""
 
 from functools import lru_cache
-from itertools import pairwise
-from math import cos, sin, tau
+from itertools import pairwise, starmap
+from math import cos, dist, sin, tau
 
 import numpy as np
 import pygame
@@ -88,12 +88,13 @@ def strokes(
     """
     radius = width / 2
     spacing = max(0.5, radius**0.5 / 2)  # Close enough that the edge looks straight.
-    centres = [np.array(path[:1]) for path in paths]
-    for start, end in (segment for path in paths for segment in pairwise(np.array(path))):
-        count = int(np.hypot(*(end - start)) / spacing) + 1
-        centres.append(start + (end - start) * (np.arange(1, count + 1)[:, None] / count))
+    centres = []
+    for path in paths:
+        corners = np.cumsum([0, *starmap(dist, pairwise(path))])  # How far along the path each is.
+        along = np.append(corners, np.arange(0, corners[-1], spacing))
+        centres.append([np.interp(along, corners, axis) for axis in zip(*path, strict=True)])
     # From here the axes are: which disc, then the row and the column of a square round that disc.
-    x, y = np.concatenate(centres).T[:, :, None, None]
+    x, y = np.hstack(centres)[:, :, None, None]
     reach = np.arange(-int(radius) - 1, int(radius) + 2, dtype=np.intp)
     columns, rows = x.astype(np.intp) + reach, y.astype(np.intp) + reach[:, None]
     distance = np.sqrt((columns + 0.5 - x) ** 2 + (rows + 0.5 - y) ** 2)

@@ -18,7 +18,8 @@ from ..picture.canvas import CENTRE, Canvas, columns
 from ..picture.outline import PANEL, TITLE, Part
 from ..picture.shapes import encode_png
 from ..solver import Pausable, Solver
-from ..state.model import Match, State
+from ..state.history import History
+from ..state.model import State
 from . import controls
 from .layout import GAP, Layout, layout_for
 from .scene import Scene, headline, scene_of
@@ -43,7 +44,7 @@ def compose(
     layout = layout_for(size, ratio, content.panel_in_sight, len(content.boards))
     shows_keys = layout.kind == "wide" and state.shortcuts and not state.touch
     canvas = Canvas(layout.zoom * ratio, state.hover, state.focus, state.selected, shows_keys)
-    canvas.reusable = last.reusable if last else None
+    canvas.reusable = last.reusable if last else {}
     canvas.box(layout.whole, theme.BACKGROUND)
     if layout.kind == "wide":
         _draw_wide(canvas, layout, scene)
@@ -111,8 +112,8 @@ def _draw_boards(
             canvas, square, boards[index], partial(cell_intent, "tap", scene.state), tiles=9 * index
         )
     if boards[0].legend:
-        draw_meaning(canvas, meaning, boards[0].legend, size + (meaning.w > 370))
-        draw_legend(canvas, legend, boards[0].legend, size)
+        canvas.add_reusable(draw_meaning, meaning, boards[0].legend, size + (meaning.w > 370))
+        canvas.add_reusable(draw_legend, legend, boards[0].legend, size)
         canvas.outline.append(Part("paragraph", boards[0].legend.meaning, canvas.area(meaning)))
     with canvas.group("group", "Board"):  # One set of cells speaks for both boards.
         for cell in range(9):
@@ -143,9 +144,7 @@ def _draw_wide(canvas: Canvas, layout: Layout, scene: Scene) -> None:
     _draw_status(canvas, layout.status, scene, 26, 16)
     if scene.has_moves:
         controls.draw_moves(canvas, layout.moves, state)
-    # The column does not depend on the moves. Without them, a move's frame need not draw it again.
-    without_moves = replace(state, match=Match(playing=state.match.playing), seed=0)
-    canvas.add_reusable(controls.draw_column, layout.controls, without_moves)
+    canvas.add_reusable(controls.draw_column, layout.controls, state.without_moves)
     if scene.dialog:  # The mouse can reach what is beside it, but it holds the focus.
         canvas.outline = [part for part in canvas.outline if part.role == "dialog"]
         return
@@ -167,21 +166,28 @@ def _draw_phone(canvas: Canvas, layout: Layout, scene: Scene) -> float:
     """
     state, status, blocks = scene.state, layout.status, list(scene.content.blocks)
     _draw_boards(canvas, layout.meaning, layout.boards, layout.legend, scene, 12)
-    if scene.has_moves and state.history.moves:
-        key = "?? is a losing move, and ? a missed win." if review.blunders(state.history) else ""
-        blocks.append(Choices("Moves", key, review.move_strip(state)))
     if scene.content.bar:
         bar = [*scene.content.bar, COMMANDS["menu"]]
         buttons.row(canvas, layout.controls, bar, 15, theme.BACKGROUND, theme.RULE, gap=4)
     else:
-        links = [COMMANDS["settings"]]
         if scene.has_moves:
             status = controls.draw_arrows(canvas, status, state, theme.BACKGROUND)
-            links.insert(0, COMMANDS["turn"])
-        controls.draw_bar(canvas, layout.controls, state)
-        blocks.append(Buttons(links))
+        is_new = state.history == History()
+        canvas.add_reusable(controls.draw_bar, layout.controls, state.without_moves, is_new)
+        if not state.reply_is_due:  # Or they would jump into sight under the short panel.
+            blocks += _panel_foot(scene)
     _draw_status(canvas, status, scene, 17, 12)
     return _draw_panel(canvas, layout, scene, blocks, layout.panel.bottom)
+
+
+def _panel_foot(scene: Scene) -> list[Block]:
+    """The moves so far, Policy Turn and Settings, for the end of a phone's panel."""
+    if not scene.has_moves:
+        return [Buttons([COMMANDS["settings"]])]
+    history = scene.state.history
+    key = "?? is a losing move, and ? a missed win." if review.blunders(history) else ""
+    moves = [Choices("Moves", key, review.move_strip(scene.state))] if history.moves else []
+    return [*moves, Buttons([COMMANDS["turn"], COMMANDS["settings"]])]
 
 
 def _draw_panel(
@@ -197,7 +203,7 @@ def _draw_panel(
     if not scene.content.bar:
         tabs.h = 50 if layout.kind == "wide" else theme.TOUCH_SIZE
         with canvas.group("tablist", "Views"):
-            controls.draw_tabs(canvas, tabs, scene.state, min(size, 15))
+            canvas.add_reusable(controls.draw_tabs, tabs, scene.state.without_moves, min(size, 15))
     window = FRect(panel.x, tabs.bottom + 1, panel.w, bottom - tabs.bottom - 1)
     called = headline(scene) if scene.content.bar else scene.state.lens.label
     with canvas.group("region" if scene.content.bar else "tabpanel", called, PANEL):

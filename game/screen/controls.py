@@ -12,7 +12,6 @@ from ..lenses import players, review
 from ..picture import buttons, theme
 from ..picture.canvas import Canvas, columns
 from ..state import choosing, playing
-from ..state.history import History
 from ..state.model import State
 
 
@@ -97,8 +96,11 @@ def draw_column(canvas: Canvas, area: FRect, state: State) -> None:
     buttons.row(canvas, take(unit, 6), [*offered("menu", state), *others])
 
 
-def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
-    """Draws a phone's controls: buttons that step through the policies and methods, and more."""
+def draw_bar(canvas: Canvas, area: FRect, state: State, is_new: bool) -> None:
+    """Draws a phone's controls: buttons that step through the policies and methods, and more.
+
+    `is_new` says that the game has no move yet, so that Help can have the place of Reset.
+    """
     policy = players.choice("policy", state.settings.policy, state)
     variant = next(control for control in variants(state) if control.lit)
     main = [
@@ -111,7 +113,7 @@ def draw_bar(canvas: Canvas, area: FRect, state: State) -> None:
         )
     ]
     reset = COMMANDS["reset"]._replace(label="Reset")
-    rest = [COMMANDS["help"] if state.history == History() else reset, COMMANDS["menu"]]
+    rest = [COMMANDS["help"] if is_new else reset, COMMANDS["menu"]]
     if state.undo_stack:
         rest.insert(0, COMMANDS["undo"])
     width = max(theme.TOUCH_SIZE + 4, min(66, (area.w - 176) / len(rest)))

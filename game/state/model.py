@@ -201,7 +201,7 @@ class State:
             return answers[-1]
         return turns[-1] if turns else None
 
-    @property
+    @cached_property
     def explained(self) -> str | None:
         """The board of the position to explain, if there is one."""
         return None if (index := self.decision) is None else self.history.boards[index]
@@ -228,6 +228,11 @@ class State:
     def reply_is_due(self) -> bool:
         """Whether the computer is about to move by itself. In Analyse it never is."""
         return self.awaits_answer and self.history.is_latest and not self.missing
+
+    @cached_property
+    def without_moves(self) -> "State":
+        """The state with an empty board. What is drawn from this alone outlasts a move."""
+        return replace(self, match=Match(playing=self.match.playing), seed=0, scroll=0.0)
 
     @property
     def with_preview(self) -> "State":

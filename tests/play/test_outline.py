@@ -220,3 +220,9 @@ def test_what_shows_a_state_or_a_value_has_enough_contrast():
         assert (
             min(contrast(ink, colour_of(depth / 10)) for ink in (theme.TEXT, theme.CELL_TEXT)) >= 3
         )
+
+
+def test_a_phones_policy_turn_keeps_the_focus_through_the_reply(game):
+    game.resize((390, 664)).open("v=2_moves=a1b2").hear(Focused("turn")).press("return")
+    assert game.state.reply_is_due and "turn" not in game.targets
+    assert game.wait().state.focus == "turn" and "turn" in game.targets

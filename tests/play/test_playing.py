@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pygame
 import pytest
+from player import Player
 
 from explain import Explainer
 from explain.report.figures import signed
@@ -234,3 +235,16 @@ def test_stripes_and_the_legend_vanish_where_there_is_no_room_for_them(game):
     for side in range(1, 130, 3):
         game.resize((side, 300)).resize((600, side)).press("i").press("i")
     assert any(number.startswith("−") for number in game.resize((1280, 720)).numbers)
+
+
+def test_a_slow_machine_takes_time_over_the_reply_but_follows_the_user_at_once(game):
+    expected = game.press("7").wait().wait().pixels()
+    slow = Player()
+    slow.press("7").app.host.work_seconds = 0
+    slow.wait(0.5)
+    assert slow.board.count("O") == 1 and "Minimax's move" in slow.words
+    while slow.app.display.is_working:
+        slow.wait(0.01)
+    assert slow.wait().pixels() == expected
+    for cell in "cell 0", "cell 1":
+        assert slow.hover(cell).canvas.hover.name == cell

@@ -21,12 +21,12 @@ function remember(text) {
 addEventListener("storage", ({ key }) => key === REMEMBERED && news.push(["remembered", remembered()]));
 
 const escaped = (character) => "\\u" + character.charCodeAt(0).toString(16).padStart(4, "0");
+const inPixels = (points) => Math.max(1, Math.round(points * host.ratio()));
 const host = window.gameHost = {
   ratio: () => Math.min(devicePixelRatio, MAX_PIXEL_RATIO),
-  width: () => Math.max(1, Math.round(canvas.clientWidth * host.ratio())),
-  height: () => Math.max(1, Math.round(canvas.clientHeight * host.ratio())),
+  measure: () => JSON.stringify(
+    [inPixels(canvas.clientWidth), inPixels(canvas.clientHeight), host.ratio(), !lessMotion.matches]),
   coarse: () => matchMedia("(pointer: coarse)").matches,
-  allowsMotion: () => !lessMotion.matches,
 
   /** Called on every turn of the loop. The cover stays until there is something under it. */
   frame(workMs) {
