@@ -136,9 +136,10 @@ def _measure(timer: Timer) -> Rows:
         THREAT, ["h", *["PageDown"] * 3, "e", *["PageDown"] * 2]
     )
     yield "scrolling", _worst(scrolls), "50 ms"
-    yield "starting a challenge", _worst(timer.clicks("", "challenge", "puzzle 1")), "50 ms"
-    hints = [ms for number in (3, 7, 16) for ms in timer.clicks(f"v=2_challenge={number}", "hint")]
-    yield "a challenge's hint", _worst(hints), "50 ms"
+    yield "a puzzle", _worst(keys("v=2_puzzle=9", ["1", "2", "Enter", "Enter"])), "50 ms"
+    mysteries = (f"v=2_challenge={number}" for number in (3, 7, 16))
+    hints = [ms for start in mysteries for ms in timer.clicks(start, "example", "overall")]
+    yield "a mystery agent's hints", _worst(hints), "50 ms"
     differences = keys("v=2_moves=a1b2_view=difference", "p[9m")
     differences += keys("v=2_view=overall-difference", "p[")
     yield "the difference views", _worst(differences), "50 ms"
@@ -146,7 +147,7 @@ def _measure(timer: Timer) -> Rows:
         waits: list[float] = []
         frames = timer.longest("", [partial(_load, tab, agent_file(size), waits)] * 3)
         yield f"opening a {size} MB file", f"{np.median(waits):.2f} s, {_worst(frames)}", "250 ms"
-    yield "changing an answer about a file", _worst(_changes_of_answer(timer)), "50 ms"
+    yield "answering a question about a file", _worst(_changes_of_answer(timer)), "50 ms"
     yield "saving a picture", _worst(timer.longest(THREAT, [partial(_save, tab)] * 2)), "50 ms"
     width, height = tab.page.evaluate("[innerWidth, innerHeight]")
     resize = tab.page.set_viewport_size
@@ -166,17 +167,18 @@ def _changes_of_answer(timer: Timer) -> list[float]:
         tab.drop("doubt.json", json.dumps(table))
         while "open file" not in (targets := tab.settle("s.sheet == 'question'")["targets"]):
             yield partial(tab.click, next(name for name in targets if name.startswith("answer ")))
+            tab.page.wait_for_timeout(200)  # Slower than a double click.
+        tab.press("Escape")
 
     return timer.longest("", actions())
 
 
 def _load(tab: Visit, text: str, waits: list[float]) -> None:
-    """Adds to `waits` the seconds from the drop to the agent's record."""
+    """Adds to `waits` the seconds from the drop to the first question, or to the agent's record."""
     tab.press("Escape")
     tab.drop("policy.json", text)
     started = time.perf_counter()
-    if tab.settle("s.sheet || s.spoken.includes('Loaded')")["sheet"]:
-        tab.press("Enter")  # Takes the game's own answers to its questions.
+    tab.settle("s.sheet || s.spoken.includes('Loaded')")
     waits.append(time.perf_counter() - started)
 
 
