@@ -1,5 +1,6 @@
 """Agents that were written for another library. Each is asked in that library's terms."""
 
+import random
 from functools import cache, partial
 from typing import Any
 
@@ -82,10 +83,10 @@ class _OfState(UserFunction):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._luck = np.random.default_rng(0)
+        self._luck = random.Random(0)
 
     def arguments(self, row: int, move: int | None) -> tuple[Any, ...]:
-        board, cells = all_views().boards[row], self._luck.permutation(9).tolist()
+        board, cells = all_views().boards[row], self._luck.sample(range(9), 9)
         history = [0] * (9 - board.count("."))
         history[::2], history[1::2] = ([at for at in cells if board[at] == mark] for mark in "XO")
         state = _open_spiel_environment().game.new_initial_state()

@@ -8,7 +8,12 @@ import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import number, quoted
-from explain.tictactoe.habits import Habits, MisfitError, parse_habits
+from explain.tictactoe.habits import (
+    LISTED_TIES,
+    Habits,
+    MisfitError,
+    parse_habits,
+)
 from explain.tictactoe.policy import KINDS, MAX_VALUE, OptionError, described
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import all_views, position_row
@@ -16,7 +21,7 @@ from explain.tictactoe.views import all_views, position_row
 Function = Callable[..., Any]
 
 MAX_SAMPLES = 10_000
-TIES = ("first-tie", "split-ties", "last-tie", "first-listed")
+TIES = ("first-tie", "split-ties", "last-tie")
 CELLS, PAIRS = set(range(9)), {divmod(cell, 3) for cell in range(9)}
 ONE_MOVE = np.eye(9)  # Row i has the weights that always play cell i.
 TOP_ROW_FULL = "XOX......", "XOXO....."  # With O to move, and with X.
@@ -42,11 +47,14 @@ class UserFunction:
     def __post_init__(self) -> None:
         habits = parse_habits(self.numbers)
         self.kind, self.ties = habits.kind, habits.ties
-        if habits != Habits(kind=self.kind, ties=self.ties) or self.ties not in ("", *TIES):
+        ties = (*TIES, *LISTED_TIES)
+        if habits != Habits(kind=self.kind, ties=self.ties) or self.ties not in ("", *ties):
             raise MisfitError(
                 f"numbers is {quoted(self.numbers)}. For a function, use one of "
-                f"{', '.join(KINDS)}, and for its ties one of {', '.join(TIES)}."
+                f"{', '.join(KINDS)}, and for its ties one of {', '.join(ties)}."
             )
+        if self.kind == "logits" and self.ties:
+            raise MisfitError("A softmax has no ties. If it plays its highest logit, write 'q'.")
         self.samples = checked_samples(self.samples)
         self.label = checked_name(self.name) or name_of(self.call)
         self.plays_best = self.kind in ("q", "afterstates")
@@ -60,6 +68,11 @@ class UserFunction:
         if move is not None:
             view[move] = 1
         return (view,)
+
+    @property
+    def first_seat(self) -> str:
+        """The seat whose positions it is asked about first."""
+        return "either"
 
     def check(self, answers: Mapping[int, Floats]) -> Iterator[None]:
         """Raises `AmbiguousPolicy` if other arguments could be meant. It yields between calls.
@@ -91,8 +104,8 @@ class UserFunction:
         if len(values) == 9:
             if isinstance(answer, dict) and list(answer) != sorted(answer):
                 self.has_own_order = True
-                if self.ties == "first-listed":
-                    self._favour_first_best(answer, values, row)
+                if self.ties in LISTED_TIES:
+                    self._break_tie(answer, values, row)
             return values[self.actions]
         if self.kind not in ("", "weights"):
             raise MisfitError(self._refusal(answer, row, "Return nine numbers, one for each cell."))
@@ -112,15 +125,16 @@ class UserFunction:
             raise OptionError(self._refusal(answer, row, remedy), "numbers", "q")
         return ONE_MOVE[cell]
 
-    def _favour_first_best(self, answer: dict[Any, Any], values: Floats, row: int) -> None:
-        """Adds the least that a float allows to the value that `max(answer, key=answer.get)` picks.
+    def _break_tie(self, answer: dict[Any, Any], values: Floats, row: int) -> None:
+        """Adds the least that a float allows to the best value that is listed first, or last.
 
         Then a dict that comes in a new order on each call is noticed, as any other chance is.
         """
         free = self.actions[all_views().legal[row]]
         listed = [3 * key[0] + key[1] if key in PAIRS else key for key in answer]
-        first = max((each for each in listed if each in free), key=values.item, default=0)
-        values[first] = np.nextafter(values[first], np.inf)
+        listed = listed if self.ties == "first-listed" else listed[::-1]
+        best = max((each for each in listed if each in free), key=values.item, default=0)
+        values[best] = np.nextafter(values[best], np.inf)
 
     def _action_of_pair(self, answer: Any, pair: Floats, row: int) -> Floats:
         """(1,): the action that a row and a column stand for. Any other pair is a ValueError."""
@@ -156,6 +170,7 @@ class UserFunction:
                 f"The policy {self.label} raised {quoted(error, 200)} on {described(row)}."
             ) from error
         try:
+            answer = answer.to_dict() if hasattr(answer, "to_dict") else answer  # A pandas Series.
             # A tensor gives a list even if it has a gradient, or is on another device.
             answer = plain = answer.tolist() if hasattr(answer, "tolist") else answer
             if isinstance(plain, dict) and (plain.keys() <= CELLS or plain.keys() <= PAIRS):

@@ -10,7 +10,7 @@ import numpy as np
 
 from explain.sverl.arrays import Flags, Floats, Indices
 from explain.tictactoe.calling import TIES, UserFunction
-from explain.tictactoe.habits import ANSWERS, Question, after_ties, question
+from explain.tictactoe.habits import ANSWERS, LISTED_TIES, Question, after_ties, question
 from explain.tictactoe.policy import (
     KINDS,
     MAX_VALUE,
@@ -65,6 +65,7 @@ class FunctionPolicy(Policy):
         It asks about each row once before it repeats any, so that a question to the user is early.
         """
         rows = rows if self.listed is None else rows[self.listed[rows]]
+        rows = rows[np.argsort(~np.isin(rows, seat_rows(self.function.first_seat)), kind="stable")]
         new = [row for row in rows.tolist() if row not in self._chances]
         if not new:
             return
@@ -148,7 +149,7 @@ class FunctionPolicy(Policy):
             words = ["q", "logits"] if (answers[legal] < 0).any() else ["q", "weights", "logits"]
             questions.append(question("kind", words))
         if (questions or function.plays_best) and not function.ties and best.sum() > len(best):
-            questions.append(question("ties", TIES if function.has_own_order else TIES[:-1]))
+            questions.append(question("ties", TIES + LISTED_TIES * function.has_own_order))
         return questions
 
     def _weights(self, rows: Indices) -> Floats:

@@ -90,6 +90,7 @@ ANSWERS = {
         "first-as-stored": "The first on the board as it is stored",
         "last-tie": "A tie goes to the last move",
         "first-listed": "The first in its dict's own order",
+        "last-listed": "The last in its dict's own order",
     },
 }
 """For each habit, its words and what they mean. {} stands for the file's own marks."""
@@ -135,8 +136,11 @@ CODE = {
     "first-as-stored": "rotate_back(np.argmax(table[rotated]))",
     "last-tie": "for move in moves: if q[move] >= best:",
     "first-listed": "max(q, key=q.get)",
+    "last-listed": "for move in q: if q[move] >= best:",
 }
 """For each word that a question offers, the code that it stands for. {} is the word's value."""
+LISTED_TIES = ("first-listed", "last-listed")
+"""The words for an agent that goes through a dict of values in the dict's own order."""
 HABIT_OF = {word: habit for habit, words in ANSWERS.items() for word in words}
 NUMBER = r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d\d?)?"
 
@@ -167,7 +171,7 @@ def after_ties(best: Flags, ties: str, ranks: NDArray[np.integer]) -> Flags:
     """Which of the (n, 9) best moves it plays. `ranks` numbers the cells as the agent does."""
     if ties == "split-ties":
         return best
-    ranks = np.where(best, -ranks if ties == "last-tie" else ranks, np.int8(127))
+    ranks = np.where(best, -ranks if ties.startswith("last") else ranks, np.int8(127))
     return ranks == ranks.min(axis=1, keepdims=True)
 
 
@@ -180,8 +184,8 @@ def question(habit: str, words: Iterable[str], marks: tuple[str, str] = ("X", "O
     """The question about one habit, with these answers. `marks` are the file's own two."""
     answers = {word: describe(word, marks) for word in words}
     code = {word: _filled(CODE[word.partition("=")[0]], word) for word in answers}
-    if "first-listed" in code:  # This dict's order is not that of the cells.
-        code["first-tie"] = "max(moves, key=q.get) or np.argmax(q)"
+    if "first-tie" in code and code.keys() & {"first-listed", "first-as-stored"}:
+        code["first-tie"] = "max(sorted(moves), key=q.get)"  # This q has an order of its own.
     return Question(getattr(QUESTIONS, habit).format(*marks), answers, code)
 
 

@@ -87,6 +87,11 @@ class MarksFunction(UserFunction):
             mark = mark.translate(SWAP)
         return [self._sign_of[cell] for cell in board], self._sign_of[mark]
 
+    @property
+    def first_seat(self) -> str:
+        """Its own, so that the other seat's boards cannot spoil a search that remembers boards."""
+        return "x" if self.plays == "x" else "o"
+
     def notes(self) -> list[str]:
         return [PLAYS[self.plays].replace("It", "it")] if self.plays else []
 

@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.tictactoe.habits import Habits, MisfitError, Question, describe, parse_habits, question
+from explain.tictactoe.habits import (
+    Habits,
+    MisfitError,
+    Question,
+    describe,
+    parse_habits,
+    question,
+)
 from explain.tictactoe.policy import (
     KINDS,
     OptionError,
@@ -128,7 +135,7 @@ class AgentFile:
     def _checked(self, said: Habits) -> Habits:
         """The complete habits, unless one of the words that were said cannot be true."""
         habits = self._reader.complete(said)
-        for habit in "empty", "numbering", "kind", "marks", "symmetry":
+        for habit in "empty", "numbering", "kind", "marks", "symmetry", "ties":
             word, offered = getattr(said, habit), self._reader.answers(habit, habits)
             if word not in ("", getattr(habits, habit)) and offered:
                 allowed = f"It allows {', '.join(offered)}. {WAY_OUT}"

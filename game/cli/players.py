@@ -28,7 +28,9 @@ def open_agent(
     policy = as_policy(source, numbers=answers.get("numbers"), samples=samples, name=name)
     if plays := answers.get("plays"):
         policy = _with_mark(policy, plays)
-    for seat in seats if isinstance(policy, FunctionPolicy) else "":
+    if not isinstance(policy, FunctionPolicy):
+        return policy
+    for seat in sorted(seats, key=policy.function.first_seat.__ne__):
         try:
             policy.table(seat_rows(seat))
         except (OptionError, MisfitError):

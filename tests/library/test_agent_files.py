@@ -184,7 +184,7 @@ def test_dicts(name):
 
 def test_the_manual_has_the_dialogs_lines_of_code_and_the_words_for_format_1():
     rows = re.findall(r"(?m)^\| `([\w=.-]+)` \| [^|]+ \| `(.+)` \|$", MANUAL)
-    assert len(rows) == 16 and f"\n{FORMAT_1}\n" in MANUAL
+    assert len(rows) == 18 and f"\n{FORMAT_1}\n" in MANUAL
     for word, code in rows:
         assert question("kind", [word]).code == {word: code}
 
@@ -626,8 +626,9 @@ def test_format_2_as_first_released():
     assert "an estimate, from 50 samples" in policy.reading
 
 
+@pytest.mark.parametrize(("ties", "step"), [("first-listed", 1), ("last-listed", -1)])
 @pytest.mark.parametrize("as_rows", [False, True])
-def test_cells_that_are_listed_out_of_order_can_break_ties_as_max_does(as_rows):
+def test_cells_that_are_listed_out_of_order_can_break_ties_in_that_order(as_rows, ties, step):
     luck = np.random.default_rng(0)
     table = {b: {c: q[c] for c in luck.permutation(list(q)).tolist()} for b, q in perfect().items()}
     rows = [[board, cell, value] for board, q in table.items() for cell, value in q.items()]
@@ -635,6 +636,22 @@ def test_cells_that_are_listed_out_of_order_can_break_ties_as_max_does(as_rows):
     with pytest.raises(AmbiguousPolicy) as raised:
         as_policy("q.json", numbers="q,begins=x")
     assert raised.value.questions[-1].code["first-listed"] == "max(q, key=q.get)"
-    moves = [max(table[board], key=table[board].get) for board in positions()]
-    policy = as_policy("q.json", numbers="q,begins=x,first-listed")
+    moves = [max([*table[board]][::step], key=table[board].get) for board in positions()]
+    policy = as_policy("q.json", numbers=f"q,begins=x,{ties}")
     assert_array_equal(chances_of(policy), np.eye(9)[moves])
+
+
+def test_first_listed_holds_for_cells_in_rising_order_too():
+    table = {"XO.......": {2: 0.5, 3: 0.1, 4: 0.2, 5: 0, 6: 0.5, 7: 0, 8: -1}}
+    words = "q,from-0,by-rows,only-first=x,symmetric,listed-moves"
+    policy = as_policy(table, numbers=f"{words},first-listed")
+    assert policy.probabilities(".......OX")[6] == 1  # Cell 2, turned by half a turn.
+    assert policy.probabilities("X...O....").max() == pytest.approx(1 / 7)
+    with pytest.raises(AmbiguousPolicy) as raised:
+        as_policy(table, numbers=words)
+    assert "max(q, key=q.get)" not in raised.value.questions[-1].code["first-tie"]
+
+
+def test_a_word_for_ties_that_cannot_apply_is_refused_and_not_dropped():
+    with pytest.raises(ValueError, match="cannot be read as 'first-or-random'"):
+        as_policy(AFTER, numbers="afterstates,first-or-random")

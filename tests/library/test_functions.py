@@ -89,7 +89,7 @@ def test_failing_on_the_wrong_mark_is_depending_on_it():
     assert policy.probabilities(BOARD)[1] == 1
 
 
-def test_the_wrong_mark_does_not_spoil_a_search_that_remembers_boards_without_their_turn():
+def remembering_boards_without_their_turn():
     memory = {}
 
     def value(board, mover):
@@ -102,8 +102,20 @@ def test_the_wrong_mark_does_not_spoil_a_search_that_remembers_boards_without_th
     def choose(board, mark):
         return min(free(board), key=lambda at: value(placed(board, at, mark), "XO".strip(mark)))
 
+    return choose
+
+
+def test_the_wrong_mark_does_not_spoil_a_search_that_remembers_boards():
     expected = np.eye(9)[list(map(first_best, positions()))]
-    assert np.array_equal(chances(from_marks(choose)), expected)
+    assert np.array_equal(chances(from_marks(remembering_boards_without_their_turn())), expected)
+
+
+@pytest.mark.parametrize("seat", "xo")
+def test_the_other_seats_boards_do_not_spoil_its_own_seat(seat):
+    choose = remembering_boards_without_their_turn()
+    policy = from_marks(lambda board, mark: choose(board, seat.upper()), plays=seat)
+    Explainer(policy)
+    assert np.array_equal(chances(policy, seat), np.eye(9)[list(map(first_best, positions(seat)))])
 
 
 @pytest.mark.parametrize("temperature", [0.01, 1])
@@ -165,8 +177,9 @@ def test_ties_go_by_the_functions_own_order_of_cells(ties, ours, down_the_column
         assert np.flatnonzero(played).tolist() == cells
 
 
+@pytest.mark.parametrize(("ties", "step"), [("first-listed", 1), ("last-listed", -1)])
 @pytest.mark.parametrize("key", [lambda cell: cell, lambda cell: divmod(cell, 3)])
-def test_a_dict_in_its_own_order_plays_as_max_does(key):
+def test_a_dict_can_break_ties_in_its_own_order(key, ties, step):
     def q(view):
         return {key(cell): cell % 2 for cell in (4, 8, 7, 0, 1, 2, 3, 5, 6) if not view[cell]}
 
@@ -175,14 +188,20 @@ def test_a_dict_in_its_own_order_plays_as_max_does(key):
         "first-listed"
     ]
     cells = [key(cell) for cell in range(9)]
-    moves = [cells.index(max(row := q(direct.view_of(b)), key=row.get)) for b in positions()]
-    assert np.array_equal(chances(as_policy(q, numbers="q,first-listed")), np.eye(9)[moves])
+    rows = (q(direct.view_of(board)) for board in positions())
+    moves = [cells.index(max([*row][::step], key=row.get)) for row in rows]
+    assert np.array_equal(chances(as_policy(q, numbers=f"q,{ties}")), np.eye(9)[moves])
 
 
 def test_words_that_only_a_file_can_have_are_refused():
     for numbers in "q,missing=0", "q,first-or-random", "always=o":
         with pytest.raises(ValueError, match="For a function, use"):
             as_policy(direct.minimax, numbers=numbers)
+
+
+def test_the_argmax_of_logits_is_not_taken_for_their_softmax():
+    with pytest.raises(ValueError, match="write 'q'"):
+        as_policy(lambda view: np.arange(9), numbers="logits,first-tie")
 
 
 def test_options_are_added_to_a_policy_of_a_function_or_refused():

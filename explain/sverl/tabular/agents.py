@@ -52,6 +52,8 @@ def estimates(mdp: Problem, given: ByState) -> Floats:
 def _table(mdp: Problem, name: str, given: ByState, calls: int = 0) -> tuple[NDArray[Any], Indices]:
     """An array with a row for each state, and the number that the user knows each row by."""
     observations, states = mdp.observations.tolist(), len(mdp.observations)
+    if hasattr(given, "loc"):  # A pandas Series or DataFrame, whose index holds the observations.
+        given = {label: given.loc[label] for label in given.index}  # type: ignore[union-attr]
     if callable(given):
         return _answers(name, given, observations, calls), mdp.observations
     if isinstance(given, Mapping):
@@ -60,7 +62,9 @@ def _table(mdp: Problem, name: str, given: ByState, calls: int = 0) -> tuple[NDA
                 f"{name} has nothing for the observations {quoted(missing)}, and every state "
                 f"needs an entry. If it is a defaultdict q of Q-values, write {GREEDY}."
             )
-        return checks.as_array(name, [given[each] for each in observations]), mdp.observations
+        return checks.as_array(
+            name, [_by_action(given[each]) for each in observations]
+        ), mdp.observations
     table = checks.as_array(name, given)
     if table.shape[:1] == (mdp.observation_count,):
         return table[mdp.observations], mdp.observations
@@ -81,7 +85,7 @@ def _answers(
     """
     # A function may fill in the same array on every call, so each answer is copied.
     asked = observations * (2 + calls // len(observations))
-    copies = [np.array(function(each)) for each in asked]
+    copies = [np.array(_by_action(function(each))) for each in asked]
     answers = checks.as_array(name, copies)
     if answers.dtype.kind not in "biuf":
         bad = next((n for n, each in enumerate(copies) if each.dtype.kind not in "biuf"), 0)
@@ -97,3 +101,9 @@ def _answers(
             "meant to act at random, return the chance of each action."
         )
     return rounds[0]
+
+
+def _by_action(row: Any) -> Any:
+    """One state's entry. A pandas Series whose index holds the actions is put in their order."""
+    is_numbered = hasattr(row, "loc") and set(row.index) == set(range(len(row)))
+    return row.sort_index() if is_numbered else row

@@ -195,6 +195,8 @@ def _flattened(texts: list[str], values: list[Any]) -> tuple[Floats, Indices, In
 
 def _by_cell(board: str, value: Any) -> Mapping[Any, Any]:
     """An entry's value as a dict from cell to number. A lone number has the cell ""."""
+    if hasattr(value, "to_dict"):  # A pandas Series, whose index names the cells.
+        value = value.to_dict()
     if hasattr(value, "tolist"):  # An array, a tensor or one of numpy's scalars.
         value = value.tolist()
     if not isinstance(value, (list, tuple)):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explain.sverl.arrays import Flags, Floats, Indices
-from explain.tictactoe.habits import Habits, after_ties
+from explain.tictactoe.habits import LISTED_TIES, Habits, after_ties
 from explain.tictactoe.policy import MAX_VALUE
 from explain.tictactoe.reading.contents import Contents
 from explain.tictactoe.views import (
@@ -36,7 +36,7 @@ ORDERS = {
     "letter-rows": SYMMETRIES[3],
 }
 """The file's number for each cell in reading order."""
-RANDOM_IF_UNLISTED = ("split-ties", "first-or-random", "first-listed")
+RANDOM_IF_UNLISTED = ("split-ties", "first-or-random", *LISTED_TIES)
 """The answers about ties under which a board that is not in the file is played at random."""
 
 
@@ -76,7 +76,7 @@ class ByPosition(NamedTuple):
     stored_cells: NDArray[np.int8]
     """(4520, 9): the number that each cell has on the board that the file stores."""
     listed_ranks: NDArray[np.int8]
-    """(4520, 9): the order in which the file lists the cells, if it has `listed_ranks`."""
+    """(4520, 9): the order in which the file lists the cells."""
     in_seat: Flags
     """(4520,): the positions of the agent's seats."""
 
@@ -197,9 +197,9 @@ class FilePlayer:
                 found, cells = row_of[codes, None], SYMMETRIES[symmetry_of[codes]]
                 values = rows.values.take(9 * found + cells)
                 result.stored_cells[positions] = own_cells = ORDERS[habits.order][cells]
-                if (ranks := self.contents.listed_ranks.get(habits.numbering)) is not None:
-                    is_found = found[:, 0] >= 0
-                    result.listed_ranks[positions[is_found]] = ranks[found, own_cells][is_found]
+                ranks = self.contents.listed_ranks.get(habits.numbering)
+                listed = own_cells if ranks is None else ranks[found, own_cells]
+                result.listed_ranks[positions[found[:, 0] >= 0]] = listed[found[:, 0] >= 0]
             earlier = result.values[positions]
             result.values[positions] = np.where(legal & (found >= 0), values, earlier)
             result.in_seat[positions] = True
@@ -220,9 +220,8 @@ class FilePlayer:
         values, listed = _move_values(in_file, habits)
         estimates = values.max(axis=1)
         cells = ORDERS[habits.order or "by-rows"][SYMMETRIES[self._symmetry]].astype(np.int8)
-        ranks = {"first-as-stored": stored_cells, "first-listed": listed_ranks}.get(
-            habits.ties, cells
-        )
+        ranks = stored_cells if habits.ties == "first-as-stored" else cells
+        ranks = listed_ranks if habits.ties in LISTED_TIES else ranks
         best = after_ties(values == estimates[:, None], habits.ties, ranks)
         chooses = in_seat & listed if habits.ties in RANDOM_IF_UNLISTED else in_seat
         # A board that is left out still has a value, unless that is 0 like every unknown one.

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from explain.tictactoe.habits import ANSWERS, Habits, missing_word
+from explain.tictactoe.habits import ANSWERS, LISTED_TIES, Habits, missing_word
 from explain.tictactoe.policy import MAX_VALUE, add_up
 from explain.tictactoe.reading.contents import MAX_SKIPPED_SHARE, Contents
 from explain.tictactoe.reading.play import (
@@ -50,6 +50,8 @@ class Reader(FilePlayer):
             return True
         if habit == "kind":
             return word in self._kinds(habits)
+        if habit == "ties":
+            return habits.kind == "q"
         if habit == "marks":
             seatings = self.seatings(habits._replace(marks=word))
             return bool(seatings) and all(
@@ -137,10 +139,8 @@ class Reader(FilePlayer):
             case "ties" if habits.kind == "afterstates":
                 return ["first-tie", "split-ties", "last-tie"]
             case "ties" if has_values:
-                applies = {
-                    "first-as-stored": habits.symmetry == "symmetric",
-                    "first-listed": habits.numbering in self.contents.listed_ranks,
-                }
+                applies = dict.fromkeys(LISTED_TIES, habits.numbering in self.contents.listed_ranks)
+                applies["first-as-stored"] = habits.symmetry == "symmetric"
                 return [word for word in ANSWERS[habit] if applies.get(word, True)]
         return []
 
