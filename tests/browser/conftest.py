@@ -7,6 +7,8 @@ from website.command import RUNTIME, build
 from website.hosting import hosted
 from website.visit import DESKTOP, PHONE, Visit, launch
 
+collect_ignore = ["reader.py"]  # A program for the system's own Python.
+
 # Last in line, so that it hears of every import that fails, even one whose error is then caught.
 WATCH_IMPORTS = """
 import sys

@@ -1,6 +1,6 @@
 """reader.py [NAME]: prints the game's page as JSON, as the system's accessibility bus gives it.
 
-With NAME, it first presses the control whose name starts so. It needs Debian's own Python.
+With NAME, it presses the control of that name and prints that. It needs Debian's own Python.
 """
 
 import json
@@ -31,6 +31,8 @@ def states_of(node):
 everything = descendants(pyatspi.Registry.getDesktop(0))
 pages = (n for n in everything if n.getRoleName() == "document web" and n.name == "SVERL Tac Toe")
 nodes = list(descendants(next(pages, [])))
-for name in sys.argv[1:]:
-    next(node for node in nodes if node.name.startswith(name)).queryAction().doAction(0)
-print(json.dumps([[node.getRoleName(), text_of(node), *states_of(node)] for node in nodes]))
+if len(sys.argv) > 1:
+    next(node for node in nodes if node.name.startswith(sys.argv[1])).queryAction().doAction(0)
+    print(json.dumps([["pressed"]]))
+else:
+    print(json.dumps([[node.getRoleName(), text_of(node), *states_of(node)] for node in nodes]))

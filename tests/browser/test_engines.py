@@ -230,6 +230,9 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
         run = subprocess.run(command, env=user.screen, capture_output=True, text=True, timeout=60)
         return [tuple(node) for node in json.loads(run.stdout or "[]")]
 
+    def press(name):
+        eventually(lambda: read(name), 30)  # A walk of the tree fails if that changes meanwhile.
+
     def finds(*wanted):
         try:
             eventually(
@@ -242,18 +245,18 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
         user.sees("Your move")
         finds(("heading", "Your move"), ("toggle button", "Minimax", "pressed"))
         for name, answer in ("a1, empty", "O played b2"), ("c1, empty", "O played b1"):
-            read(name)
+            press(name)
             user.sees(answer)
         finds(
             ("push button", "a1, X, seeing it adds 0.26"),
             ("page tab", "Why", "selected"),
             ("heading", "O played b1, blocking the bottom row"),
-            ("table", "Bar chart"),
+            ("table", "What seeing each cell adds"),
             ("row header", "X on a1"),
             ("table cell", "+0.26"),
         )
-        read("Settings")
+        press("Settings")
         finds(("dialog", "Settings"), ("toggle button", "Casual", "pressed"))
-        read("Off")  # It is out of sight, at the end of the dialog.
+        press("Off")  # It is out of sight, at the end of the dialog.
         finds(("toggle button", "Off"))
         eventually(lambda: "Shortcuts: Off" in user.report["spoken"], 20)
