@@ -152,7 +152,7 @@ OTHER_KEYS = (
     ("Ctrl+V", "Open a link that you have copied"),
     ("Tab", "Select the next cell, and then each control"),
     ("Shift+Tab", "The same, backwards"),
-    ("Enter", "Press the cell or the control that Tab has reached"),
+    ("Enter", "Press what Tab has reached, or else the lit button"),
     ("Up or Down", "Scroll a line"),
     ("Page Up or Page Down", "Scroll a page"),
 )

@@ -92,7 +92,9 @@ def _show(stage: str, state: State) -> State:
     """Opens one of the screens. The hints and the answer are true of the usual settings only."""
     if stage != GAME:
         state = choosing.choose_preset(FOR_PLAY, viewing.choose_lens(WHY, state))
-    return activity.advance(_progress(state)._replace(stage=stage), state)
+    progress = _progress(state)
+    picked = () if progress.is_checked else progress.picked  # A wrong answer is not shown again.
+    return activity.advance(progress._replace(stage=stage, picked=picked, is_checked=False), state)
 
 
 def _new_game(state: State) -> State:
@@ -125,13 +127,17 @@ def _press(cell: int, state: State) -> Action | None:
 def _check(before: State, after: State) -> State:
     """Keeps the flaw secret until it is named, and notes a win."""
     old, is_same_agent = _progress(before), after.settings.policy == before.settings.policy
-    tells = activity.builds_on(before, after) or (after.progress_in(MYSTERY) and _would_tell(after))
+    tells = (
+        _would_tell(after) if after.progress_in(MYSTERY) else activity.starts_another(before, after)
+    )
     if is_same_agent and tells and not old.is_named:
         raise ValueError("That would give the answer away. Name its flaw first.")
     if after.progress_in(MYSTERY) != old:
         return after
-    if not is_same_agent:
+    if after.settings.policy in after.loaded:  # A file of the user's is never refused.
         return activity.dismiss(after)
+    if not is_same_agent:
+        raise ValueError("Leave the challenge to choose another agent.")
     if _is_a_win(before.history, after):
         after = _with(old._replace(is_beaten=True), after)
     return after if activity.is_same_screen(before, after) else _show(GAME, after)
@@ -343,8 +349,7 @@ def _list(state: State) -> list[Block]:
     ]
     return [
         Heading("Mystery agents: find the flaw"),
-        Choices("", "Each plays like Minimax, but for one cell or line.", controls[:3]),
-        Choices("", "", controls[3:]),
+        Choices("", "Each plays like Minimax, but for one cell or line.", controls),
     ]
 
 

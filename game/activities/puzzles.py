@@ -15,7 +15,7 @@ from explain.report.names import cell_phrase
 from explain.sverl.methods import SVERL_GLOBAL
 from explain.tictactoe.rules import to_move
 
-from ..commands import COMMANDS, Control, SolverAction, open_lens
+from ..commands import COMMANDS, Control, SolverAction
 from ..lenses import commentary, content, content_of, hiding, players
 from ..lenses.content import Content, Decision
 from ..picture.blocks import Block, Buttons, Choices, Heading, Note, Paragraph, Stars, Title
@@ -37,6 +37,7 @@ BOARDS = dict(enumerate([
 """Links and the record of stars use these numbers, so they must not change."""
 LAST_WITH_ONE_CELL = 4
 TOLERANCE = 1e-9
+PRAISE = "Not this time", "Some damage", "Close to the best", "The best there is"
 PICKING, VERDICT, EXPLORING = "picking", "verdict", "exploring"
 
 
@@ -115,14 +116,19 @@ def _commit(solver: Solver, state: State) -> Pausable[State]:
 
 
 def _reset(state: State) -> State:
-    if _progress(state).stage == EXPLORING:
-        return playing.reset(state)
+    number, _, stage = _progress(state)
+    if stage == EXPLORING:
+        return start(number, state) if number else playing.reset(state)
     return _at(PICKING, viewing.hide_only((), state))
 
 
 def _play_on(state: State) -> State:
     """The agent makes its move, blindfolded, and the user has the other side."""
     return playing.with_match(Match(state.history, side=OTHER[to_move(state.history.board)]), state)
+
+
+def _see_pairs(cell: int, state: State) -> State:
+    return viewing.select(cell, viewing.choose_lens(PAIRS, state))
 
 
 def _press(cell: int, state: State) -> Action | None:
@@ -159,13 +165,14 @@ def _stars_won(number: int, state: State) -> int:
 # What is shown
 
 NEXT = Control("next puzzle", "Next puzzle", _start_next)
+AGAIN = Control("puzzle again", "Try again", _reset)
 
 
 def _content(state: State, solver: Solver) -> Pausable[Content]:
     number, budget, stage = _progress(state)
     if stage == EXPLORING:
-        leave = COMMANDS["leave"]._replace(label="Leave the puzzles")
-        return (yield from content_of(state, solver)).with_header(Buttons([leave, NEXT]))
+        ways_on = [COMMANDS["leave"], *([AGAIN] if number else []), NEXT]
+        return (yield from content_of(state, solver)).with_header(Buttons(ways_on))
     decision, picks = (yield from content.decide(state, solver)), state.hidden_cells
     headline = f"Puzzle {number} of {len(BOARDS)}" if number else "Puzzle"
     if stage == PICKING:
@@ -180,8 +187,7 @@ def _content(state: State, solver: Solver) -> Pausable[Content]:
         chances = decision.explainer.partial_policy(decision.board, state.seen)
         board = Board(decision.board, chances=chances, covered=picks)
         blocks, hint = (yield from _verdict(state, decision)), "% is how often it now plays there."
-        again = Control("retry", "Try again", _reset)
-        bar = [COMMANDS["leave"], again, NEXT._replace(label="Next", lit=True)]
+        bar = [COMMANDS["leave"], AGAIN, NEXT._replace(label="Next", lit=True)]
     board = content.with_result(board, decision.result)
     return Content([board], blocks, [hint], decision.result, headline, bar=bar)
 
@@ -219,16 +225,16 @@ def _verdict(state: State, decision: Decision) -> Pausable[list[Block]]:
         score(f"Best: {content.cells_phrase(None, best)}", best),
     ]
     lesson = _why_not_alone(decision, best)
+    weaker = min(best, key=result.values.item)
+    pairs = Control(PAIRS, "See the pairs", partial(_see_pairs, weaker))
     controls = [Control("play on", "Play on", _play_on), COMMANDS["share"]._replace(name="hand in")]
     return [
-        Stars(
-            won, ("No stars", "It helps a little", "Close to the best", "The best there is")[won]
-        ),
+        Stars(won, PRAISE[won]),
         *hiding.picture(decision, picks, kept),
         Paragraph(_what_it_costs(result, picks, best, kept[state.seen] > kept[-1] - TOLERANCE)),
-        BarChart(bars),
+        BarChart(bars, "Its average score"),
         Paragraph(lesson),
-        Buttons([open_lens(PAIRS, "See the pairs"), *controls] if lesson else controls),
+        Buttons([pairs, *controls] if lesson else controls),
         Note(words.units(result)),
     ]
 

@@ -24,6 +24,13 @@ from ..state.spelling import read_count
 A1, B1, C1 = 6, 7, 8
 
 
+class Progress(NamedTuple):
+    """The step, counted from 1, and the cell that the user last pressed in it."""
+
+    number: int
+    pressed: int | None = None
+
+
 class Step(NamedTuple):
     """A screen, the action that the user is asked to take on it, and what is said of both."""
 
@@ -131,16 +138,24 @@ def go_to(number: int, state: State) -> State:
     """Goes to a step, counted from 1. Past the last one, the user has their own screen back."""
     if number > len(STEPS):
         return activity.leave(state)
-    return activity.enter(TOUR, (number,), STEPS[number - 1].start(state), state)
+    return activity.enter(TOUR, Progress(number), STEPS[number - 1].start(state), state)
 
 
 def _toggle(state: State) -> State:
     return activity.leave(state) if state.progress_in(TOUR) else go_to(1, state)
 
 
+def _press(cell: int, state: State) -> State:
+    """Notes the press, since the keyboard's focus selects cells too."""
+    if state.lens.press:
+        return state.lens.press(cell, state)
+    progress = Progress(*state.progress_in(TOUR))._replace(pressed=cell)
+    return activity.advance(progress, viewing.select(cell, state))
+
+
 def _check(_before: State, after: State) -> State:
     """Refuses any screen of which the step's words would be untrue."""
-    for number in after.progress_in(TOUR):
+    for number in after.progress_in(TOUR)[:1]:
         start = STEPS[number - 1].start(after)
         allowed = start, STEPS[number - 1].action(start)
         if not any(activity.is_same_screen(after, each) for each in allowed):
@@ -150,18 +165,18 @@ def _check(_before: State, after: State) -> State:
 
 def _content(state: State, solver: Solver) -> Pausable[Content]:
     """A step's board and chart, with the tour's words in place of the lens's own."""
-    (number,) = state.progress_in(TOUR)
+    number, pressed = Progress(*state.progress_in(TOUR))
     step = STEPS[number - 1]
     start = step.start(state)
     goal = step.action(start)
     only_selects = activity.is_same_screen(start, goal)
-    done = state.selected == goal.selected if only_selects else activity.is_same_screen(state, goal)
+    done = pressed == goal.selected if only_selects else activity.is_same_screen(state, goal)
     # Any cell can be selected, but the chart must stay the one that the words are about.
     shown = yield from state.lens.content(goal if done else start, solver)
     explainer, board, result, *_ = yield from decide(goal if done else start, solver)
     figures = {
         "press": press(state),
-        "wrong": "" if state.selected is None else f"Not {CELL_NAMES[state.selected]}. ",
+        "wrong": "" if pressed is None else f"Not {CELL_NAMES[pressed]}. ",
         "blocks": percent(explainer.partial_policy(board, state.seen)[B1]),
         "score": signed(result.game[state.seen]),
         "gap": signed(result.full - result.baseline),
@@ -190,7 +205,7 @@ def _content(state: State, solver: Solver) -> Pausable[Content]:
 
 
 def _write(state: State) -> tuple[State, Fields]:
-    return activity.leave(state), {"tour": str(*state.progress_in(TOUR))}
+    return activity.leave(state), {"tour": str(state.progress_in(TOUR)[0])}
 
 
 def _read(screen_of: Callable[[Fields], State], fields: Fields) -> State:
@@ -211,5 +226,5 @@ TOUR = Activity(
         "help": _TAKE,
         "phone's opening": _TAKE,
     },
-    press=lambda cell, state: partial(state.lens.press or viewing.select, cell),
+    press=lambda cell, state: partial(_press, cell),
 )

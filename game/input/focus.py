@@ -6,7 +6,6 @@ from functools import partial
 from ..picture.canvas import Canvas
 from ..picture.outline import CONTROLS, PANEL, TITLE, find, flatten
 from ..state import viewing
-from ..state.history import History
 from ..state.model import Action, Spot, State
 
 
@@ -30,25 +29,27 @@ class Keeper:
     """Keeps the focus on something that is on screen.
 
     A dialog takes it, and gives it back. When its control goes, it moves to what is new: the
-    headline if the board has changed, and otherwise the panel.
+    headline if the board or the activity has changed, and otherwise the panel.
     """
 
     def __init__(self) -> None:
         self._in_dialog = False
-        self._focus, self._history = TITLE, History()  # As they last were outside a dialog.
+        self._focus = TITLE  # These two are as they last were outside a dialog.
+        self._place: object = None
 
     def keep(self, state: State, canvas: Canvas) -> State:
         """The state with its focus put right. The canvas must be that state's own."""
         was_in_dialog, self._in_dialog = self._in_dialog, bool(state.dialog or state.imports)
         comes_back = was_in_dialog and not self._in_dialog
         name = self._focus if comes_back else state.focus
+        place = state.history, state.underway and state.underway.activity.name
         is_gone = name != TITLE and not find(name, canvas.outline)
-        if (is_gone or comes_back) and (self._in_dialog or state.history != self._history):
+        if (is_gone or comes_back) and (self._in_dialog or place != self._place):
             name = TITLE
         elif is_gone:
             name = PANEL
         if not self._in_dialog:
-            self._focus, self._history = name, state.history
+            self._focus, self._place = name, place
         if name == state.focus:
             return state
         return replace(move_to(name, state, canvas)(state), selected=state.selected)

@@ -7,7 +7,7 @@ import pygame
 from .. import commands
 from ..commands import Intent, cell_intent
 from ..picture.canvas import Canvas
-from ..picture.outline import CONTROLS, find, flatten
+from ..picture.outline import CONTROLS, PANEL, find, flatten
 from ..state import viewing
 from ..state.model import State
 from . import focus
@@ -39,7 +39,7 @@ def key_intent(event: pygame.event.Event, state: State, canvas: Canvas) -> Inten
         return focus.step(-1 if name == "left" else 1, state, canvas, roles=("tab",))
     if focused and focused.role in CONTROLS and name in ("enter", "space"):
         return press(state.focus, canvas)
-    if name == "enter":
+    if name == "enter" and state.focus != PANEL:  # There, it would skip what has just appeared.
         return _enter(state, canvas)
     if event.key in KEYPAD and state.shortcuts:
         return cell_intent("digit", state, KEYPAD.index(event.key))

@@ -16,7 +16,7 @@ from ..state.records import Lens
 from . import commentary, content, hiding, players
 from .content import Content
 
-MOST_IMAGINED = 4
+GUESSES_SHOWN = 4
 PANEL_IN_SIGHT = 290
 
 
@@ -28,7 +28,7 @@ def blindfold(state: State, solver: Solver) -> Pausable[Content]:
     candidates = result.move, state.played, decision.usual_moves[0]
     move = next(cell for cell in candidates if cell is not None)
     habit = f"{commentary.habit(marks, [move])} {percent(chances[move])} of the time"
-    guesses = explainer.guesses(marks, state.seen, MOST_IMAGINED)
+    guesses = explainer.guesses(marks, state.seen, GUESSES_SHOWN)
 
     imagined = (
         [Imagined(guesses, hidden, marks, move), _sum(guesses, marks, move)] if hidden else []
@@ -64,7 +64,7 @@ def _score(result: Explanation, seen: int) -> str:
 def _sum(guesses: list[Guess], board: str, move: int) -> Block:
     """How the chance of a move comes from the imagined boards, worked out if all are shown."""
     if sum(guess.share for guess in guesses) < 1 - 1e-9:
-        return Note("It averages its moves over all those boards, and drops any on a taken cell.")
+        return Note("It averages its moves over all its guesses, and drops any on a taken cell.")
     mean = [sum(guess.share * guess.chances[cell] for guess in guesses) for cell in range(9)]
     legal = sum(chance for chance, mark in zip(mean, board, strict=True) if mark == ".")
     terms = [f"{percent(g.share)} × {percent(g.chances[move])}" for g in guesses]

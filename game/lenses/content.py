@@ -192,7 +192,9 @@ def waterfall(result: Explanation) -> BarChart:
         label = cell_phrase(result.board, cell).removeprefix("the ")
         start, value = bars[-1].end, values[cell]
         bars.append(Bar(label, start, start + value, signed(value, digits), cell))
-    return BarChart([*bars, level("Sees all nine", float(result.full))])
+    return BarChart(
+        [*bars, level("Sees all nine", float(result.full))], "What seeing each cell adds"
+    )
 
 
 def footnotes(explainer: Explainer, result: Explanation, *shares: Iterable[float]) -> list[Block]:

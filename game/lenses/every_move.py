@@ -47,7 +47,7 @@ def every_move(state: State, solver: Solver) -> Pausable[Content]:
         Paragraph(
             f"For {players.policy_label(state)}, seeing {cell_phrase(marks, source)} {effect}."
         ),
-        BarChart(bars),
+        BarChart(bars, "The change in each move's chance"),
         Note("Each figure is a change in a move's probability. Before rounding, they add up to 0."),
         *map(Note, words.notes(decision.explainer, decision.result)),
         Buttons([open_lens(WHY, "Done")._replace(name="done with moves")]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def story(state: State, decision: Decision) -> Pausable[list[Block]]:
         button = Control("try blindfold", "Try this blindfold", partial(_open_blindfold, hidden))
         return [*picture(decision, hidden, kept), Buttons([button])]
     if len(decision.usual_moves) < len(moves):
-        return [Paragraph("No few cells decide this move: it can spare the three strongest.")]
+        return [Paragraph("No few cells decide this move: it can spare any three.")]
     quality = "good" if commentary.all_end_alike(decision.board) else "likely"
     return [Paragraph(f"Any move {'is' if state.played is None else 'was'} as {quality}.")]
 
@@ -56,15 +57,15 @@ def strongest(decision: Decision) -> list[int]:
 
 
 def fewest_that_matter(decision: Decision, kept: Floats) -> list[int]:
-    """The strongest one, two or three cells, as few as make a difference. If none do, no cells.
+    """The strongest one, two or three cells, as few as make a difference.
 
-    `kept` is what `habit_by_sight` gives.
+    Failing those, it is any other such cells, or else none. `kept` is what `habit_by_sight` gives.
     """
-    ranked = strongest(decision)
-    for count in range(1, MOST_HIDDEN + 1):
-        if kept[viewing.seeing_all_but(ranked[:count])] <= NOTICEABLE * kept[-1] + 1e-9:
-            return sorted(ranked[:count])
-    return []
+    ranked, sizes = strongest(decision), range(1, MOST_HIDDEN + 1)
+    matters = (kept <= NOTICEABLE * kept[-1] + 1e-9).tolist()
+    others = (cells for size in sizes for cells in combinations(ranked, size))
+    tried = chain((ranked[:size] for size in sizes), others if any(matters) else ())
+    return sorted(next((each for each in tried if matters[viewing.seeing_all_but(each)]), []))
 
 
 def picture(decision: Decision, hidden: Sequence[int], kept: Floats, lead: str = "") -> list[Block]:
@@ -75,6 +76,8 @@ def picture(decision: Decision, hidden: Sequence[int], kept: Floats, lead: str =
     if sighted < 1 - 1e-9:
         how_often += f", against {percent(sighted)} with all in sight"
     effect = f"{habit} only" if blind <= NOTICEABLE * sighted + 1e-9 else f"still {habit}"
+    if len(decision.usual_moves) == len(legal_moves(board)):
+        effect, how_often = "must guess.", "But it has no favourite move here anyway"
     return [
         Paragraph(f"{lead} {without(board, hidden)}, it {effect} {how_often}.".strip()),
         Imagined(decision.explainer.guesses(board, seen, MOST_IMAGINED), hidden, board),

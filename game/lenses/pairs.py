@@ -33,7 +33,8 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
     scope = "" if state.selected is None else f" with {CELL_NAMES[state.selected]}"
     title, text = f"No pair{scope} interacts", "No two add more or less together than apart."
     if chosen:
-        first, second, value, figure = chosen[0]
+        largest = max(chosen, key=lambda pair: round(abs(pair.value), 9))
+        first, second, value, figure = chosen[0] if state.selected is None else largest
         both = content.cells_phrase(decision.board, [first, second])
         verb, amount = ("work together", "more") if value > 0 else ("overlap", "less")
         title = f"Cells {CELL_NAMES[first]} and {CELL_NAMES[second]} {verb}"
@@ -42,7 +43,11 @@ def pairs(state: State, solver: Solver) -> Pausable[Content]:
         Title(title),
         Paragraph(text),
         BarChart(
-            [Bar(f"{CELL_NAMES[a]} with {CELL_NAMES[b]}", 0, v, shows) for a, b, v, shows in chosen]
+            [
+                Bar(f"{CELL_NAMES[a]} with {CELL_NAMES[b]}", 0, v, shows)
+                for a, b, v, shows in chosen
+            ],
+            "What each pair adds beyond its cells apart",
         ),
         Note("A negative pair overlaps: one cell tells some of what the other would."),
         Note(f"{words.question(result)} {words.units(result)}"),

@@ -42,6 +42,8 @@ class BarChart(Block):
     """
 
     bars: Sequence[Bar]
+    name: str
+    """What a screen reader calls it."""
 
     def draw(self, canvas: Canvas, area: FRect, size: float) -> float:
         if not self.bars:
@@ -67,7 +69,7 @@ class BarChart(Block):
 
     def part(self) -> Part:
         rows = [(bar.label, bar.figure) for bar in self.bars]
-        return Part("table", "Bar chart", rows=[("Bar", "Value"), *rows])
+        return Part("table", self.name, rows=[("Bar", "Value"), *rows])
 
 
 @dataclass(eq=False, repr=False)
@@ -107,7 +109,8 @@ class ColumnChart(Block):
     def part(self) -> Part:
         rows = [(bar.label, bar.figure) for bar in self.bars]
         now = f"{self.now.label}, as just now", self.now.figure
-        return Part("table", "Column chart", rows=[("Other cells in sight", "It adds"), *rows, now])
+        heads = "Other cells in sight", "It adds"
+        return Part("table", "What the selected cell adds", rows=[heads, *rows, now])
 
 
 @dataclass(eq=False, repr=False)

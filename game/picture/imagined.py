@@ -49,8 +49,7 @@ class Imagined(Block):
             arrow = rect.right + (GAP + ARROW) / 2, rect.centery
             canvas.text("›", arrow, size * 1.6, theme.MUTED, CENTRE)
             rect.x += side + GAP + ARROW
-        mostly = "" if sum(guess.share for guess in self.guesses) > 1 - 1e-9 else " mostly"
-        canvas.text(f"It{mostly} imagines (dots: its moves)", (rect.x, heads), small, theme.MUTED)
+        canvas.text(f"{self._caption} (dots: its moves)", (rect.x, heads), small, theme.MUTED)
         for guess in self.guesses:
             self._draw_board(canvas, rect, guess)
             foot = rect.bottom + line * 0.6
@@ -62,13 +61,26 @@ class Imagined(Block):
         return side + line * (2.1 if shows_sight else 3.1)
 
     def part(self) -> Part:
-        boards = [
-            " and ".join(_holding(guess.board, cell) for cell in self.hidden)
-            + f", {percent(guess.share)}"
-            for guess in self.guesses
-        ]
-        moves = "; or ".join(map(_moves, self.guesses))
-        return Part("paragraph", f"It imagines {'; or '.join(boards)}. There it plays {moves}.")
+        return Part("paragraph", " ".join([f"{self._caption}:", *map(self._words, self.guesses)]))
+
+    @property
+    def _caption(self) -> str:
+        are_all = sum(guess.share for guess in self.guesses) > 1 - 1e-9
+        return "It imagines" if are_all else "Its top guesses"
+
+    def _words(self, guess: Guess) -> str:
+        """One imagined board in a sentence."""
+        held = " and ".join(
+            f"{CELL_NAMES[cell]} {guess.board[cell].replace('.', 'empty')}" for cell in self.hidden
+        )
+        moves = ", ".join(
+            f"{name} {percent(chance)}{'' if mark == '.' else ' (really taken)'}"
+            for name, chance, mark in zip(
+                CELL_NAMES, guess.chances.tolist(), self.board, strict=True
+            )
+            if chance > 1e-9
+        )
+        return f"{held}, {percent(guess.share)} likely, where it plays {moves}."
 
     def _draw_board(self, canvas: Canvas, board: FRect, guess: Guess | None) -> None:
         """Draws an imagined board or, for None, the real one with its hidden cells unknown."""
@@ -85,15 +97,6 @@ class Imagined(Block):
                 width = max(3, side * 0.55 * chances[cell] ** 0.5)
                 is_legal = self.board[cell] == "."
                 canvas.dot(centre, width, theme.BRIGHT_POSITIVE if is_legal else theme.FAINT)
-
-
-def _holding(board: str, cell: int) -> str:
-    return f"{CELL_NAMES[cell]} {'empty' if board[cell] == '.' else board[cell]}"
-
-
-def _moves(guess: Guess) -> str:
-    chances = zip(CELL_NAMES, guess.chances.tolist(), strict=True)
-    return ", ".join(f"{name} {percent(chance)}" for name, chance in chances if chance > 1e-9)
 
 
 @lru_cache(maxsize=16)

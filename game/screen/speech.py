@@ -21,6 +21,8 @@ TAGS = {
     "?": "a missed win",
 }
 """The words for those tags that only make sense to the eye."""
+STAGE_SENTENCES = 2
+"""How much of the panel is spoken at each new stage of an activity."""
 
 
 def cell_name(cell: int, boards: Sequence[Board], selected: int | None) -> str:
@@ -49,24 +51,29 @@ def spoken(scene: Scene, outline: Sequence[Part]) -> str:
 
 
 def happened(before: Scene, old: Sequence[Part], after: Scene, new: Sequence[Part]) -> str:
-    """What is new from one screen to the next: a notice, a move, the headline, and one sentence."""
+    """What is new from one screen to the next: a notice, a move, the headline, and a few words."""
     was, now = before.state, after.state
     has_moved, is_noticed = now.history != was.history, after.notice not in ("", before.notice)
     words = [after.notice] if is_noticed else []
     if has_moved or headline(after) != headline(before):
         words += [*(_last_move(after) if has_moved else []), f"{headline(after)}."]
-    # A dialog speaks for itself as it takes the focus, and the agent's reply would interrupt.
-    is_same_dialog = (was.dialog, bool(was.imports)) == (now.dialog, bool(now.imports))
-    if is_noticed or now.reply_is_due or not is_same_dialog:
+    if is_noticed or now.reply_is_due:  # The agent's reply would interrupt.
         return " ".join(words)
+
     said = {*sentences(old), *(part.text for part in flatten(old))}
+    body = [each for each in _body(new) if each not in said]
+    if now.underway and now.underway != was.underway and not after.dialog:
+        return " ".join([*words, *body[:STAGE_SENTENCES]])
+    if (was.dialog, bool(was.imports)) != (now.dialog, bool(now.imports)):
+        return " ".join(
+            words
+        )  # A dialog speaks for itself, as it takes the focus or gives it back.
     choices = [part.words for part in flatten(new) if part.role == "group" and part.text in said]
-    changed = [
-        each for each in (*([] if has_moved else choices), *_body(new)) if each and each not in said
-    ]
+    if after.dialog or not (has_moved or after.content.bar):
+        body = [*(each for each in choices if each and each not in said), *body]
     cells = [f"{p.text}." for p in flatten(new) if p.name in CELLS and p.text not in said]
-    only_marks_cells = len(cells) <= 2 and not words and was.focus == now.focus
-    return " ".join([*words, *(changed[:1] or (cells if only_marks_cells else []))])
+    only_marks_cells = len(cells) <= 3 and not words and was.focus == now.focus
+    return " ".join([*words, *(body[:1] or (cells if only_marks_cells else []))])
 
 
 def described(scene: Scene) -> str:

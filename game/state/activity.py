@@ -61,7 +61,12 @@ def is_same_screen(first: State, second: State) -> bool:
     return all(getattr(first, name) == getattr(second, name) for name in fields)
 
 
+def starts_another(before: State, after: State) -> bool:
+    """Whether another activity has started, and has put aside the one that was under way."""
+    return bool(after.underway and after.underway.home.underway == before.underway)
+
+
 def builds_on(before: State, after: State) -> bool:
     """Whether another activity has started, of a kind that goes on from the screen it finds."""
     new = after.underway
-    return bool(new and new.home.underway == before.underway and new.activity.gives_back != SCREEN)
+    return bool(new and starts_another(before, after) and new.activity.gives_back != SCREEN)

@@ -69,7 +69,7 @@ def test_version_2(text):
 
 def test_a_tour_link_keeps_the_users_game():
     state = read("v=2_moves=a1b2c1_tour=3")
-    assert (state.underway.progress, state.underway.home.history) == ((3,), THREAT)
+    assert (state.underway.progress.number, state.underway.home.history) == (3, THREAT)
     assert link.write(state) == "v=2_moves=a1b2c1_tour=3"
 
 

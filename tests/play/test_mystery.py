@@ -249,10 +249,19 @@ def test_no_screen_that_tells_opens_before_the_flaw_is_named(game):
         assert game.open(f"v=2_challenge=7_view={view}").state.lens_name == "cells"
 
 
-def test_another_policy_ends_it(game):
-    assert game.open("v=2_challenge=7_hint=on").click("policy random").report["link"] == (
-        "v=2_policy=random"
-    )
+def test_a_slip_onto_another_policy_does_not_end_it(game):
+    game.open("v=2_challenge=7_hint=on").click("policy random")
+    assert game.report["link"] == "v=2_challenge=7_hint=on" and "Leave the challenge" in game.said
+
+
+def test_a_puzzle_is_no_way_round_the_secret(game):
+    game.open("v=2_challenge=1").click("blindfold", "make puzzle")
+    assert "give the answer away" in game.said and "challenge=1" in game.report["link"]
+
+
+def test_a_hint_does_not_repeat_a_wrong_answer(game):
+    assert "No, its flaw" in game.open("v=2_challenge=3_view=naming").click("cell 0", "check").said
+    assert "No, its flaw" not in game.click("example").said
 
 
 def test_a_link_from_a_solved_challenge_starts_it_afresh(game):

@@ -181,9 +181,21 @@ def test_zoomed_in_four_times_the_text_keeps_its_size(game):
         (BLOCK, "c", ["Link copied. It opens this screen."]),
         (f"{BLOCK}_view=blindfold", "7", ["Without a1, it blocks 70% of the time."]),
         (
+            "v=2_puzzle=5_hide=a2a1",
+            "6",
+            [
+                "a2, empty, seeing it adds 0.09. c2, X, to be hidden, seeing it adds 0.06. "
+                "a1, X, seeing it adds 0.10."
+            ],
+        ),
+        (
             "v=2_puzzle=1",
             "7 return",
-            ["a1, X, to be hidden, seeing it adds 0.26.", "3 of 3 stars. The best there is."],
+            [
+                "a1, X, to be hidden, seeing it adds 0.26.",
+                "3 of 3 stars. The best there is. Without seeing the X on a1, "
+                "it blocks only 70% of the time.",
+            ],
         ),
     ],
 )
@@ -193,6 +205,22 @@ def test_the_live_region_has_only_what_has_just_happened(link, keys, heard):
     for key in keys.split():
         game.press(key).wait(0).wait().wait(0)
     assert list(filter(None, found)) == heard
+
+
+@pytest.mark.parametrize(
+    ("link", "names", "words"),
+    [
+        ("", ["challenge", "mystery third"], "It has one flaw"),
+        ("", ["challenge", "puzzle 1"], "Hide one cell from it"),
+        ("v=2_tour=5", ["step"], "This is SVERL-P again"),
+    ],
+)
+def test_an_activity_speaks_its_task_and_its_lesson(link, names, words):
+    game, found = Player(page=link).wait(0), []
+    game.app.host.show = lambda report: found.append(report()["happened"])
+    for name in names:
+        game.hear(Focused(name), Pressed(name)).wait(0).wait(0)
+    assert words in " ".join(found) and game.state.focus != "challenge"
 
 
 def test_a_failure_looks_different_from_a_success(game, monkeypatch):

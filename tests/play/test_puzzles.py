@@ -11,6 +11,7 @@ from explain import CELL_NAMES, Explainer
 from explain.report.figures import signed
 from explain.tictactoe.rules import is_finished
 from game.activities.puzzles import BOARDS
+from game.hosts.host import Focused
 from game.picture import sprites, theme
 
 MINIMAX = Explainer("minimax", "casual")
@@ -148,7 +149,7 @@ def test_from_the_first_screen_to_a_game_against_the_blindfolded_agent(size):
 
 def test_the_list_has_the_best_stars_of_every_visit_but_none_from_a_link():
     game = commit(Player(page="v=2_puzzle=1"), [6])
-    commit(game.tap("retry"), [0]).open("v=2_puzzle=2_hide=b1_verdict=on")
+    commit(game.tap("puzzle again"), [0]).open("v=2_puzzle=2_hide=b1_verdict=on")
     assert lit_stars(game) == 3 and lit_stars(game.open("").reload().click("challenge")) == 3
     assert game.targets["puzzle 1"].y < game.targets["mystery first"].y
     assert "Puzzle 2 of" in game.press("escape").click("try puzzle").words
@@ -175,3 +176,22 @@ def test_the_budget_is_two_where_no_one_cell_does_damage(game):
         "Hide two cells"
         in game.open("board=XX-OO-X--_opponent=casual").press("b").click("make puzzle").said
     )
+
+
+@pytest.mark.parametrize(
+    ("number", "pair"), [(9, "a3b3"), (10, "c3c1"), (11, "a3a2"), (12, "b2c2")]
+)
+def test_the_pairs_include_the_one_that_the_verdict_names(game, number, pair):
+    game.open(f"v=2_puzzle={number}_hide={pair}_verdict=on").click("pairs")
+    assert f"{pair[:2]} with {pair[2:]}" in game.words
+
+
+def test_the_puzzle_can_be_tried_again_after_playing_on(game):
+    for way_back in lambda: game.click("puzzle again"), lambda: game.press("r"):
+        game.open("v=2_puzzle=1_hide=a1_verdict=on").click("play on").wait()
+        assert way_back().report["link"] == "v=2_puzzle=1"
+
+
+def test_a_second_enter_on_hide_does_not_skip_the_verdict(game):
+    game.open("v=2_puzzle=1").press("7").hear(Focused("commit")).press("return return")
+    assert "3 of 3 stars" in game.said

@@ -59,3 +59,9 @@ def test_the_tours_chart_stays_the_one_that_its_words_are_about(game, step):
 def test_the_tour_has_the_games_own_numbers_and_says_what_its_bars_are(game):
     assert game.open("tour=4").numbers == game.open("v=2_moves=a1b2c1b1").numbers
     assert "Each bar is what seeing a1 adds" in game.open("tour=3").press("7").said
+
+
+def test_only_a_press_answers_the_question_of_the_mirror(game):
+    asked = game.open("tour=4").words
+    assert game.press("tab " * 9).state.selected == 8 and game.words == asked
+    assert "called symmetry" in game.press("return tab tab").words

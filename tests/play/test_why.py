@@ -40,11 +40,26 @@ def test_how_many_cells_it_takes_is_as_in_the_definitions():
     for board, share in Explainer("minimax", "casual").visits().items():
         decision = run_to_end(content.decide(playing.set_up(board, OPENING), solver))
         hidden = hiding.fewest_that_matter(decision, run_to_end(hiding.habit_by_sight(decision)))
-        shares[len(hidden) if len(decision.usual_moves) < board.count(".") else "none"] += share
+        count = len(hidden) * (hidden == sorted(hiding.strongest(decision)[: len(hidden)]))
+        shares[count if len(decision.usual_moves) < board.count(".") else "none"] += share
     with_preference = 1 - shares["none"]
     assert shares["none"] == pytest.approx(0.29, abs=0.005)
     found = [shares[count] / with_preference for count in (1, 2, 3, 0)]
     assert found == pytest.approx([0.40, 0.39, 0.13, 0.07], abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["sverl-global", "value", "shapley"])
+def test_it_says_that_no_few_cells_decide_only_if_none_do(method):
+    solver, state = Solver(), replace(OPENING, chosen_method=method)
+    few = [511 - cells for cells in range(512) if cells.bit_count() <= 3]
+    for board in list(Explainer("minimax", "casual").visits())[:300]:
+        decision = run_to_end(content.decide(playing.set_up(board, state), solver))
+        kept = run_to_end(hiding.habit_by_sight(decision))
+        assert bool(hiding.fewest_that_matter(decision, kept)) == (kept[few].min() < 0.8 + 1e-9)
+
+
+def test_a_blindfold_on_an_agent_with_no_favourite_move_claims_no_habit(game):
+    assert "it must guess. But it has no favourite move" in game.open("v=2_hide=a1").said
 
 
 @pytest.mark.parametrize(
