@@ -183,13 +183,11 @@ def pack_of(module: object) -> str | None:
 
 
 def compiled(module: object) -> types.CodeType:
-    """A module's bytecode. Libraries lose their docstrings and assertions. Ours keep them."""
+    """A module's bytecode, without its docstrings and assertions."""
     pack = pack_of(module) or ""
     path = file_of(module).relative_to(SOURCES[pack])
     source = file_of(module).read_bytes()
-    return compile(
-        source, str(path), "exec", dont_inherit=True, optimize=0 if pack == "game" else 2
-    )
+    return compile(source, str(path), "exec", dont_inherit=True, optimize=2)
 
 
 def called_from(extension: Path) -> Iterator[object]:
