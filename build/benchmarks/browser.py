@@ -36,12 +36,12 @@ OTHER_METHODS = ("shapley", "sverl-local", "value")
 def rows() -> Rows:
     """Plays the self-contained site in a desktop window and on an emulated phone."""
     with built_site() as site, sync_playwright() as playwright:
-        browser = launch(playwright)
         for device, options in ("1280 × 720", DESKTOP), ("phone", PHONE):
-            with browser.new_context(**options) as context:
-                timer = Timer(Visit(context, site))
-                outline = outline_cost(timer, Timer(Visit(context, site)))
-                for work, figure, target in chain(outline, _measure(timer)):
+            with launch(playwright) as browser, launch(playwright) as other:
+                timer, bare = (
+                    Timer(Visit(b.new_context(**options), site)) for b in (browser, other)
+                )
+                for work, figure, target in chain(outline_cost(timer, bare), _measure(timer)):
                     yield f"Browser, {device}: {work}", figure, target
 
 
@@ -100,12 +100,12 @@ def _worst(times: list[float]) -> str:
 
 
 def outline_cost(timer: Timer, bare: Timer) -> Rows:
-    """Plays in two tabs by turns. `bare` has no page behind its canvas, and is then closed."""
+    """Plays in two browsers by turns. `bare` has no page behind its canvas, and is then closed."""
     bare.tab.page.evaluate("code => gameHost.pyodide.runPython(code)", NO_OUTLINE)
     session = timer.tab.page.context.new_cdp_session(timer.tab.page)
     session.send("Performance.enable")
     times: dict[Timer, list[float]] = {timer: [], bare: []}
-    for _ in range(8):
+    for _ in range(16):
         for each, found in times.items():
             found += each.moves("", 6)
     bare.tab.page.close()
