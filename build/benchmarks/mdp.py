@@ -102,5 +102,9 @@ def rows() -> Rows:
         started = time.perf_counter()
         megabytes = peak(partial(explain_all, mdp, policy, method))
         seconds = time.perf_counter() - started
-        yield f"4,000 states: the same, {method}", f"{seconds:.2g} s, peak {megabytes:.0f} MB", ""
+        yield (
+            f"4,000 states: new explainer and `explain_all`, {method}",
+            f"{seconds:.2g} s, peak {megabytes:.0f} MB",
+            "",
+        )
     yield from growth()
