@@ -93,7 +93,7 @@ def _check(before: State, after: State) -> State:
     if not (after.underway and after.progress_in(WALK)):
         return after
     if after.progress_in(WALK) == ("loss",) and before.settings.policy != after.settings.policy:
-        return viewing.choose_lens(AGENT, activity.leave(after))
+        return activity.leave_and(partial(viewing.choose_lens, AGENT), after)
     is_home = after.match == after.underway.home.match and after.match in before.undo_stack
     return activity.leave(after) if is_home else after
 
@@ -158,5 +158,5 @@ WALK: Activity = Activity(
         "agents that differ": _control("differences", "Where they differ most", "differences"),
     },
     gives_back=("match",),
-    reset=lambda state: playing.reset(activity.leave(state)),
+    reset=partial(activity.leave_and, playing.reset),
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from .agents import OWN, ROLES
-from .model import State, Underway
+from .model import Action, State, Underway
 from .records import SCREEN, Activity
 
 
@@ -43,6 +43,12 @@ def leave(state: State) -> State:
         name: getattr(home, name) for name in (SCREEN if home.underway else activity.gives_back)
     }
     return replace(state, underway=home.underway, **back)
+
+
+def leave_and(action: Action, state: State) -> State:
+    """Ends the activity, and then acts, unless that would disturb another that has come back."""
+    back = leave(state)
+    return back if back.underway else action(back)
 
 
 def leave_all(state: State) -> State:

@@ -65,3 +65,9 @@ def test_only_a_press_answers_the_question_of_the_mirror(game):
     asked = game.open("tour=4").words
     assert game.press("tab " * 9).state.selected == 8 and game.words == asked
     assert "called symmetry" in game.press("return tab tab").words
+
+
+def test_reset_in_a_walk_that_began_in_the_tour_gives_the_step_back_whole(game):
+    step = game.open("tour=1").state
+    assert game.press("w").board != step.history.board
+    assert game.press("r").state.match == step.match and game.report["link"].endswith("tour=1")
