@@ -147,6 +147,7 @@ class App:
             self._moved_at = self._now
         if not invariants.only_moves_pointer(old, new):
             self._idle_work = self.solver.precompute(new)
+            self._pointer.stop_glide()
         if new.achieved != old.achieved:
             self.host.remember(" ".join(sorted(new.achieved)))
 

@@ -64,6 +64,11 @@ class Pointer:
         self._press = None
         return _point_at(NOTHING)
 
+    def stop_glide(self) -> None:
+        """Ends the glide after a swipe, because the screen that it was scrolling has gone."""
+        if self._last:
+            self._last.speed = 0.0
+
     def tick(self, canvas: Canvas, now: float, glides: bool) -> Intent | None:
         """Call this once a frame: a finger held on a cell selects it, and a swipe may glide."""
         press, last = self._press, self._last

@@ -24,6 +24,11 @@ def text_of(node):
         return ""
 
 
+def role_of(node):
+    """Firefox may call a toggle button a push button, though it gives its state."""
+    return node.getRoleName().replace("toggle", "push")
+
+
 def states_of(node):
     return sorted(STATES & set(map(pyatspi.stateToString, node.getState().getStates())))
 
@@ -32,7 +37,8 @@ everything = descendants(pyatspi.Registry.getDesktop(0))
 pages = (n for n in everything if n.getRoleName() == "document web" and n.name == "SVERL Tac Toe")
 nodes = list(descendants(next(pages, [])))
 if len(sys.argv) > 1:
-    next(node for node in nodes if node.name.startswith(sys.argv[1])).queryAction().doAction(0)
-    print(json.dumps([["pressed"]]))
+    control = next(node for node in nodes if node.name.startswith(sys.argv[1]))
+    action = control.queryAction()  # Firefox has none until a moment after it is first asked.
+    print(json.dumps([["pressed"]] if action.nActions and action.doAction(0) else []))
 else:
-    print(json.dumps([[node.getRoleName(), text_of(node), *states_of(node)] for node in nodes]))
+    print(json.dumps([[role_of(node), text_of(node), *states_of(node)] for node in nodes]))

@@ -243,7 +243,7 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
 
     with accessibility_bus(tmp_path) as bus, opened(engine, built, tmp_path, True, bus) as user:
         user.sees("Your move")
-        finds(("heading", "Your move"), ("toggle button", "Minimax", "pressed"))
+        finds(("heading", "Your move"), ("push button", "Minimax", "pressed"))
         for name, answer in ("a1, empty", "O played b2"), ("c1, empty", "O played b1"):
             press(name)
             user.sees(answer)
@@ -256,7 +256,7 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
             ("table cell", "+0.26"),
         )
         press("Settings")
-        finds(("dialog", "Settings"), ("toggle button", "Casual", "pressed"))
+        finds(("dialog", "Settings"), ("push button", "Casual", "pressed"))
         press("Off")  # It is out of sight, at the end of the dialog.
-        finds(("toggle button", "Off"))
+        finds(("push button", "Off"))
         eventually(lambda: "Shortcuts: Off" in user.report["spoken"], 20)

@@ -21,7 +21,7 @@ print(*filter(find_spec, ["assets", "explain", "game", "main", "sverl_tac_toe", 
 MINE = """
 def act(view):
     from game.rules import CELLS
-    return [1] * CELLS
+    return [1 / CELLS] * CELLS
 """
 OPEN_THE_GAME = """
 import os, pygame
