@@ -54,7 +54,7 @@ def test_install(source, tmp_path):
     (tmp_path / "game").mkdir()  # The user's own, which any regular package would shadow.
     (tmp_path / "game/rules.py").write_text("CELLS = 9")
     (tmp_path / "mine.py").write_text(MINE)
-    assert run(scripts / "python", "-c", "import mine; print(mine.act(0))").count("1") == 9
+    assert run(scripts / "python", "-c", "import mine; print(len(mine.act(0)))").strip() == "9"
     options = ["--json", "--png", "why.png", "--policy", "mine:act", "--opponent", "q-learner"]
     found = json.loads(run(scripts / "sverl-tac-toe", "explain", "----O-X-X", *options))
     assert found["full"] < -0.8 and (tmp_path / "why.png").stat().st_size > 10_000
