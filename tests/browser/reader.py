@@ -24,11 +24,6 @@ def text_of(node):
         return ""
 
 
-def role_of(node):
-    """Firefox may call a toggle button a push button, though it gives its state."""
-    return node.getRoleName().replace("toggle", "push")
-
-
 def states_of(node):
     return sorted(STATES & set(map(pyatspi.stateToString, node.getState().getStates())))
 
@@ -41,4 +36,4 @@ if len(sys.argv) > 1:
     action = control.queryAction()  # Firefox has none until a moment after it is first asked.
     print(json.dumps([["pressed"]] if action.nActions and action.doAction(0) else []))
 else:
-    print(json.dumps([[role_of(node), text_of(node), *states_of(node)] for node in nodes]))
+    print(json.dumps([[node.getRoleName(), text_of(node), *states_of(node)] for node in nodes]))

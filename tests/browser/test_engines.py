@@ -228,7 +228,10 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
     def read(*pressed):
         command = ["/usr/bin/python3", Path(__file__).with_name("reader.py"), *pressed]
         run = subprocess.run(command, env=user.screen, capture_output=True, text=True, timeout=60)
-        return [tuple(node) for node in json.loads(run.stdout or "[]")]
+        nodes = [tuple(node) for node in json.loads(run.stdout or "[]")]
+        if engine is firefox:  # It may call a toggle button a push button, with the same states.
+            nodes += [("toggle button", *rest) for role, *rest in nodes if role == "push button"]
+        return nodes
 
     def press(name):
         eventually(lambda: read(name), 30)  # A walk of the tree fails if that changes meanwhile.
@@ -243,7 +246,7 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
 
     with accessibility_bus(tmp_path) as bus, opened(engine, built, tmp_path, True, bus) as user:
         user.sees("Your move")
-        finds(("heading", "Your move"), ("push button", "Minimax", "pressed"))
+        finds(("heading", "Your move"), ("toggle button", "Minimax", "pressed"))
         for name, answer in ("a1, empty", "O played b2"), ("c1, empty", "O played b1"):
             press(name)
             user.sees(answer)
@@ -256,7 +259,7 @@ def test_a_screen_reader_reads_and_plays_through_the_systems_bus(engine, built, 
             ("table cell", "+0.26"),
         )
         press("Settings")
-        finds(("dialog", "Settings"), ("push button", "Casual", "pressed"))
+        finds(("dialog", "Settings"), ("toggle button", "Casual", "pressed"))
         press("Off")  # It is out of sight, at the end of the dialog.
-        finds(("push button", "Off"))
+        finds(("toggle button", "Off"))
         eventually(lambda: "Shortcuts: Off" in user.report["spoken"], 20)

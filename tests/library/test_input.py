@@ -222,7 +222,7 @@ def random_bots():
         "opening": lambda view: abs(view).argmin() if view.any() else luck.choice([0, 4]),
         "late": lambda view: move(view) if abs(view).sum() == 7 else abs(view).argmin(),
         "noisy chances": lambda view: np.random.default_rng(luck.getrandbits(32)).dirichlet(
-            [1 / 9] * 9
+            [1] * 9
         ),
     }
 

@@ -256,10 +256,6 @@ def test_every_move_is_two_presses_away_on_a_phone(game):
 
 
 def test_a_glide_does_not_outlast_its_screen(game):
-    game.resize((390, 664)).open("v=2_moves=a1b2c1b1")
-    game.post(pygame.MOUSEBUTTONDOWN, pos=(200, 600), button=1, touch=True)
-    game.post(pygame.MOUSEMOTION, pos=(200, 560), touch=True)
-    game.post(pygame.MOUSEBUTTONUP, pos=(200, 560), button=1, touch=True)
-    swiped = game.state.scroll
+    swiped = swipe(game.resize((390, 664)).open("v=2_moves=a1b2c1b1")).state.scroll
     assert game.wait(0.02).state.scroll > swiped
     assert game.open("v=2_moves=a1b2").wait(0.1).state.scroll == 0
