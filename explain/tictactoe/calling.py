@@ -8,12 +8,7 @@ import numpy as np
 
 from explain.sverl.arrays import Floats, Indices
 from explain.sverl.refusals import number, quoted
-from explain.tictactoe.habits import (
-    LISTED_TIES,
-    Habits,
-    MisfitError,
-    parse_habits,
-)
+from explain.tictactoe.habits import LISTED_TIES, Habits, MisfitError, parse_habits
 from explain.tictactoe.policy import KINDS, MAX_VALUE, OptionError, described
 from explain.tictactoe.rules import CELL_NAMES
 from explain.tictactoe.views import all_views, position_row

@@ -8,14 +8,7 @@ from typing import Any
 import numpy as np
 
 from explain.sverl.refusals import quoted
-from explain.tictactoe.habits import (
-    Habits,
-    MisfitError,
-    Question,
-    describe,
-    parse_habits,
-    question,
-)
+from explain.tictactoe.habits import Habits, MisfitError, Question, describe, parse_habits, question
 from explain.tictactoe.policy import (
     KINDS,
     OptionError,

@@ -76,10 +76,11 @@ def picture(decision: Decision, hidden: Sequence[int], kept: Floats, lead: str =
     if sighted < 1 - 1e-9:
         how_often += f", against {percent(sighted)} with all in sight"
     effect = f"{habit} only" if blind <= NOTICEABLE * sighted + 1e-9 else f"still {habit}"
+    claim = f"it {effect} {how_often}."
     if len(decision.usual_moves) == len(legal_moves(board)):
-        effect, how_often = "must guess.", "But it has no favourite move here anyway"
+        claim = "it must guess. But it has no favourite move here anyway."
     return [
-        Paragraph(f"{lead} {without(board, hidden)}, it {effect} {how_often}.".strip()),
+        Paragraph(f"{lead} {without(board, hidden)}, {claim}".strip()),
         Imagined(decision.explainer.guesses(board, seen, MOST_IMAGINED), hidden, board),
     ]
 

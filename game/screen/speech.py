@@ -64,10 +64,9 @@ def happened(before: Scene, old: Sequence[Part], after: Scene, new: Sequence[Par
     body = [each for each in _body(new) if each not in said]
     if now.underway and now.underway != was.underway and not after.dialog:
         return " ".join([*words, *body[:STAGE_SENTENCES]])
+    # A dialog speaks for itself, as it takes the focus or gives it back.
     if (was.dialog, bool(was.imports)) != (now.dialog, bool(now.imports)):
-        return " ".join(
-            words
-        )  # A dialog speaks for itself, as it takes the focus or gives it back.
+        return " ".join(words)
     choices = [part.words for part in flatten(new) if part.role == "group" and part.text in said]
     if after.dialog or not (has_moved or after.content.bar):
         body = [*(each for each in choices if each and each not in said), *body]

@@ -62,9 +62,8 @@ def _table(mdp: Problem, name: str, given: ByState, calls: int = 0) -> tuple[NDA
                 f"{name} has nothing for the observations {quoted(missing)}, and every state "
                 f"needs an entry. If it is a defaultdict q of Q-values, write {GREEDY}."
             )
-        return checks.as_array(
-            name, [_by_action(given[each]) for each in observations]
-        ), mdp.observations
+        entries = [_by_action(given[each]) for each in observations]
+        return checks.as_array(name, entries), mdp.observations
     table = checks.as_array(name, given)
     if table.shape[:1] == (mdp.observation_count,):
         return table[mdp.observations], mdp.observations

@@ -102,11 +102,10 @@ def contents_of(entries: list[Entry]) -> Contents:
             raise ValueError(f"Two keys for board {board!r} disagree. Keep one of them.")
         return table
 
-    cells_of = {word: np.take(columns, tag_of) for word, columns in numberings.items()}
     listed_ranks = {
         word: ranks
-        for word, cell_of in cells_of.items()
-        if not is_lists and (ranks := _listed_ranks(row_of, cell_of)) is not None
+        for word, columns in numberings.items()
+        if not is_lists and (ranks := _listed_ranks(row_of, np.take(columns, tag_of))) is not None
     }
     by_board, by_move = None, {word: table_of(columns, 9) for word, columns in numberings.items()}
     if not by_move:
